@@ -1,0 +1,1 @@
+"""Ways into the engine. They use the public API only."""

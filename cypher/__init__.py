@@ -1,0 +1,1 @@
+"""Every query, in named files."""

@@ -1,0 +1,1 @@
+"""Bi-temporal graph memory for AI agents."""

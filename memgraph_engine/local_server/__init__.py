@@ -1,0 +1,1 @@
+"""The Neo4j that the engine downloads and runs for itself."""

@@ -1,0 +1,1 @@
+"""Embedders, the parser and language models."""

@@ -1,0 +1,55 @@
+"""Settings, read from MGE_* environment variables. docs/settings.md describes each."""
+
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from memgraph_engine.errors import InvalidInputError
+
+_APP = "memgraph-engine"
+
+
+class Settings(BaseSettings):
+    """Keyword arguments win over the environment."""
+
+    model_config = SettingsConfigDict(env_prefix="MGE_", env_ignore_empty=True, frozen=True, extra="forbid")
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path(_APP, appauthor=False))
+    cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path(_APP, appauthor=False))
+    user_id: str = "me"
+
+    neo4j_uri: str | None = None
+    neo4j_user: str = "neo4j"
+    neo4j_password: SecretStr | None = None
+    neo4j_database: str = "neo4j"
+
+    idle_seconds: float = Field(default=1800, ge=0)
+    maven_mirror: str | None = None
+    conda_mirror: str | None = None
+
+    embedder_model: str = "Xenova/all-MiniLM-L6-v2"
+    embedder_base_url: str | None = None
+    embedder_api_key: SecretStr | None = None
+
+    llm_base_url: str | None = None
+    llm_api_key: SecretStr | None = None
+    llm_model: str | None = None
+    llm_timeout_seconds: float = Field(default=30, gt=0)
+
+    quality_floor: float = Field(default=0.4, ge=0, le=1)
+    ontology: Path | None = None
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise InvalidInputError(f"Setting MGE_{str(problem['loc'][0]).upper()}: {problem['msg']}.") from None
+
+    @field_validator("home", "cache_dir", "ontology")
+    @classmethod
+    def _absolute(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().absolute()

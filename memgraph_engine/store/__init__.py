@@ -1,0 +1,1 @@
+"""Neo4j: the connection, the schema, and rows turned into objects."""
