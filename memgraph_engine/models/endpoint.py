@@ -1,0 +1,132 @@
+"""The connection to an OpenAI-compatible server: its credentials, its retries and its errors."""
+
+import threading
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from pydantic import SecretStr
+
+from memgraph_engine.errors import InvalidInputError, ModelError
+
+if TYPE_CHECKING:
+    from openai import OpenAI
+    from tenacity import RetryCallState
+
+ATTEMPTS = 3
+_FIRST_PAUSE_SECONDS = 0.5
+_LONGEST_PAUSE_SECONDS = 5.0
+_CONNECT_SECONDS = 5.0
+_HEADERS_SENT = frozenset({"accept", "accept-encoding", "connection", "content-length", "content-type", "host"})
+
+
+class RefusedError(ModelError):
+    """The server answered with an HTTP error."""
+
+    def __init__(self, message: str, status: int = 0, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        self.retry_after = retry_after
+
+
+class Endpoint:
+    """Thread-safe; connects when first used. `prefix` begins the names of its settings, for errors."""
+
+    def __init__(self, prefix: str, base_url: str, api_key: SecretStr | None, timeout_seconds: float) -> None:
+        self._key = api_key.get_secret_value().strip() if api_key else ""
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise InvalidInputError(f"Setting {prefix}_API_KEY: it holds characters that no HTTP header can carry.")
+        self._prefix = prefix
+        self._base_url = base_url
+        self._timeout_seconds = timeout_seconds
+        self.label = f"{prefix}_BASE_URL ({_host(prefix, base_url)})"
+        self._client: OpenAI | None = None
+        self._lock = threading.Lock()
+
+    def request(self, path: str, body: Mapping[str, Any] | None = None) -> Any:
+        """POST the body, or GET without one, and give the parsed reply. Only 429 and 5xx are tried again."""
+        from tenacity import Retrying, retry_if_exception, stop_after_attempt
+
+        retrying = Retrying(
+            retry=retry_if_exception(_may_pass), stop=stop_after_attempt(ATTEMPTS), wait=_pause, reraise=True
+        )
+        return retrying(self._request_once, path, body)
+
+    def _request_once(self, path: str, body: Mapping[str, Any] | None) -> Any:
+        import openai
+
+        # `from None`: the library's errors hold the request, and the request holds the key.
+        try:
+            client = self._connected()
+            return client.get(path, cast_to=object) if body is None else client.post(path, cast_to=object, body=body)
+        except openai.APITimeoutError:
+            raise ModelError(f"{self.label} did not answer within {self._timeout_seconds:g} s.") from None
+        except openai.APIConnectionError as error:
+            raise ModelError(f"{self.label} cannot be reached: {self._safe(error.__cause__ or error)}") from None
+        except openai.APIStatusError as error:
+            status = error.status_code
+            # A server that rejects a key often quotes part of it.
+            reason = f"check {self._prefix}_API_KEY." if status in (401, 403) else self._safe(error.body)
+            retry_after = error.response.headers.get("retry-after", "")
+            raise RefusedError(
+                f"{self.label} answered HTTP {status}: {reason}",
+                status,
+                float(retry_after) if retry_after.isdecimal() else None,
+            ) from None
+        except (openai.OpenAIError, ValueError, RecursionError) as error:
+            raise ModelError(f"The exchange with {self.label} could not be read: {self._safe(error)}") from None
+
+    def _connected(self) -> "OpenAI":
+        import openai
+
+        with self._lock:
+            if self._client is None:
+                # Whatever is left as None here, the library would take from an OPENAI_* variable.
+                self._client = openai.OpenAI(
+                    base_url=self._base_url,
+                    api_key="unused",
+                    organization="",
+                    project="",
+                    webhook_secret="",
+                    max_retries=0,
+                    timeout=openai.Timeout(self._timeout_seconds, connect=min(self._timeout_seconds, _CONNECT_SECONDS)),
+                    http_client=openai.DefaultHttpxClient(
+                        follow_redirects=False, event_hooks={"request": [self._set_headers]}
+                    ),
+                )
+            return self._client
+
+    def _set_headers(self, request: Any) -> None:
+        """The library adds OPENAI_CUSTOM_HEADERS and a description of the machine, with no switch for either."""
+        for name in set(request.headers) - _HEADERS_SENT:
+            del request.headers[name]
+        request.headers["user-agent"] = "memgraph-engine"
+        if self._key:
+            request.headers["authorization"] = f"Bearer {self._key}"
+
+    def _safe(self, detail: object) -> str:
+        text = str(detail.get("message", detail) if isinstance(detail, dict) else detail)
+        return " ".join((text.replace(self._key, "[key]") if self._key else text).split())[:200]
+
+
+def _host(prefix: str, base_url: str) -> str:
+    try:
+        parts = urlsplit(base_url)
+        if parts.scheme in ("http", "https") and parts.hostname and "@" not in parts.netloc and parts.port != 0:
+            return parts.netloc
+    except ValueError:
+        pass
+    raise InvalidInputError(
+        f"Setting {prefix}_BASE_URL: give an address such as http://localhost:11434/v1, with no password in it."
+    )
+
+
+def _may_pass(error: BaseException) -> bool:
+    return isinstance(error, RefusedError) and (error.status == 429 or error.status >= 500)
+
+
+def _pause(state: "RetryCallState") -> float:
+    error = state.outcome.exception() if state.outcome else None
+    if isinstance(error, RefusedError) and error.retry_after is not None:
+        return min(error.retry_after, _LONGEST_PAUSE_SECONDS)
+    return _FIRST_PAUSE_SECONDS * 2.0 ** (state.attempt_number - 1)
