@@ -1,0 +1,58 @@
+"""Stable keys. They are digests, so they have a fixed size and hold none of the user's text."""
+
+from functools import lru_cache
+from hashlib import blake2b
+
+from memgraph_engine.rules.claims import SELF
+from memgraph_engine.rules.words import name_key
+
+_SELF_NAMES = frozenset({SELF, "i", "me", "myself"})
+
+
+def digest(*parts: object, size: int = 12) -> str:
+    return blake2b(repr(parts).encode(), digest_size=size).hexdigest()
+
+
+def entity_uid(owner: str, name: str) -> str:
+    return entity_uid_of_key(owner, name_key(name))
+
+
+def entity_uid_of_key(owner: str, key: str) -> str:
+    """The owner's own id, "I" and "me" all name one entity."""
+    if key in _SELF_NAMES or key == _own_name(owner):
+        key = SELF
+    return digest(owner, key)
+
+
+@lru_cache(maxsize=1024)
+def _own_name(owner: str) -> str | None:
+    kind, _, name = owner.partition(":")
+    return name_key(name) if kind == "user" else None
+
+
+@lru_cache(maxsize=4096)
+def _relation_digest(relation: str) -> str:
+    return digest(relation, size=6)
+
+
+def slot_key(entity: str, relation: str) -> str:
+    """One entity's values for one relation. An edge's own key starts with it, so one index serves both."""
+    return f"{entity}/{_relation_digest(relation)}/"
+
+
+def term_token(owner: str, term: str) -> str:
+    """A search term as the full-text index holds it.
+
+    Salting with the owner gives each owner postings of their own, and leaves nothing that Lucene could read as syntax.
+    """
+    return blake2b(f"{owner}\0{term}".encode(), digest_size=6).hexdigest()
+
+
+def relation_marker(relation: str) -> str:
+    """The term under which facts with this relation are indexed."""
+    return f"#relation:{relation}"
+
+
+def type_marker(entity_type: str) -> str:
+    """The term under which facts that mention an entity of this type are indexed."""
+    return f"#type:{name_key(entity_type).replace(' ', '_')}"
