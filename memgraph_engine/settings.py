@@ -27,6 +27,8 @@ class Settings(BaseSettings):
     neo4j_database: str = "neo4j"
 
     idle_seconds: float = Field(default=1800, ge=0)
+    heap_mb: int = Field(default=1024, ge=256)
+    page_cache_mb: int = Field(default=256, ge=16)
     maven_mirror: str | None = None
     conda_mirror: str | None = None
 

@@ -1,0 +1,1 @@
+"""Fixtures that the whole suite shares, beside the Neo4j of conftest.py."""
