@@ -73,7 +73,7 @@ def docker_answers() -> bool:
 
 @contextmanager
 def container_neo4j() -> Iterator[Login]:
-    from testcontainers.neo4j import Neo4jContainer
+    from testcontainers.community.neo4j import Neo4jContainer
 
     container = Neo4jContainer(f"neo4j:{neo4j_version()}", password=os.urandom(16).hex())
     with container.with_env("NEO4J_dbms_usage__report_enabled", "false"):

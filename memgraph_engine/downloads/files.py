@@ -1,5 +1,6 @@
 """Download files in parallel, resuming what was interrupted and checking every checksum."""
 
+import re
 import ssl
 import sys
 import threading
@@ -46,16 +47,22 @@ def download_files(files: Sequence[RemoteFile], *, title: str, remedy: str) -> N
                 try:
                     finished.result()
                 except (httpx.HTTPError, httpx.InvalidURL, OSError, _ChecksumError) as error:
-                    source = without_credentials(running[finished].url)
-                    raise DownloadError(f"Could not download {source}: {_cause(error)}. {remedy}") from None
+                    raise _failure(running[finished].url, error, remedy) from None
         finally:
             abandoned.set()
 
 
-def without_credentials(url: str) -> str:
-    scheme, separator, rest = url.partition("://")
-    host, slash, path = rest.partition("/")
-    return scheme + separator + host.rpartition("@")[2] + slash + path
+def check_reachable(url: str, *, remedy: str) -> None:
+    """Raise DownloadError within seconds unless a server answers there, whatever its answer."""
+    try:
+        with _client() as client:
+            client.head(url)
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise _failure(url, error, remedy) from None
+
+
+def without_credentials(text: str) -> str:
+    return re.sub(r"://[^/\s]*@", "://", text)
 
 
 class _ChecksumError(Exception):
@@ -120,6 +127,10 @@ def _may_pass(error: BaseException) -> bool:
     if isinstance(error, _ChecksumError):
         return error.resumed
     return isinstance(error, httpx.NetworkError | httpx.RemoteProtocolError)
+
+
+def _failure(url: str, error: Exception, remedy: str) -> DownloadError:
+    return DownloadError(without_credentials(f"Could not download {url}: {_cause(error)}. {remedy}"))
 
 
 def _cause(error: Exception) -> str:

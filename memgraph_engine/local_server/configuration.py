@@ -1,9 +1,5 @@
-"""How Neo4j and its JVM are set up: private, quiet and small. Written afresh at every start."""
+"""How Neo4j is set up: private, quiet and small. Written afresh at every start."""
 
-from pathlib import Path
-
-from memgraph_engine.local_server.java import Java
-from memgraph_engine.local_server.processes import server_argument
 from memgraph_engine.local_server.state import LOOPBACK, ServerFolder, ServerRecord
 from memgraph_engine.settings import Settings
 
@@ -37,20 +33,13 @@ db.tx_log.rotation.retention_policy=keep_none
 db.checkpoint=VOLUME
 db.checkpoint.interval.volume=64MiB
 
+# By default a stop waits ten seconds for nothing, and a start writes a long report.
+internal.dbms.bolt.netty_server_shutdown_quiet_period_duration=0s
+internal.dbms.dump_diagnostics=false
+
+server.http.x_forward.enabled=false
 server.memory.pagecache.size={page_cache_mb}MiB
 """
-
-_JVM_OPTIONS = (
-    "--add-modules=jdk.incubator.vector",
-    "--enable-native-access=ALL-UNNAMED",
-    "--add-opens=java.base/java.nio=ALL-UNNAMED",
-    "--add-opens=java.base/java.io=ALL-UNNAMED",
-    "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
-    "-XX:+UseSerialGC",
-    "-Xms128m",
-    # After running out of memory the server is of no use; the next call starts a new one.
-    "-XX:+ExitOnOutOfMemoryError",
-)
 
 
 def write_configuration(folder: ServerFolder, record: ServerRecord, settings: Settings) -> None:
@@ -58,16 +47,3 @@ def write_configuration(folder: ServerFolder, record: ServerRecord, settings: Se
         host=LOOPBACK, bolt_port=record.bolt_port, http_port=record.http_port, page_cache_mb=settings.page_cache_mb
     )
     (folder.conf / "neo4j.conf").write_text(text, encoding="ascii")
-
-
-def server_command(java: Java, library: Path, folder: ServerFolder, settings: Settings) -> list[str]:
-    return [
-        str(java.executable),
-        *_JVM_OPTIONS,
-        f"-Xmx{settings.heap_mb}m",
-        "-cp",
-        str(library / "*"),
-        "org.neo4j.server.Neo4jCommunity",
-        server_argument(folder),
-        f"--config-dir={folder.conf}",
-    ]

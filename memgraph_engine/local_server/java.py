@@ -49,7 +49,7 @@ def install_java(cache_dir: Path, mirror: str | None) -> Java:
         return java
     from memgraph_engine.downloads.conda import install_package
 
-    prefix = _prefix(cache_dir)
+    prefix = download_folder(cache_dir)
     remedy = f"Check the network or MGE_CONDA_MIRROR and try again, or install Java {MINIMUM_VERSION} or later."
     title = f"Java {DOWNLOADED_VERSION}"
     install_package(f"openjdk {DOWNLOADED_VERSION}.*", prefix, mirror=mirror, title=title, remedy=remedy)
@@ -60,13 +60,13 @@ def install_java(cache_dir: Path, mirror: str | None) -> Java:
     )
 
 
-def _prefix(cache_dir: Path) -> Path:
+def download_folder(cache_dir: Path) -> Path:
     return cache_dir / f"java-{DOWNLOADED_VERSION}"
 
 
 def _cached_executables(cache_dir: Path) -> Iterator[Path]:
     for home in ("lib/jvm", "Library/lib/jvm"):
-        yield _prefix(cache_dir) / home / "bin" / _EXECUTABLE
+        yield download_folder(cache_dir) / home / "bin" / _EXECUTABLE
 
 
 def _machine_executables() -> Iterator[Path]:

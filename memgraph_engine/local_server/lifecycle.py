@@ -15,9 +15,10 @@ from filelock import FileLock
 
 from memgraph_engine.errors import DownloadError, StoreUnavailableError
 from memgraph_engine.local_server import processes
-from memgraph_engine.local_server.configuration import server_command, write_configuration
+from memgraph_engine.local_server.configuration import write_configuration
 from memgraph_engine.local_server.jars import install_jars, neo4j_version
 from memgraph_engine.local_server.java import Java, install_java
+from memgraph_engine.local_server.jvm import Launch, plan_launch
 from memgraph_engine.local_server.password import prepare_password
 from memgraph_engine.local_server.ports import bolt_answers, choose_ports
 from memgraph_engine.local_server.state import ServerFolder, ServerRecord
@@ -26,7 +27,7 @@ from memgraph_engine.settings import Settings
 _START_SECONDS = 300
 _START_ATTEMPTS = 3
 _SUPERVISOR_EXIT_SECONDS = 2
-# These would change how Neo4j runs, or leave a key in a process that outlives the command.
+# These would change how Neo4j runs, or leave one of our keys in a process that outlives the command.
 _WITHHELD_VARIABLES = ("MGE_", "NEO4J_", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
 
 
@@ -42,6 +43,7 @@ def ensure_running(folder: ServerFolder, settings: Settings) -> ServerRecord:
     folder.create()
     with FileLock(folder.lock):
         record = _rejoin(folder) or _start(folder, settings)
+        folder.failed_start.unlink(missing_ok=True)
         folder.last_use.touch()
         return record
 
@@ -60,7 +62,7 @@ def _rejoin(folder: ServerFolder) -> ServerRecord | None:
     if record is None or record.stopping or server is None or not folder.password.exists():
         return None
     if not processes.find(record.supervisor_pid, processes.supervisor_argument(folder)):
-        record = _launch_supervisor(folder, record, command=None)
+        record = _launch_supervisor(folder, record, launch=None)
     return record if _wait_for_bolt(folder, record, server) else None
 
 
@@ -75,7 +77,7 @@ def _start(folder: ServerFolder, settings: Settings) -> ServerRecord:
         record = ServerRecord(bolt_port, http_port, neo4j_version(), settings.idle_seconds)
         write_configuration(folder, record, settings)
         folder.console_log.write_bytes(b"")
-        record = _launch_supervisor(folder, record, server_command(java, library, folder, settings))
+        record = _launch_supervisor(folder, record, plan_launch(java, library, folder, settings.heap_mb))
         server = processes.find(record.pid, processes.server_argument(folder))
         if server and _wait_for_bolt(folder, record, server):
             return record
@@ -83,7 +85,7 @@ def _start(folder: ServerFolder, settings: Settings) -> ServerRecord:
         # A port can be taken in the seconds between choosing it and Neo4j's binding it.
         if not any("already in use" in line for line in folder.log_tail()):
             break
-    raise _failure(folder, "stopped while starting")
+    raise _record_failure(folder, "stopped while starting")
 
 
 def _wait_for_bolt(folder: ServerFolder, record: ServerRecord, server: psutil.Process) -> bool:
@@ -93,7 +95,7 @@ def _wait_for_bolt(folder: ServerFolder, record: ServerRecord, server: psutil.Pr
         if bolt_answers(record.bolt_port):
             return True
         if time.monotonic() > deadline:
-            raise _failure(folder, f"has not answered in {_START_SECONDS} seconds (`mge db stop` ends it)")
+            raise _record_failure(folder, f"has not answered in {_START_SECONDS} seconds (`mge db stop` ends it)")
         time.sleep(0.1)
     return False
 
@@ -101,10 +103,14 @@ def _wait_for_bolt(folder: ServerFolder, record: ServerRecord, server: psutil.Pr
 def _end_processes(folder: ServerFolder) -> bool:
     """Looks at every process rather than at the record, which may be lost. Tells whether a server was running."""
     servers = processes.find_all(processes.server_argument(folder))
-    if servers and (record := folder.read_record()):
-        folder.write_record(replace(record, stopping=True))
+    record = folder.read_record()
     for server in servers:
-        processes.shut_down(server)
+        if record:
+            folder.write_record(replace(record, stopping=True))
+            processes.shut_down(server)
+        else:
+            # It served a deleted home of the same name, and must not write into this one.
+            processes.kill(server)
     _wait_for_supervisors(folder)
     return bool(servers)
 
@@ -115,20 +121,20 @@ def _wait_for_supervisors(folder: ServerFolder) -> None:
             processes.kill(supervisor)
 
 
-def _launch_supervisor(folder: ServerFolder, record: ServerRecord, command: list[str] | None) -> ServerRecord:
-    """Without a command, the supervisor takes over the server that the record names."""
+def _launch_supervisor(folder: ServerFolder, record: ServerRecord, launch: Launch | None) -> ServerRecord:
+    """With nothing to launch, the supervisor takes over the server that the record names."""
     with folder.console_log.open("ab") as log:
         supervisor = _spawn_detached(folder, log)
     assert supervisor.stdin
     assert supervisor.stdout
     with supervisor.stdout:
         with supervisor.stdin:
-            supervisor.stdin.write(json.dumps({"record": asdict(record), "command": command}).encode())
+            supervisor.stdin.write(json.dumps({"record": asdict(record), "launch": launch and asdict(launch)}).encode())
         confirmed = supervisor.stdout.readline()
     threading.Thread(target=supervisor.wait, daemon=True).start()
     if confirmed and (written := folder.read_record()):
         return written
-    raise _failure(folder, "could not be launched")
+    raise _record_failure(folder, "could not be launched")
 
 
 def _spawn_detached(folder: ServerFolder, log: IO[bytes]) -> "subprocess.Popen[bytes]":
@@ -157,7 +163,8 @@ def _spawn_detached(folder: ServerFolder, log: IO[bytes]) -> "subprocess.Popen[b
     return spawn()
 
 
-def _failure(folder: ServerFolder, what: str) -> StoreUnavailableError:
+def _record_failure(folder: ServerFolder, what: str) -> StoreUnavailableError:
+    folder.failed_start.touch()
     tail = folder.log_tail()
     causes = [line for line in tail if "Caused by" in line or "ERROR" in line]
     cause = " ".join(causes[-1:] or tail[-3:])[-500:].rstrip(".") or "it gave no reason"

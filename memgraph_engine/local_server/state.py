@@ -39,9 +39,11 @@ class ServerFolder:
         self.logs = root / "logs"
         self.holds = root / "holds"
         self.console_log = self.logs / "console.log"
+        self.class_list = root / "loaded-classes.txt"
         self.password = root / "password"
         self.record = root / "server.json"
         self.last_use = root / "last-use"
+        self.failed_start = root / "failed-start"
         # Whoever starts or stops the server holds this.
         self.lock = root / "server.lock"
 
