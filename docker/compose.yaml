@@ -1,0 +1,57 @@
+# Neo4j and the engine's command line. See docs/docker.md.
+name: memgraph-engine
+
+services:
+  neo4j:
+    # The version in memgraph_engine/local_server/neo4j.lock.
+    image: neo4j:2026.08.1
+    restart: unless-stopped
+    ports:
+      - 127.0.0.1:7474:7474
+      - 127.0.0.1:7687:7687
+    environment:
+      NEO4J_AUTH: neo4j/${MGE_NEO4J_PASSWORD:?Set MGE_NEO4J_PASSWORD to a password of 8 characters or more}
+      # Neo4j reports home and announces itself unless told not to.
+      NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_dbms_fleet__manager_enabled: "false"
+      NEO4J_server_fleet__discovery_enabled: "false"
+      NEO4J_server_bolt_telemetry_enabled: "false"
+      NEO4J_client_allow__telemetry: "false"
+      NEO4J_dbms_security_http__static__content__security__policy__header: >-
+        default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:;
+        connect-src 'self' ws://127.0.0.1:7687 ws://localhost:7687
+      NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"
+      NEO4J_internal_dbms_cypher__ip__blocklist: 0.0.0.0/0,::/0
+      NEO4J_db_tx__log_preallocate: "false"
+      NEO4J_db_tx__log_rotation_size: 16MiB
+      NEO4J_db_tx__log_rotation_retention__policy: keep_none
+    volumes:
+      - neo4j-data:/data
+    healthcheck:
+      test: [CMD, wget, --quiet, --spider, "http://127.0.0.1:7474"]
+      interval: 5s
+      timeout: 5s
+      retries: 5
+      start_period: 2m
+
+  mge:
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+    # A command, not a service: `up` leaves it out, and `run` starts Neo4j for it.
+    profiles: [cli]
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    environment:
+      MGE_NEO4J_URI: bolt://neo4j:7687
+      MGE_NEO4J_PASSWORD: ${MGE_NEO4J_PASSWORD:?Set MGE_NEO4J_PASSWORD to a password of 8 characters or more}
+      MGE_USER_ID: ${MGE_USER_ID:-me}
+    volumes:
+      - engine-data:/data
+      - engine-cache:/cache
+
+volumes:
+  neo4j-data:
+  engine-data:
+  engine-cache:
