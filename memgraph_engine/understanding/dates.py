@@ -124,7 +124,7 @@ def _looks_like_amounts(place: Place, first: Reading, last: Reading) -> bool:
         return False
     if place.preposition not in ("from", "between") or place.preceded_by(words.AMOUNT_PRECEDES):
         return True
-    return all(year % 50 == 0 for year in years) or years[1] >= 2100 or years[1] - years[0] > 150
+    return all(year % 50 == 0 for year in years) or years[1] >= 2100
 
 
 def _mention(reading: Reading, preposition: str, span: tuple[int, int]) -> DateMention:
