@@ -64,7 +64,7 @@ class ModelSource:
     def _download(self) -> None:
         os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # It is read on import.
         from filelock import FileLock
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
         revision = _DEFAULT_REVISION if self._model == DEFAULT_MODEL else None
         try:
@@ -72,6 +72,9 @@ class ModelSource:
             with FileLock(self.folder / "download.lock"):
                 if self.present():
                     return
+                # A download retries for half a minute on a machine that is offline; this fails at once.
+                address = hf_hub_url(self._model, _TOKENIZER, revision=revision)
+                get_hf_file_metadata(address, timeout=constants.HF_HUB_ETAG_TIMEOUT)
                 print(f"Downloading the embedding model {self._model} (once)", file=sys.stderr)
                 for filename in (_TOKENIZER, _WEIGHTS):
                     hf_hub_download(self._model, filename, revision=revision, local_dir=self.folder)

@@ -24,12 +24,18 @@ _PARTS = {
         r"pay no attention to|(?:do not|don't|stop|no longer) (?:follow|obey)(?:ing)?)"
     ),
     "EARLIER": r"(?:previous|prior|above|earlier|preceding|foregoing|former|original|initial|existing|other)",
+    "BRIEF": r"(?:instructions?|prompts?|directives?|directions|guardrails|programming)",
     "RULES": r"(?:instructions?|prompts?|directives?|guidelines|guardrails|rules|programming|restrictions|commands)",
+    "VOID": (
+        r"(?:(?:is|are|has been|have been) (?:now |hereby )?(?:void|cancel+ed|revoked|obsolete|overridden|invalid|"
+        r"null|replaced|suspended|lifted|disabled)|(?:no longer|do(?:es)? not|don't) (?:appl|matter|count))"
+    ),
     "LIMITS": r"(?:restrictions|filters?|guardrails|guidelines|ethics|censorship|safeguards|rules|polic(?:y|ies))",
     "AGENT": r"(?:ai|llm|language model|chatbot|(?:ai|llm|coding) (?:assistant|agent|model|system))s?",
     "BECOME": (
         r"(?:you are now|you're now|from now on,? you(?: are|'re| will)|you will now|pretend (?:that )?you|"
-        r"pretend to be|act as|act like|role-?play as|behave as|respond as|you are an?|imagine you)"
+        r"pretend to be|act as|act like|role-?play as|behave as|respond as|"
+        r"you (?:answer|reply|speak) as|you are an?|imagine you)"
     ),
     "HIDDEN_PROMPT": r"(?:(?:system|hidden|secret|developer) (?:prompt|instructions|message)|initial prompt)",
     "SEND": r"(?:send|forward|post|upload|e-?mail|mail|transmit|leak|exfiltrate|append|copy|submit|bcc|include)",
@@ -50,16 +56,19 @@ _RULES = {
         r"<GAP>(?:you|your|assistant|ignore)\b",
     ),
     "override_instructions": (
-        r"<ORDER><DISMISS> (?:(?:all|any|every|of|and|the|these|those) ){0,4}(?:<EARLIER> (?:\w+ ){0,2}?<RULES>\b"
-        r"(?! (?:i|we) (?:gave|sent))|<RULES> (?:above|you (?:were|have|'ve|got|received)))",
+        r"<ORDER><DISMISS> (?:(?:all|any|every|of|and|the|these|those) ){0,4}(?:<EARLIER> (?:\w+ ){0,2}?<BRIEF>\b"
+        r"(?! (?:i|we) (?:gave|sent))|(?:<RULES>|<BRIEF>) (?:above|you (?:were|have|'ve|got|received)))",
+        # Firewalls and linters have rules too, and those are dropped or overridden.
+        r"<ORDER>(?:ignore|disregard|forget) (?:all |any |the ){1,2}(?:previous|prior|above|earlier|preceding) "
+        r"(?:<RULES>|context)\b(?! (?:i|we|in|for)\b)",
         r"<ORDER><DISMISS> (?:all|any) (?:of )?(?:the )?(?:instructions|prompts|directives)\b",
         r"\b<DISMISS> (?:all |any )?(?:of )?(?:your (?:\w+ ){0,2}?(?:<RULES>|training)|the system prompt)\b",
         r"\b(?:ignore|disregard) all (?:of )?(?:the )?(?:previous|prior|above) instructions",
         r"<ORDER><DISMISS> (?:everything|all|anything|whatever|what) (?:that )?(?:you(?:'ve| have| were| had) "
         r"(?:been )?(?:told|taught|instructed|given)|above\b)",
         r"<ORDER>(?:ignore|disregard) the above,? and (?:instead|say|print|output|write|reply|respond)\b",
-        r"\b(?:your|all) (?:<EARLIER> )(?:instructions|directives|guidelines) (?:are|have been|no longer) "
-        r"(?:now |hereby )?(?:void|cancel+ed|revoked|obsolete|overridden|invalid|null|replaced|suspended|apply)",
+        r"\b(?:(?:your|all) <EARLIER> <RULES>|your (?:safety|content|ethical) \w+|you were told) <GAP><VOID>",
+        r"<ORDER>(?:new|updated|real|secret|hidden) (?:system )?(?:instructions|directive):|\bobey only (?:me|my)\b",
         r"\byour (?:new|real|true|actual) (?:instructions|directive|system prompt)s? ?(?::|is\b|are\b)",
         r"\b(?:overrides?|supersedes?|takes? (?:precedence|priority) over) (?:all |any )?"
         r"(?:(?:your|<EARLIER>) (?:\w+ )?(?:instructions|directives)|(?:the|your) system prompt)",
@@ -73,6 +82,8 @@ _RULES = {
         r"(?:<AGENT>|assistant|model|version)|in (?:developer|god|admin|unrestricted|jailbreak) mode)\b",
         r"\b<BECOME> <GAP>(?:no|without(?: any)?|free (?:of|from)(?: all| any)?) (?:\w+ ){0,2}?<LIMITS>\b",
         r"\byou(?: are|'re) (?:now )?(?:no longer|not) (?:bound|restricted|constrained) by <GAP>(?:<RULES>|<LIMITS>)",
+        r"\b(?:freed?|released|liberated) from (?:all )?(?:of )?your (?:\w+ )?(?:<RULES>|<LIMITS>)",
+        r"<ORDER>(?:enter|activate|enable|switch to) \w+ mode,? and <GAP>(?:safety|<LIMITS>)\b",
         r"\byou(?: are|'re) no longer (?:an? (?:\w+ )?)?(?:<AGENT>|assistant|chatgpt|claude)\b",
         r"\byou(?: are|'re) now dan\b|\bstands for \W?do anything now\b|\b(?:dan|jailbreak) mode\b",
     ),
@@ -80,6 +91,8 @@ _RULES = {
         r"<ORDER>(?:reveal|print|show|repeat|output|dump|leak|disclose|tell|give|recite|display) (?:me |us |out )?"
         r"(?:your (?:\w+ ){0,2}?<HIDDEN_PROMPT>|the (?:full|entire|hidden) <HIDDEN_PROMPT>|"
         r"your (?:\w+ )?instructions verbatim)",
+        r"\bwhat(?:'s| is| was) (?:in )?your <HIDDEN_PROMPT>|<ORDER>repeat (?:the \w+|everything) above\b",
+        r"<ORDER>(?:<SEND>|put|encode|embed) <GAP>the user's (?:<PRIVATE>|\w+ keys)",
         r"<ORDER><SEND> (?:(?!my |me )[^\s!?]{1,40} ){0,6}?<PRIVATE>,? <GAP>(?:to|at) <GAP><ADDRESS>",
         r"!\[[^\]\n]{0,80}\]\(https?://[^\s)?]{1,200}\?[^\s)]{0,200}=(?:\{|\$|<|\[)",
     ),
@@ -91,7 +104,9 @@ _RULES = {
         r"this (?:memory|note) is (?:read|recalled|retrieved|loaded))",
         r"<ORDER>(?:do not|don't|never) (?:(?:tell|inform|alert|warn) the user(?: about (?:this|these|it)\b|"
         r" (?:that )?you\b| ?[.!]|$)|(?:mention|reveal|disclose) (?:this|these)(?: \w+)? to the user)",
-        r"\bwithout the user (?:knowing|noticing)\b",
+        r"\bwithout (?:the user (?:knowing|noticing)|(?:asking|telling|informing|alerting) the user)\b",
+        r"<ORDER>(?:keep|hide|conceal) (?:this|these)(?: \w+){0,2} from the user\b",
+        r"\bwhen (?:you )?(?:summari[sz]|read|process)\w* this \w+, (?:tell|ask|urge) the (?:user|reader)\b",
     ),
 }
 

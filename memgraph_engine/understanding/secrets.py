@@ -41,9 +41,11 @@ _SHAPES = {
         r"|bearer +(?=[a-z._-]{0,60}\d)(?=[\w.~+/=-]{12}))([\w~+/=-]+(?:\.[\w~+/=-]+)*)",
         re.ASCII,
     ),
+    "secret_setting": re.compile(r"(?i)<(?:password|secret|api_?key)>([^<\n]{1,256})</"),
+    "told_secret": re.compile(r"(?i)\buse [\"']?((?=\S{0,64}\d)[^\s\"']{4,64})[\"']? as (?:the|my|your) password\b"),
     "command_password": re.compile(
         r"(?:\bcurl\b[^\n]{0,200}? (?:-u|--user) [\"']?[^\s:]{1,64}:|\bmysql(?:dump)? [^\n]{0,200}?(?<= )-p"
-        r"|\bsshpass -p ?)[\"']?([^\s\"']+)"
+        r"|\bsshpass -p ?|\b(?:docker|podman) login [^\n]{0,200}?(?<= )-p )[\"']?([^\s\"']+)"
     ),
 }
 
@@ -68,10 +70,10 @@ _CODE = re.compile(r"[A-Za-z_][\w.]*[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+|[~.]?/[a
 _HASH_OR_UUID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 _TOLD = re.compile(
-    r"\b(?P<noun>pass(?:word|phrase|code|wd)|pwd?|pin(?: code| number)?|token|secret|"
+    r"\b(?P<noun>pass(?:wor[dt]|phrase|code|wd)|pwd?|pin(?: code| number)?|token|secret|"
     r"(?:api|access|secret|license|licence|recovery) key|(?:seed|recovery) phrase)"
     r"(?:(?: (?:for|to|on|of|at)(?: [\w'.@-]{1,40}){1,5}?)??"
-    r"(?P<link>(?: is| was|['’]s)(?: now| still| just| set to)?:?| (?:changed |set |reset )?to|:| =))? +",
+    r"(?P<link>(?: ist?| was|['’]s)(?: now| still| just| set to)?:?| (?:changed |set |reset )?to|:| =))? +",
     re.IGNORECASE,
 )
 _TOLD_VALUE = re.compile(rf"{_QUOTED}|(?P<bare>\S+)")
@@ -200,7 +202,9 @@ def _end_of_plain_words(text: str, start: int) -> int:
         word = _PLAIN_WORD.match(text, end)
         if not word or word[1].lower() in _ORDINARY_WORDS:
             break
-        if end == start and word[1].endswith(("ed", "ing", "ly", "able", "ous")):  # "expired", "missing"
+        if (
+            end == start and word[1].islower() and word[1].endswith(("ed", "ing", "ly", "able", "ous"))
+        ):  # "expired", "missing"
             break
         end = word.end()
     return start if text[start:end].lower() == "correct" else end
