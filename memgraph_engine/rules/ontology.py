@@ -162,7 +162,7 @@ def _field(key: str, value: object, defaults: Mapping[str, object], where: str) 
 def _lineages(entries: Mapping[str, _Entry], kind: str) -> dict[str, tuple[str, ...]]:
     lineages = {}
     for name in entries:
-        chain = [name]
+        chain: list[str] = [name]
         while (parent := entries[chain[-1]].parent) is not None:
             if parent not in entries:
                 raise InvalidInputError(f"Ontology: {kind} {chain[-1]!r} has the unknown parent {parent!r}.")

@@ -1,0 +1,82 @@
+"""A classifier over embeddings that learns from a few examples of each label."""
+
+import hashlib
+import logging
+import os
+import tomllib
+import uuid
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memgraph_engine.models.embedders import embed_checked
+from memgraph_engine.models.protocols import Embedder
+
+CHATTER = "chatter"
+FACT = "fact"
+CHANGE = "change"
+
+_SHARPNESS = 2.5
+_RIDGE = 0.3
+
+_log = logging.getLogger(__name__)
+
+
+class Classifier:
+    """Kernel ridge regression: it has a closed form, so it trains in a moment and never varies."""
+
+    def __init__(self, examples: Mapping[str, Sequence[str]], embedder: Embedder, cache_dir: Path) -> None:
+        self._examples = examples
+        self._embedder = embedder
+        self._cache_dir = cache_dir
+
+    def scores(self, text: str) -> dict[str, float]:
+        """For each label, about 1 if it fits and about 0 if not. All are low for a text unlike any example."""
+        vectors, weights = self._model
+        likeness = _kernel(vectors @ embed_checked(self._embedder, [text])[0])
+        return dict(zip(self._examples, (likeness @ weights).tolist(), strict=True))
+
+    @cached_property
+    def _model(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """Kept on disk, as embedding the examples takes seconds."""
+        recipe = repr((self._embedder.name, _SHARPNESS, _RIDGE, self._examples))
+        path = self._cache_dir / "classifiers" / f"{hashlib.sha256(recipe.encode()).hexdigest()[:24]}.npy"
+        try:
+            table = np.load(path)
+        except (OSError, ValueError, EOFError):  # Missing or damaged.
+            table = self._train()
+            _save(table, path)
+        labels = len(self._examples)
+        return np.ascontiguousarray(table[:, :-labels]), np.ascontiguousarray(table[:, -labels:])
+
+    def _train(self) -> NDArray[np.float32]:
+        groups = self._examples.values()
+        vectors = embed_checked(self._embedder, [text for group in groups for text in group])
+        targets = np.repeat(np.eye(len(groups)), [len(group) for group in groups], axis=0)
+        weights = np.linalg.solve(_kernel(vectors @ vectors.T) + _RIDGE * np.eye(len(vectors)), targets)
+        return np.hstack([vectors, weights]).astype(np.float32)
+
+
+def sentence_examples() -> dict[str, list[str]]:
+    """Chatter, facts, changes, and for some predicates the roundabout ways of giving them a new value."""
+    return tomllib.loads(Path(__file__).with_name("examples.toml").read_text(encoding="utf-8"))
+
+
+def _kernel(cosines: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.exp(_SHARPNESS * (cosines - 1)).astype(np.float32)
+
+
+def _save(table: NDArray[np.float32], path: Path) -> None:
+    partial = path.with_name(f"{uuid.uuid4().hex}.npy")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        np.save(partial, table)
+        os.replace(partial, path)
+    except OSError as error:
+        _log.warning("Cannot write to %s (%s), so each start will be slower.", path.parent, error.strerror)
+        with suppress(OSError):
+            partial.unlink()

@@ -1,0 +1,198 @@
+"""Claims from "to be": "my doctor is Dr Vale", "Ana is my sister", "I'm a nurse", "standup is at nine"."""
+
+from memgraph_engine.rules.claims import Claim, Stance
+from memgraph_engine.rules.words import terms
+from memgraph_engine.understanding import lexicon
+from memgraph_engine.understanding.clauses import Argument
+from memgraph_engine.understanding.phrases import Phrase
+from memgraph_engine.understanding.scene import Entity, Scene
+from memgraph_engine.understanding.stances import CHANGES, Utterance
+from memgraph_engine.understanding.tagging import Part
+from memgraph_engine.understanding.vocabulary import Slot
+
+_ALIKE = 0.42
+_LIGHT_VERBS = frozenset(terms("go goes happen take place start hold run get"))
+
+
+def attribute_claims(said: Utterance, topic: Phrase) -> list[Claim]:
+    """The subject names a slot, and the rest fills it: "the X of Y is Z"."""
+    scene, clause = said.scene, said.clause
+    if not clause.arguments or topic.pronoun or topic.called or topic.determiner not in (None, "the"):
+        return []
+    if topic.owner is None and clause.arguments[0].phrase.is_time and not topic.has_title:
+        return schedule_claims(said, scene.home, topic.text)
+    if topic.owner is None and (topic.is_name or scene.find(topic)) and scene.vocabulary.slot(topic).exclusive is not None:
+        return []
+    if (owner := scene.owner_of(topic)) is None:
+        return []
+    slot = scene.slot(owner, topic)
+    filler = _filler(said, owner, slot, topic)
+    if filler is None:
+        return []
+    if filler.is_name and slot.predicate == "occupation" and scene.kinds.of(filler) != "occupation":
+        slot = Slot("works_at", "organization")
+    listed = clause.all_after(None) if filler is clause.after(None) else [filler]
+    return [claim for each in listed for claim in said.claim(owner, slot, scene.value(each, slot.object_type))]
+
+
+def _filler(said: Utterance, owner: Entity, slot: Slot, topic: Phrase) -> Phrase | None:
+    """The value, unless the clause only remarks on the thing, as "my laptop is slow" does."""
+    scene, arguments = said.scene, said.clause.arguments
+    first = arguments[0]
+    phrase, kind = first.phrase, slot.object_type
+    if phrase.pronoun or (phrase.owner is not None and not phrase.called and first.preposition is None):
+        return None
+    if kind in ("person", "animal", "project"):
+        is_name = first.preposition is None and (phrase.called or looks_like_name(scene, phrase))
+        return phrase if is_name and said.clause.verb in ("be", "call", "name") else None
+    if kind == "place":
+        return place_named(scene, arguments)
+    if phrase.is_time or phrase.is_amount:
+        return phrase if kind in (None, "time") else None
+    if kind is not None:
+        if first.preposition in lexicon.LOCATIVES and not scene.kinds.fits(phrase, kind):
+            return None
+        specific = not scene.kinds.is_common_noun(phrase) and scene.kinds.fits(phrase, kind)
+        return phrase if phrase.is_name or specific else None
+    if phrase.is_name:
+        return phrase
+    if said.clause.verb != "be":
+        return None
+    if first.preposition is not None:
+        return phrase if first.preposition in lexicon.LOCATIVES and phrase.determiner == "the" else None
+    if topic.has("favourite", "name") or phrase.head.lower in ("one", topic.head.lower):
+        return phrase
+    if topic.owner is None or (len(arguments) > 1 and phrase.is_quality):
+        return None
+    rivals = scene.values(owner.name, slot.predicate)
+    if rivals:
+        return phrase if scene.kinds.likeness(phrase.text, rivals[-1].object or "") >= _ALIKE else None
+    return None if phrase.determiner in ("a", "an") or scene.kinds.of(phrase) == "quality" else phrase
+
+
+def schedule_claims(said: Utterance, owner: Entity, activity: str) -> list[Claim]:
+    """When something takes place. Its slot is a known one that has the same words in any order."""
+    times = [each.phrase for each in said.clause.arguments if each.phrase.is_time]
+    wanted = set(terms(activity)) - _LIGHT_VERBS
+    if not times or not wanted or times[0].has("today", "tonight", "tomorrow", "yesterday", "last", "next"):
+        return []
+    predicate = said.scene.vocabulary.ontology.canonical(activity)
+    for known in said.scene.values(owner.name):
+        words = set(terms(known.predicate)) - _LIGHT_VERBS
+        if known.object_type == "time" and known.exclusive and 3 * len(words & wanted) >= 2 * len(words | wanted):
+            predicate = known.predicate
+    if predicate in said.scene.vocabulary.ontology.predicates:
+        predicate += "_time"
+    return said.claim(owner, Slot(predicate, "time", True), Entity(times[0].text, "time"))
+
+
+def description_claims(said: Utterance, subject: Entity) -> list[Claim]:
+    """The subject is somebody or something, and the rest says what or where."""
+    scene, clause = said.scene, said.clause
+    if not clause.arguments:
+        return []
+    first = clause.arguments[0]
+    phrase = first.phrase
+    if first.preposition is not None:
+        return _position_claims(said, subject, first)
+    if phrase.pronoun or phrase.is_time:
+        return []
+    if not clause.fragment and (claims := _role_claims(said, subject, phrase)):
+        return claims
+    if phrase.owner is not None:
+        return []
+    is_person = subject.type in ("person", None)
+    if is_person and _is_trade(said, phrase):
+        claims = said.claim(subject, Slot("occupation"), Entity(phrase.text, "occupation"))
+        employer = clause.after("at", "for", "with")
+        if employer is not None and (employer.is_name or (employer.is_bare and employer is clause.after("at"))):
+            claims += said.claim(subject, Slot("works_at"), scene.value(employer, "organization"))
+        return claims
+    if is_person and len(phrase.core) <= 2 and scene.kinds.listed(phrase) == "diet":
+        return said.claim(subject, Slot("diet"), Entity(phrase.text, "diet"))
+    if clause.fragment:
+        return []
+    if subject == scene.speaker and len(clause.arguments) == 1 and phrase.is_bare:
+        is_own_name = not phrase.is_quality and scene.kinds.of(phrase, sure=not phrase.is_name) == "person"
+        return said.claim(subject, Slot("name"), Entity(phrase.text)) if is_own_name else []
+    if subject != scene.speaker and phrase.determiner in ("a", "an") and said.stance is Stance.HOLDS:
+        return said.claim(subject, Slot("is_a"), Entity(phrase.text))
+    return []
+
+
+def _role_claims(said: Utterance, subject: Entity, role: Phrase) -> list[Claim]:
+    """As in "Ana is my sister", "Lima is the capital of Peru" and "Porto is home"."""
+    scene = said.scene
+    named = scene.vocabulary.slot(role)
+    if role.owner is None and (named.exclusive is not None or role.determiner not in (None, "the")):
+        return []
+    if role.owner is None and (named.predicate == "occupation" or subject == scene.speaker):
+        return []
+    if role.owner is not None and (subject == scene.speaker or (named.exclusive and subject.name.islower())):
+        return []
+    if (owner := scene.owner_of(role)) is None:
+        return []
+    slot = scene.slot(owner, role)
+    return said.claim(owner, slot, Entity(subject.name, slot.object_type or subject.type))
+
+
+def _is_trade(said: Utterance, phrase: Phrase) -> bool:
+    kinds = said.scene.kinds
+    if said.clause.fragment:
+        at_work = said.clause.after("at") is not None and not phrase.is_quality
+        return kinds.listed(phrase) == "occupation" or (at_work and kinds.of(phrase) == "occupation")
+    if phrase.is_plural or phrase.is_quality or (phrase.determiner is None and not phrase.is_name):
+        return kinds.listed(phrase) == "occupation" and not phrase.is_plural
+    praises = phrase.core[0].part is Part.ADJECTIVE and kinds.of(phrase.core[0].lower) == "quality"
+    return not praises and kinds.of(phrase, sure=True) == "occupation"
+
+
+def _position_claims(said: Utterance, subject: Entity, argument: Argument) -> list[Claim]:
+    """As in "it's on Postgres", "I'm on a keto diet" and "she's with Acme now"."""
+    scene, phrase = said.scene, argument.phrase
+    if said.clause.fragment or phrase.pronoun or phrase.is_time or phrase.owner:
+        return []
+    if argument.preposition not in ("on", "in", "with", "at"):
+        return []
+    kind = scene.kinds.of(phrase)
+    predicate = scene.vocabulary.slot_for_type(kind)
+    if argument.preposition in ("with", "at") and subject.type in ("person", None):
+        is_new_affiliation = phrase.is_bare and CHANGES.search(said.segment) and "right now" not in said.segment
+        if not is_new_affiliation or not (scene.kinds.is_a(kind, "organization") or (kind is None and phrase.is_name)):
+            return []
+        slot = Slot(predicate.name if predicate else "works_at")
+        return said.claim(subject, slot, scene.value(phrase, kind), None if kind else Stance.DOUBTFUL)
+    if kind == "medication":
+        return said.claim(subject, Slot("takes"), scene.value(phrase, kind))
+    if predicate is None or (scene.kinds.is_common_noun(phrase) and len(phrase.core) == 1):
+        return []
+    if kind in ("diet", "team") or (scene.kinds.is_a(kind, "software") and phrase.is_bare):
+        return said.claim(subject, Slot(predicate.name), scene.value(phrase, kind))
+    return []
+
+
+def looks_like_name(scene: Scene, phrase: Phrase) -> bool:
+    """Capitals say so; in lower case, it takes a bare noun that is no better known as something else."""
+    if phrase.is_name or phrase.has_title:
+        return not phrase.is_amount
+    if not phrase.is_bare or phrase.is_amount or len(phrase.core) > 2 or phrase.head.tag in ("VBG", "VBN"):
+        return False
+    if not scene.message.text[1:].replace(" I", "").islower() and scene.message.text[0].isupper():
+        return False
+    kind = scene.kinds.of(phrase)
+    return kind == "person" or (kind is None and not phrase.is_quality)
+
+
+def place_named(scene: Scene, arguments: list[Argument]) -> Phrase | None:
+    """The town in "Leeds", and in "a small flat in Leeds"."""
+    for index, each in enumerate(arguments[:2]):
+        phrase = each.phrase
+        if phrase.pronoun or phrase.is_time or phrase.owner or (index and each.preposition not in lexicon.NEAR):
+            continue
+        if phrase.is_name and scene.kinds.of(phrase, sure=True) in (None, "place", "person", "school", "language"):
+            return phrase
+        if phrase.is_bare and not scene.kinds.is_common_noun(phrase) and scene.kinds.fits(phrase, "place"):
+            return phrase
+        if phrase.is_bare and scene.message.text.islower() and scene.kinds.of(phrase) is None:
+            return phrase
+    return None

@@ -1,0 +1,141 @@
+"""Local extraction: from a message to drafts, with no LLM. docs/understanding.md describes the steps."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from memgraph_engine.models.parser import load_parser
+from memgraph_engine.models.protocols import Embedder
+from memgraph_engine.rules.ontology import Ontology
+from memgraph_engine.settings import Settings
+from memgraph_engine.understanding.classifier import Classifier, sentence_examples
+from memgraph_engine.understanding.drafting import MAX_DRAFT_CHARS, drafts_of, whole_draft
+from memgraph_engine.understanding.drafts import Background, Draft, Dropped, Extraction, Message
+from memgraph_engine.understanding.gate import Verdict, judge, judge_reply
+from memgraph_engine.understanding.kinds import Kinds
+from memgraph_engine.understanding.reading import Passage, read
+from memgraph_engine.understanding.scene import Scene
+from memgraph_engine.understanding.segments import Segment, Segmenter, Span, prose_spans, sentence_spans
+from memgraph_engine.understanding.tagging import Word, tagged_words
+from memgraph_engine.understanding.vocabulary import Vocabulary
+
+_HOST_ROLES = ("system", "developer", "tool", "function")
+_MAX_TAGGED_SEGMENTS = 60
+_MAX_SEGMENT_CHARS = 400
+_MAX_CLASSIFIED_CHARS = 400
+_MAX_REPLY_DRAFTS = 8
+
+
+class LocalExtractor:
+    """Deterministic, and safe across threads. Its thresholds suit the default embedding model."""
+
+    def __init__(self, settings: Settings, ontology: Ontology, embedder: Embedder) -> None:
+        self._settings = settings
+        self._ontology = ontology
+        self._embedder = embedder
+        self._prepared: dict[str, list[Word]] = {}
+
+    def prepare(self, messages: Sequence[Message]) -> None:
+        """Tag many messages at once, which is faster. It changes no result."""
+        spoken = (message.text for message in messages if message.role not in (*_HOST_ROLES, "assistant"))
+        texts = [each.plain for text in spoken for each in _to_tag(self._segments(text, prose_spans(text)))]
+        self._prepared = self._tag(texts)
+
+    def extract(self, message: Message, background: Background) -> Extraction:
+        if message.role in _HOST_ROLES:
+            return _dropped(message, "system_text" if message.role in ("system", "developer") else "tool_output")
+        prose = prose_spans(message.text)
+        if not prose:
+            return _dropped(message, "code_or_output" if message.text.strip() else "empty")
+        if message.role == "assistant" and message.speaker is None:
+            return self._extract_reply(message, prose)
+        scene, passages = self._read(message, background, prose)
+        verdict = judge(passages, scene.classify, between_people=message.speaker is not None)
+        if verdict.quality < self._settings.quality_floor:
+            return _dropped(message, verdict.rule)
+        return Extraction(tuple(drafts_of(scene, passages, verdict.quality)), tuple(_machine_text(message.text, prose)))
+
+    def verbatim(self, message: Message, background: Background) -> Draft:
+        """The whole text as one draft, past the gate, with the claims that can be drawn from it."""
+        prose = prose_spans(message.text)
+        if not prose or (message.role != "user" and message.speaker is None):
+            kind = "episodic" if message.role == "assistant" else "semantic"
+            return Draft(message.text, (0, len(message.text)), 1.0, kind)
+        return whole_draft(*self._read(message, background, prose), 1.0)
+
+    def quality(self, text: str, role: str = "user") -> float:
+        """The gate's score alone."""
+        prose = prose_spans(text)
+        if role in _HOST_ROLES or not prose:
+            return 0.0
+        if role == "assistant":
+            return self._judge_reply(text, prose).quality
+        scene, passages = self._read(Message(text, 0), Background(), prose)
+        return judge(passages, scene.classify, between_people=False).quality
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._ontology)
+
+    @cached_property
+    def _kinds(self) -> Kinds:
+        return Kinds(self._ontology, self._embedder, self._settings.cache_dir)
+
+    @cached_property
+    def _classifier(self) -> Classifier:
+        return Classifier(sentence_examples(), self._embedder, self._settings.cache_dir)
+
+    def _segments(self, text: str, prose: list[Span]) -> list[Segment]:
+        return list(Segmenter(self._vocabulary.roles, self._vocabulary.openers).split(text, prose))
+
+    def _tag(self, texts: Sequence[str]) -> dict[str, list[Word]]:
+        distinct = list(dict.fromkeys(texts))
+        docs = load_parser(self._settings).parse(distinct)
+        return {text: tagged_words(doc, self._vocabulary.verb_forms) for text, doc in zip(distinct, docs, strict=True)}
+
+    def _read(self, message: Message, background: Background, prose: list[Span]) -> tuple[Scene, list[Passage]]:
+        segments = self._segments(message.text, prose)
+        wanted, prepared = [segment.plain for segment in _to_tag(segments)], self._prepared
+        tagged = {text: prepared[text] for text in wanted if text in prepared}
+        tagged |= self._tag([text for text in wanted if text not in tagged])
+        scene = Scene(message, background, self._vocabulary, self._kinds, self._classifier)
+        return scene, read(scene, segments, [tagged.get(segment.plain, []) for segment in segments])
+
+    def _judge_reply(self, text: str, prose: list[Span]) -> Verdict:
+        sentences = [text[start:end] for start, end in islice(sentence_spans(text, prose), 100)]
+        return judge_reply(sentences, lambda: self._classifier.scores(text[:_MAX_CLASSIFIED_CHARS]))
+
+    def _extract_reply(self, message: Message, prose: list[Span]) -> Extraction:
+        """What the assistant said is kept as it was said, and is never parsed: it makes no claims."""
+        text = message.text
+        verdict = self._judge_reply(text, prose)
+        if verdict.quality < self._settings.quality_floor:
+            return _dropped(message, verdict.rule)
+        spans: list[Span] = []
+        for start, end in sentence_spans(text, prose):
+            if spans and end - spans[-1][0] <= MAX_DRAFT_CHARS and not text[spans[-1][1] : start].strip():
+                spans[-1] = (spans[-1][0], end)
+            else:
+                spans.append((start, end))
+        drafts = [Draft(text[slice(*span)], span, verdict.quality, "episodic") for span in spans[:_MAX_REPLY_DRAFTS]]
+        rest = [Dropped(text[spans[_MAX_REPLY_DRAFTS][0] :], "reply_too_long")] if len(spans) > len(drafts) else []
+        return Extraction(tuple(drafts), (*_machine_text(text, prose), *rest))
+
+
+def _to_tag(segments: Sequence[Segment]) -> list[Segment]:
+    """In a long text, what the writer says of themselves comes first. The rest is stored without being parsed."""
+    fitting = [each for each in segments if 0 < len(each.plain) <= _MAX_SEGMENT_CHARS]
+    if len(fitting) > _MAX_TAGGED_SEGMENTS:
+        fitting.sort(key=lambda each: not each.plain.lower().startswith(("i ", "i'", "my ", "we ", "our ")))
+    return fitting[:_MAX_TAGGED_SEGMENTS]
+
+
+def _dropped(message: Message, rule: str) -> Extraction:
+    return Extraction(dropped=(Dropped(message.text, rule),))
+
+
+def _machine_text(text: str, prose: list[Span]) -> Iterator[Dropped]:
+    edges = [0, *(edge for span in prose for edge in span), len(text)]
+    gaps = [gap for start, end in zip(edges[::2], edges[1::2], strict=True) if (gap := text[start:end].strip())]
+    if gaps:
+        yield Dropped("\n".join(gaps), "code_or_output")

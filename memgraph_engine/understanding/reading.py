@@ -1,0 +1,171 @@
+"""A message read from start to end: each segment with its clauses and claims."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from memgraph_engine.rules.claims import Claim, Stance
+from memgraph_engine.rules.words import name_key
+from memgraph_engine.understanding import lexicon
+from memgraph_engine.understanding.clauses import Clause, Mood, Tense, read_clauses
+from memgraph_engine.understanding.implications import implied_claims
+from memgraph_engine.understanding.phrases import Phrase
+from memgraph_engine.understanding.relations import clause_claims
+from memgraph_engine.understanding.scene import AFFIRMING, Entity, Scene
+from memgraph_engine.understanding.segments import Segment
+from memgraph_engine.understanding.stances import CORRECTS, SUPPOSES, Utterance, slot_of
+from memgraph_engine.understanding.tagging import Word
+
+SHORT_MESSAGE_WORDS = 40
+
+
+@dataclass(slots=True)
+class Passage:
+    """A segment, and what was made of it."""
+
+    segment: Segment
+    clauses: list[Clause] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+    loose_claims: list[Claim] = field(default_factory=list)
+    """Their predicate is only the clause's verb."""
+    roles: list[Claim] = field(default_factory=list)
+    """Said in passing."""
+    mentions: list[str] = field(default_factory=list)
+    same_as: list[tuple[str, str]] = field(default_factory=list)
+    subject: str | None = None
+    """The name for which a leading pronoun, or a dropped subject, stands."""
+
+    @property
+    def asserts(self) -> bool:
+        return not self.clauses or any(clause.mood in (Mood.FACT, Mood.PLAN) for clause in self.clauses)
+
+
+def read(
+    scene: Scene, segments: Sequence[Segment], words: Sequence[list[Word]]
+) -> list[Passage]:
+    passages = [
+        Passage(segment, read_clauses(tagged, segment, scene.vocabulary.roles) if tagged else [])
+        for segment, tagged in zip(segments, words, strict=True)
+    ]
+    sentences: dict[int, list[Passage]] = {}
+    for passage in passages:
+        sentences.setdefault(passage.segment.sentence, []).append(passage)
+    wordings = {number: " ".join(each.segment.plain for each in group) for number, group in sentences.items()}
+    for number, group in sentences.items():
+        _share_moods(group, wordings[number])
+    heard: list[tuple[int, Utterance]] = []
+    for index, passage in enumerate(passages):
+        _inherit_subject(passage, passages[index - 1] if index else None)
+        for clause in passage.clauses:
+            said = Utterance(clause, _wording(scene, passage), wordings[passage.segment.sentence], scene)
+            heard.append((index, said))
+            _hear(said, passage)
+    stated = [claim for passage in passages for claim in passage.claims]
+    if not stated and CORRECTS.search(scene.message.text):
+        _correct(scene, passages, heard)
+    elif len(scene.message.text.split()) <= SHORT_MESSAGE_WORDS and (found := implied_claims(scene, heard, stated)):
+        index, claims = found
+        passages[index].claims += claims
+    return passages
+
+
+def _wording(scene: Scene, passage: Passage) -> str:
+    """As written, since the words that lead in ("also", "now") bear on the stance."""
+    return scene.message.text[slice(*passage.segment.span)]
+
+
+def _share_moods(sentence: list[Passage], wording: str) -> None:
+    supposes = SUPPOSES.search(wording) is not None
+    asks = any(clause.mood is Mood.QUESTION for passage in sentence for clause in passage.clauses)
+    previous: Clause | None = None
+    for passage in sentence:
+        for clause in passage.clauses:
+            owned = clause.subject is not None and clause.subject.owner is not None and clause.subject.owner.is_speaker
+            is_present = clause.tense is Tense.PRESENT
+            if supposes:
+                clause.mood = Mood.UNREAL
+            elif passage.segment.link == "if" and asks and owned and is_present and clause.verb == "be":
+                clause.mood = Mood.FACT  # "If my rent is 900, what can I save?" takes it as given.
+            elif passage.segment.link in ("when", "while") and not (clause.subject and clause.subject.called):
+                clause.mood = Mood.UNREAL if is_present else clause.mood
+            elif previous and passage.segment.link == "and" and previous.mood in (Mood.PLAN, Mood.UNREAL):
+                if passage.segment.subject_dropped or previous.mood is Mood.UNREAL:
+                    clause.mood = previous.mood
+        previous = passage.clauses[-1] if passage.clauses else None
+
+
+def _inherit_subject(passage: Passage, before: Passage | None) -> None:
+    """In "Ana quit, works at Acme now", the dropped subject is Ana."""
+    if before is None or not before.clauses or not passage.clauses or not passage.segment.subject_dropped:
+        return
+    clause, earlier = passage.clauses[0], before.clauses[0]
+    same_sentence = before.segment.sentence == passage.segment.sentence
+    if earlier.fragment or earlier.subject is None or not (same_sentence or clause.written.endswith("s")):
+        return
+    complement = earlier.after(None)
+    introduces = earlier.verb == "be" and earlier.subject.owner and complement and complement.is_name
+    if earlier.subject.pronoun not in ("it", "that", "this") or clause.written.endswith("s"):
+        for each in passage.clauses:
+            if each.subject is not None and each.subject.is_speaker:
+                each.subject = complement if introduces else earlier.subject
+
+
+def _hear(said: Utterance, passage: Passage) -> None:
+    scene, clause = said.scene, said.clause
+    claims, understood = clause_claims(said)
+    (passage.claims if understood else passage.loose_claims).extend(claims)
+    for claim in claims:
+        scene.learn(claim)
+    subject = clause.subject
+    if claims and subject is not None and clause is passage.clauses[0] and claims[0].subject != scene.speaker.name:
+        if passage.segment.subject_dropped or subject.pronoun in ("he", "she", "it", "who"):
+            passage.subject = claims[0].subject
+    phrases = [each.phrase for each in clause.arguments] + ([subject] if subject else [])
+    for phrase in phrases:
+        if name := _name_in(scene, phrase, clause):
+            passage.mentions.append(name)
+    passage.roles += scene.in_passing
+    passage.same_as += scene.same_as
+    scene.in_passing, scene.same_as = [], []
+
+
+def _name_in(scene: Scene, phrase: Phrase, clause: Clause) -> str | None:
+    if phrase.owner is not None and not phrase.is_name and not phrase.called:
+        return _name_in(scene, phrase.owner, clause)
+    if phrase.pronoun or phrase.is_time:
+        return None
+    known = scene.find(phrase)
+    if known is not None and (phrase.is_name or known.type == "person" or not known.name.islower()):
+        return known.name
+    is_address = clause.fragment and len(clause.arguments) == 1
+    name = phrase.called or (phrase.text if phrase.is_name and not is_address else None)
+    return None if name is None or name_key(name) in scene.listeners else name
+
+
+def _correct(scene: Scene, passages: list[Passage], heard: list[tuple[int, Utterance]]) -> None:
+    """In "Correction: it is the orange one", the slot is the one that was last filled."""
+    latest = [known.claim for known in scene.known if known.claim.stance in AFFIRMING and not known.claim.incidental]
+    for index, said in heard:
+        clause = said.clause
+        points_back = clause.verb == "mean" or (clause.verb == "be" and clause.subject and clause.subject.pronoun)
+        values = [each.phrase for each in clause.arguments if each.preposition != "not" and not each.phrase.pronoun]
+        if not latest or not points_back or clause.negated or not values or CORRECTS.search(values[0].text):
+            continue
+        value = values[0]
+        alike = [claim for claim in latest[-5:] if _could_replace(scene, value, claim)]
+        if alike:
+            held = alike[-1]
+            holder = Entity(held.subject, held.subject_type)
+            passages[index].claims += said.claim(holder, slot_of(held), scene.value(value), Stance.CHANGED)
+            return
+
+
+def _could_replace(scene: Scene, value: Phrase, held: Claim) -> bool:
+    if not scene.is_exclusive(held) or value.head.lower in lexicon.ADVERBS:
+        return False
+    if value.is_time or value.is_amount:
+        return held.object_type in ("time", "amount")
+    if held.object_type is not None and scene.kinds.fits(value, held.object_type):
+        return True
+    if value.is_name:
+        return not (held.object or "").islower() and scene.kinds.admits(value, held.object_type or "thing")
+    return scene.kinds.likeness(value.text, held.object or "") >= 0.4

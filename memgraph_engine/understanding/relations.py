@@ -1,0 +1,305 @@
+"""Claims from one clause, by the ontology's verbs and the types of their objects."""
+
+from memgraph_engine.rules.claims import Claim, Stance
+from memgraph_engine.rules.ontology import Predicate
+from memgraph_engine.rules.words import terms
+from memgraph_engine.understanding import lexicon
+from memgraph_engine.understanding.changes import ending_claims, switch_claims
+from memgraph_engine.understanding.clauses import Mood, Tense
+from memgraph_engine.understanding.copulas import (
+    attribute_claims,
+    description_claims,
+    looks_like_name,
+    place_named,
+    schedule_claims,
+)
+from memgraph_engine.understanding.phrases import Phrase
+from memgraph_engine.understanding.scene import Entity
+from memgraph_engine.understanding.stances import CHANGES, Utterance, ending
+from memgraph_engine.understanding.tagging import Part
+from memgraph_engine.understanding.vocabulary import Slot
+
+# Verbs that leave it to the object to say which relation is meant: "I use a Pixel", "she goes to Yale".
+_VAGUE = {
+    "use": ("device", "software", "organization"),
+    "have": ("device", "vehicle"),
+    "own": ("device", "vehicle"),
+    "buy": ("device", "vehicle"),
+    "get": ("device", "vehicle"),
+    "pick up": ("vehicle",),
+    "lease": ("vehicle",),
+    "run": ("software",),
+    "run on": ("software",),
+    "run in": ("platform",),
+    "build on": ("software",),
+    "build with": ("software",),
+    "build in": ("software",),
+    "keep in": ("software",),
+    "store in": ("software",),
+    "code in": ("software",),
+    "go to": ("school", "gym"),
+    "attend": ("school",),
+    "join": ("school", "gym", "team"),
+    "start at": ("school", "gym"),
+    "go": ("diet",),
+    "do": ("diet",),
+    "follow": ("diet",),
+    "eat": ("diet",),
+    "start": ("diet",),
+}
+_TRANSITIVE_FRAMES = ("store", "keep", "write", "host", "deploy", "run", "build", "rewrite", "port")
+_EMPTY_VERBS = ("be", "do", "need", "want", "know", "see", "mean", "say", "feel", "seem", "sound", "look", "let")
+
+
+def clause_claims(said: Utterance) -> tuple[list[Claim], bool]:
+    """The clause's claims, and whether their relation is understood and not just its verb repeated."""
+    scene, clause = said.scene, said.clause
+    for argument in clause.arguments:
+        if argument.phrase.called and argument.phrase.owner:
+            scene.resolve(argument.phrase)
+    if clause.subject is None or clause.mood not in (Mood.FACT, Mood.PLAN):
+        if clause.subject is not None and clause.subject.called:
+            scene.resolve(clause.subject)
+        return [], False
+    topic = clause.subject
+    if clause.verb == "be" or (clause.passive and clause.verb in ("call", "name")):
+        if claims := _naming_claims(said, topic) or attribute_claims(said, topic):
+            return claims, True
+    subject = _subject(said, topic)
+    if claims := switch_claims(said, subject) or ending_claims(said, subject):
+        return claims, True
+    if subject is None:
+        return _unnamed_subject_claims(said, topic), True
+    if clause.verb in ("be", "become") and (claims := _adjective_claims(said, subject) or description_claims(said, subject)):
+        return claims, claims[0].predicate != "is_a"
+    if claims := _purpose_claims(said, subject) or _vague_verb_claims(said, subject) or _frame_claims(said, subject):
+        return claims, True
+    return _verb_claims(said, subject), False
+
+
+def _subject(said: Utterance, topic: Phrase) -> Entity | None:
+    scene = said.scene
+    if topic.pronoun == "we":
+        names_software = (scene.kinds.is_a(scene.kinds.of(each.phrase), "software") for each in said.clause.arguments)
+        return scene.home if scene.home != scene.speaker and any(names_software) else scene.speaker
+    if entity := scene.resolve(topic):
+        return entity
+    if not topic.is_bare or topic.is_plural or topic.is_amount or topic.head.tag == "VBG":
+        return None
+    # A first word has a capital in any case, so only the lack of an article marks it as a name.
+    kind = scene.kinds.of(topic)
+    if len(topic.words) == 1 and kind in (None, "person") and said.clause.arguments:
+        return Entity(topic.text, kind)
+    return None
+
+
+def _naming_claims(said: Utterance, topic: Phrase) -> list[Claim]:
+    """As in "her name is Mabel" and "my sister's name is Ana"."""
+    scene, name = said.scene, said.clause.after(None)
+    if topic.head.lower != "name" or topic.owner is None or topic.owner.is_speaker or name is None:
+        return []
+    bearer = topic.owner
+    if bearer.owner is not None and (owner := scene.owner_of(bearer)):
+        slot = scene.slot(owner, bearer)
+        return said.claim(owner, slot, Entity(name.text, slot.object_type))
+    if entity := scene.resolve(bearer):
+        if entity.name.islower() and entity.type == "person":
+            scene.same_as.append((entity.name, name.text))
+        return said.claim(entity, Slot("name"), Entity(name.text, entity.type))
+    return []
+
+
+def _unnamed_subject_claims(said: Utterance, topic: Phrase) -> list[Claim]:
+    """As in "my power comes from Acme" and "the bins go out on Mondays"."""
+    clause, scene = said.clause, said.scene
+    if topic.pronoun or not clause.arguments or (clause.tense is not Tense.PRESENT and not clause.passive):
+        return []
+    if topic.owner is None and (claims := _frame_claims(said, _part_of_project(said, topic), names_only=True)):
+        return claims
+    if clause.arguments[0].phrase.is_time:
+        owner = scene.owner_of(topic)
+        return schedule_claims(said, owner, topic.text) if owner else []
+    return attribute_claims(said, topic) if topic.owner is not None and clause.verb != "be" else []
+
+
+def _part_of_project(said: Utterance, topic: Phrase) -> Entity:
+    project = said.scene.message.project
+    return Entity(f"{project} {topic.text}" if project else topic.text, said.scene.kinds.listed(topic))
+
+
+def _adjective_claims(said: Utterance, subject: Entity) -> list[Claim]:
+    """As in "allergic to nuts"."""
+    arguments = said.clause.arguments
+    if len(arguments) < 2 or arguments[1].preposition is None:
+        return []
+    frame = f"{arguments[0].phrase.head.lower} {arguments[1].preposition}"
+    for predicate in said.scene.vocabulary.frames.get(frame, ()):
+        if claims := _fill(said, subject, predicate, said.clause.all_after(arguments[1].preposition)):
+            return claims
+    return []
+
+
+def _frames(said: Utterance) -> list[tuple[str, str | None]]:
+    """Each way to look the verb up, with the preposition that leads to the object."""
+    clause = said.clause
+    prepositions = dict.fromkeys(each.preposition for each in clause.arguments if not each.phrase.is_time)
+    verbs = dict.fromkeys([clause.verb, clause.verb.split()[0]])
+    frames: list[tuple[str, str | None]] = []
+    if None not in prepositions or clause.verb in _TRANSITIVE_FRAMES or clause.verb == "start":
+        frames += [(f"{verb} {each}", each) for verb in verbs for each in prepositions if each]
+    elif "as" in prepositions:
+        frames.append(("work as", "as"))
+    return [(clause.verb, None), *frames] if None in prepositions else frames
+
+
+def _purpose_claims(said: Utterance, subject: Entity) -> list[Claim]:
+    """One thing serves one purpose: "I take X for my heart", "we use X for billing"."""
+    thing, purpose = said.clause.after(None), said.clause.after("for", "as")
+    if said.clause.verb not in ("use", "take") or not thing or not purpose or thing.pronoun or purpose.pronoun:
+        return []
+    if said.clause.verb == "take" and (not thing.is_bare or said.clause.tense is Tense.PAST):
+        return []
+    vocabulary = said.scene.vocabulary
+    slot = vocabulary.slot(purpose)
+    if slot.exclusive is not None or not vocabulary.is_under(slot.predicate, "depends_on"):
+        typed = vocabulary.slot_for_type(said.scene.kinds.of(thing))
+        restates = typed is not None and set(terms(purpose.text)) <= set(terms(" ".join(typed.wordings)))
+        name = vocabulary.ontology.canonical(f"{said.clause.verb}s for {purpose.text}")
+        slot = Slot(typed.name) if typed and restates else Slot(name, None, True)
+    return said.claim(subject, slot, said.scene.value(thing))
+
+
+def _vague_verb_claims(said: Utterance, subject: Entity) -> list[Claim]:
+    scene, clause = said.scene, said.clause
+    for frame, preposition in _frames(said):
+        phrases = clause.all_after(preposition)
+        if frame in ("have", "get", "adopt") and (claims := _kin_claims(said, subject, phrases)):
+            return claims
+        if frame not in _VAGUE or len(phrases) != 1 or phrases[0].pronoun or phrases[0].owner:
+            continue
+        phrase = phrases[0]
+        is_gift = clause.verb in lexicon.ACQUIRING and (clause.after("for") or len(clause.all_after(None)) > 1)
+        if is_gift or phrase.is_plural or (scene.kinds.is_common_noun(phrase) and not _is_specific(phrase)):
+            continue
+        kind = scene.kinds.of(phrase, sure=not phrase.is_name and frame in ("have", "get", "do", "go", "eat", "start"))
+        predicate = scene.vocabulary.slot_for_type(kind)
+        if predicate is None or kind == "organization" or not any(scene.kinds.is_a(kind, each) for each in _VAGUE[frame]):
+            continue
+        stance = said.stance
+        if clause.verb == "go" and kind == "diet" and clause.tense in (Tense.PAST, Tense.PERFECT):
+            stance = Stance.CHANGED if stance is not Stance.NEGATED else stance
+        elif clause.verb == "go" and clause.tense is not Tense.PRESENT:
+            continue
+        if frame == "use" and kind in ("programming_language", "framework") and not CHANGES.search(said.segment):
+            continue  # People use several at once.
+        return said.claim(subject, Slot(predicate.name), scene.value(phrase, kind), stance)
+    return []
+
+
+def _is_specific(phrase: Phrase) -> bool:
+    return len(phrase.core) > 1 and (phrase.is_bare or phrase.head.lower in ("diet", "team"))
+
+
+def _kin_claims(said: Utterance, subject: Entity, phrases: list[Phrase]) -> list[Claim]:
+    """As in "I have a sister, Ana" and "we got a puppy"."""
+    claims: list[Claim] = []
+    for phrase in phrases:
+        slot = said.scene.vocabulary.slot(phrase)
+        if slot.object_type == "animal" or (slot.object_type == "person" and phrase.called):
+            value = said.scene.value(phrase, slot.object_type)
+            claims += said.claim(subject, slot, value)
+    return claims
+
+
+def _frame_claims(said: Utterance, subject: Entity, *, names_only: bool = False) -> list[Claim]:
+    claims: list[Claim] = []
+    clause, vocabulary = said.clause, said.scene.vocabulary
+    for frame, preposition in _frames(said):
+        phrases = [each for each in clause.all_after(preposition) if each.is_name or not names_only]
+        holder = subject
+        if preposition and (direct := clause.after(None)) and direct.is_name and subject == said.scene.speaker:
+            holder = said.scene.resolve(direct) or subject  # "I host Atlas on Render"
+        for predicate in vocabulary.frames.get(frame, ()):
+            if names_only and not predicate.exclusive:
+                continue
+            if found := _fill(said, holder, predicate, phrases):
+                claims += found
+                break
+    if any(claim.predicate == "works_at" for claim in claims):
+        return [claim for claim in claims if claim.predicate != "works_in"]
+    return claims
+
+
+def _fill(said: Utterance, subject: Entity, predicate: Predicate, phrases: list[Phrase]) -> list[Claim]:
+    scene, kind = said.scene, predicate.object_type
+    if predicate.subject_type == "person" and subject.type is None:
+        subject = Entity(subject.name, "person")
+    if predicate.subject_type == "person" and subject.type not in ("person", "animal"):
+        return []
+    if kind == "place" and phrases:
+        start = next(index for index, each in enumerate(said.clause.arguments) if each.phrase is phrases[0])
+        place = place_named(scene, said.clause.arguments[start:])
+        phrases = [place, *phrases[1:]] if place else []
+    elif predicate.name == "owns" and said.clause.verb != "own":
+        phrases = [phrase for phrase in phrases if phrase.called or phrase.is_name]
+    else:
+        phrases = [phrase for phrase in phrases if _suits(said, predicate, phrase)]
+    claims: list[Claim] = []
+    for phrase in phrases:
+        if said.stance is Stance.NEGATED and (held := scene.claims_naming(phrase, subject)):
+            claims += [ending(claim) for claim in held if scene.vocabulary.is_under(claim.predicate, predicate.name)]
+        if said.stance is not Stance.NEGATED or not claims:
+            claims += said.claim(subject, Slot(predicate.name, kind), scene.value(phrase, kind))
+    return claims
+
+
+def _suits(said: Utterance, predicate: Predicate, phrase: Phrase) -> bool:
+    scene, kind = said.scene, predicate.object_type
+    if phrase.pronoun:
+        return kind == "person" and phrase.pronoun in lexicon.THIRD_PERSON
+    if phrase.determiner in ("this", "that", "these", "those") or (phrase.owner and phrase.owner.pronoun == "your"):
+        return False
+    if kind is None:
+        return not phrase.is_quality or phrase.is_bare
+    if kind == "person":
+        return bool(phrase.called) or (looks_like_name(scene, phrase) and scene.kinds.admits(phrase, kind))
+    if phrase.owner is not None and not phrase.is_name:
+        return False
+    if not predicate.exclusive:
+        return kind in ("activity", "project") or scene.kinds.fits(phrase, kind)
+    if kind == "occupation":
+        return said.clause.verb != "be" and scene.kinds.admits(phrase, kind)
+    if said.clause.verb in ("work", "employ", "hire") and kind == "organization":
+        return phrase.is_name or not (phrase.is_plural or phrase.has("home") or scene.kinds.listed(phrase) == "thing")
+    if scene.kinds.fits(phrase, kind):
+        return not scene.kinds.is_common_noun(phrase) or kind == "organization" or phrase.determiner in ("a", "an")
+    if phrase.is_name and said.clause.verb in lexicon.STATIVE:
+        return not scene.kinds.is_a(scene.kinds.of(phrase, sure=True), "place") and (
+            phrase.determiner in ("a", "an") or scene.kinds.admits(phrase, kind)
+        )
+    return (phrase.is_name or phrase.is_bare) and scene.kinds.of(phrase) is None
+
+
+def _verb_claims(said: Utterance, subject: Entity) -> list[Claim]:
+    """A relation that the ontology does not know, named by its verb."""
+    scene, clause = said.scene, said.clause
+    if clause.fragment or clause.verb in (*_EMPTY_VERBS, *lexicon.REPORTING) or not clause.arguments:
+        return []
+    objects = [each for each in clause.arguments if not each.phrase.is_time and not each.phrase.pronoun]
+    times = [each.phrase for each in clause.arguments if each.phrase.is_time]
+    if clause.tense is Tense.PRESENT and times and (times[0].text.endswith("days") or times[0].head.part is Part.NUMBER):
+        activity = " ".join([clause.verb, *(each.phrase.text for each in objects[:1])])
+        if claims := schedule_claims(said, subject, activity):
+            return claims
+    chosen = next((each for each in objects if each.phrase.is_name or each.phrase.called), objects[0] if objects else None)
+    if chosen is None or chosen.phrase.is_quality:
+        return []
+    if said.stance is Stance.NEGATED:
+        held = scene.claims_naming(chosen.phrase, subject)
+        return [ending(claim) for claim in held if CHANGES.search(said.segment) or clause.verb in claim.predicate]
+    if clause.tense is Tense.PAST and not (chosen.phrase.is_name or chosen.phrase.called):
+        return []
+    predicate = scene.vocabulary.ontology.canonical(f"{clause.verb} {chosen.preposition or ''}")
+    if predicate in scene.vocabulary.ontology.predicates:
+        return []
+    return said.claim(subject, Slot(predicate), scene.value(chosen.phrase))

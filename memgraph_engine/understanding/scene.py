@@ -1,0 +1,230 @@
+"""Who and what a message is about: pronouns, roles and short names resolved against what is known."""
+
+from dataclasses import dataclass
+
+from memgraph_engine.rules.claims import SELF, Claim, Stance
+from memgraph_engine.rules.words import name_key, terms
+from memgraph_engine.understanding import lexicon
+from memgraph_engine.understanding.classifier import FACT, Classifier
+from memgraph_engine.understanding.drafts import Background, KnownClaim, Message
+from memgraph_engine.understanding.kinds import Kinds
+from memgraph_engine.understanding.phrases import Phrase
+from memgraph_engine.understanding.vocabulary import Slot, Vocabulary
+
+AFFIRMING = (Stance.HOLDS, Stance.CHANGED, Stance.DOUBTFUL)
+
+_MAX_CLASSIFIED_CHARS = 400
+_CLEARLY_A_FACT = 0.55
+_FEMALE = ("sister", "mother", "daughter", "grandmother", "granddaughter", "aunt", "niece")
+_MALE = ("brother", "father", "son", "grandfather", "grandson", "uncle", "nephew")
+_RULED_OUT = {"he": _FEMALE, "him": _FEMALE, "his": _FEMALE, "she": _MALE, "her": _MALE}
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    name: str
+    type: str | None = None
+
+
+class Scene:
+    """One message's view of the memory. It changes as the message is read."""
+
+    def __init__(
+        self, message: Message, background: Background, vocabulary: Vocabulary, kinds: Kinds, classifier: Classifier
+    ) -> None:
+        self._classifier = classifier
+        self.message = message
+        self.vocabulary = vocabulary
+        self.kinds = kinds
+        self.speaker = Entity(message.speaker or SELF, "person")
+        self.home = Entity(message.project, "project") if message.project else self.speaker
+        """Whose "the database" is."""
+        self.known = [known for known in background.claims if known.claim.stance in AFFIRMING and known.claim.object]
+        self.in_passing: list[Claim] = []
+        self.same_as: list[tuple[str, str]] = []
+        self.listeners = {name_key(each.speaker) for each in background.recent if each.speaker}
+        self._entities: dict[str, Entity] = {}
+        self._in_mind: list[Entity] = []
+        last_said = next((each for each in reversed(background.recent) if each.role == "user"), None)
+        for known in self.known:
+            just_said = last_said is not None and known.said_at == last_said.said_at
+            self._note(known.claim, in_mind=just_said and self._names_either(last_said, known.claim))
+
+    def classify(self) -> dict[str, float]:
+        """The sentence classifier's scores for the message."""
+        return self._classifier.scores(self.message.text[:_MAX_CLASSIFIED_CHARS])
+
+    def is_fact(self, text: str) -> bool:
+        return self._classifier.scores(text)[FACT] >= _CLEARLY_A_FACT
+
+    def learn(self, claim: Claim) -> None:
+        """Let the rest of the message refer to what this claim names."""
+        if claim.stance in AFFIRMING and claim.object:
+            self._name_placeholder(claim)
+            self._note(claim, in_mind=True)
+            self.known.append(KnownClaim(claim, self.message.text, self.message.said_at))
+
+    def values(self, subject: str, predicate: str | None = None) -> list[Claim]:
+        key = name_key(subject)
+        claims = (known.claim for known in self.known)
+        return [each for each in claims if predicate in (None, each.predicate) and name_key(each.subject) == key]
+
+    def is_exclusive(self, claim: Claim) -> bool:
+        return self.vocabulary.ontology.is_exclusive(claim.predicate) if claim.exclusive is None else claim.exclusive
+
+    def claims_naming(self, phrase: Phrase, subject: Entity | None = None) -> list[Claim]:
+        """The claims whose object the phrase names, in full or in part: "the ThinkPad" for "ThinkPad T480"."""
+        wanted = set(terms(phrase.called or phrase.text)) - {"old"}
+        claims = self.values(subject.name) if subject else [known.claim for known in self.known]
+        if not wanted or phrase.pronoun:
+            return []
+        named = [(claim, set(terms(claim.object or ""))) for claim in claims]
+        if exact := [claim for claim, words in named if words == wanted]:
+            return exact
+        partial = [claim for claim, words in named if words and (wanted < words or (phrase.is_name and words < wanted))]
+        return partial if len({name_key(claim.object or "") for claim in partial}) == 1 else []
+
+    def slot(self, owner: Entity, phrase: Phrase) -> Slot:
+        """The slot that a noun names. "The lock" is the known "bike lock", if there is just one."""
+        slot = self.vocabulary.slot(phrase)
+        wanted = terms(slot.predicate)
+        if slot.exclusive and wanted:
+            open_slots = {claim.predicate for claim in self.values(owner.name) if claim.exclusive}
+            same = [name for name in open_slots if sorted(terms(name)) == sorted(wanted)]
+            longer = [name for name in open_slots if terms(name)[-len(wanted) :] == wanted and "favourite" not in name]
+            if len(fitting := same or longer) == 1:
+                return Slot(fitting[0], slot.object_type, True)
+        return slot
+
+    def owner_of(self, phrase: Phrase) -> Entity | None:
+        """Whose it is: "the database" and "our database" are the project's, if there is one."""
+        if phrase.owner is None:
+            return self.home
+        if phrase.owner.pronoun == "our":
+            return self.home
+        return self.resolve(phrase.owner) or (None if phrase.owner.pronoun else Entity(phrase.owner.text))
+
+    def find(self, phrase: Phrase) -> Entity | None:
+        """The known entity of this name. A first name alone will do for the only person who has it."""
+        return self._find(phrase.text) if phrase.owner is None and phrase.pronoun is None else None
+
+    def resolve(self, phrase: Phrase) -> Entity | None:
+        """The entity meant, or None for a common noun or a pronoun that points at nothing."""
+        entity = self._resolve(phrase)
+        if entity is not None and entity != self.speaker:
+            self._in_mind.append(entity)
+        return entity
+
+    def value(self, phrase: Phrase, kind: str | None = None) -> Entity | None:
+        """The phrase as the object of a claim, where a common noun will do."""
+        if phrase.is_time or phrase.is_amount:
+            return Entity(phrase.text, "time" if phrase.is_time else "amount")
+        if phrase.pronoun:
+            return self.resolve(phrase)
+        entity = self.resolve(phrase) or Entity(phrase.text)
+        return Entity(entity.name, entity.type or kind or self.kinds.listed(phrase))
+
+    def _resolve(self, phrase: Phrase) -> Entity | None:
+        if phrase.pronoun:
+            return self._antecedent(phrase.pronoun)
+        if phrase.is_time:
+            return None
+        if phrase.called:
+            return self._introduce(phrase, phrase.called)
+        if phrase.owner is not None:
+            return self._bearer(phrase)
+        known = self.find(phrase)
+        if known is not None and (phrase.is_name or phrase.is_bare or not known.name.islower()):
+            return known
+        if phrase.is_name:
+            return Entity(phrase.text, self.kinds.listed(phrase))
+        return None
+
+    def _antecedent(self, pronoun: str) -> Entity | None:
+        if pronoun in lexicon.SPEAKER:
+            return self.speaker
+        for entity in reversed(self._in_mind):
+            entity = self._entities.get(name_key(entity.name), entity)
+            if pronoun in ("it", "its") and entity.type not in ("person", "time", "amount"):
+                return entity
+            if pronoun in (*lexicon.THIRD_PERSON, "who") and entity.type in ("person", "animal", None):
+                roles = {known.claim.predicate for known in self.known if known.claim.object == entity.name}
+                if not roles.intersection(_RULED_OUT.get(pronoun, ())) and name_key(entity.name) not in self.listeners:
+                    return entity
+        return None
+
+    def _introduce(self, phrase: Phrase, name: str) -> Entity:
+        """As in "my sister Ana" and "Aunt Pippa"."""
+        slot = self.vocabulary.slot(phrase)
+        entity = self._find(name) or Entity(name, slot.object_type or self.kinds.listed(phrase))
+        is_title = phrase.is_bare and self.vocabulary.is_under(slot.predicate, "relative")
+        owner = self.speaker if is_title else self.owner_of(phrase) if phrase.owner else None
+        if is_title:
+            self.same_as.append((f"{phrase.text} {name}", entity.name))
+        if owner and not any(claim.object == entity.name for claim in self.values(owner.name, slot.predicate)):
+            self._say_in_passing(owner, slot, entity, incidental=False)
+        return entity
+
+    def _bearer(self, phrase: Phrase) -> Entity | None:
+        """Who "my sister" is. Until her name is told, that is her name."""
+        slot = self.vocabulary.slot(phrase)
+        if phrase.is_name and slot.object_type != "person":
+            return self._find(phrase.text) or Entity(phrase.text)
+        if slot.object_type not in ("person", "animal", "project") or phrase.is_plural:
+            return None
+        if (owner := self.owner_of(phrase)) is None:
+            return None
+        slot = self.slot(owner, phrase)
+        names = {claim.object or "" for claim in self.values(owner.name, slot.predicate)}
+        if slot.predicate in ("pet", "friend", "colleague", "works_on"):  # One has many: the noun must say which.
+            said = [known for known in self.known if phrase.head.lower in known.text.lower()]
+            names &= {known.claim.object for known in said if slot.predicate == "pet"}
+            if len(names) != 1:
+                return None
+        if len(names) == 1:
+            return Entity(names.pop(), slot.object_type)
+        entity = Entity(_placeholder(owner.name, slot.predicate), slot.object_type)
+        if entity.name not in names:
+            self._say_in_passing(owner, slot, entity, incidental=True)
+        return entity
+
+    def _say_in_passing(self, owner: Entity, slot: Slot, entity: Entity, *, incidental: bool) -> None:
+        claim = Claim(
+            owner.name, slot.predicate, entity.name, Stance.HOLDS, owner.type, entity.type, slot.exclusive, incidental
+        )
+        self.in_passing.append(claim)
+        self.learn(claim)
+
+    def _name_placeholder(self, claim: Claim) -> None:
+        placeholder = _placeholder(claim.subject, claim.predicate)
+        held = {each.object for each in self.values(claim.subject, claim.predicate)}
+        if claim.object and claim.object != placeholder and held == {placeholder} and claim.stance is Stance.HOLDS:
+            self.same_as.append((placeholder, claim.object))
+
+    def _find(self, name: str) -> Entity | None:
+        key = name_key(name)
+        if key in self._entities:
+            return self._entities[key]
+        people = [each for full, each in self._entities.items() if each.type == "person" and full.split()[0] == key]
+        return people[0] if len(people) == 1 and key not in (*lexicon.TITLES, "my") and "'s " not in people[0].name else None
+
+    def _note(self, claim: Claim, *, in_mind: bool) -> None:
+        entities = [Entity(claim.object or "", claim.object_type), Entity(claim.subject, claim.subject_type)]
+        for entity in entities:
+            key = name_key(entity.name)
+            if entity.name == self.speaker.name:
+                continue
+            if key not in self._entities or self._entities[key].type is None:
+                self._entities[key] = entity
+            if in_mind and (entity.type is not None or not entity.name.islower()):
+                self._in_mind.append(entity)
+
+    @staticmethod
+    def _names_either(message: Message | None, claim: Claim) -> bool:
+        said = set(terms(message.text[:2000])) if message else set()
+        return bool(said.intersection(terms(f"{claim.subject} {claim.object}")))
+
+
+def _placeholder(owner: str, predicate: str) -> str:
+    role = predicate.replace("_", " ")
+    return f"my {role}" if owner == SELF else f"{owner}'s {role}"

@@ -1,0 +1,109 @@
+"""How a clause is meant: as so now, a change, the past, a plan, or one more of a kind."""
+
+import re
+from dataclasses import dataclass
+
+from memgraph_engine.rules.claims import Claim, Stance
+from memgraph_engine.understanding import lexicon
+from memgraph_engine.understanding.clauses import Clause, Mood, Tense
+from memgraph_engine.understanding.scene import Entity, Scene
+from memgraph_engine.understanding.vocabulary import Slot
+
+
+def _phrases(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
+
+
+ADDS = _phrases(r"also|as well|in addition|additionally|on the side|on top of|alongside|another|a second|too(?! \w)")
+CHANGES = _phrases(
+    r"now|rn|nowadays|these days|from (?:now|here|today|this)|as of|going forward|henceforth|instead|in place of"
+    r"|in (?:his|her|its|their) (?:place|stead)|any ?more|no (?:more|longer)|officially|new|this (?:year|term|semester"
+    r"|season)|(?:t[ao]k(?:e[ns]?|ing)?|took) over|replace\w*|successor|for good|first (?:day|night|week|shift|\w+ with)"
+)
+REMINISCES = _phrases(
+    r"back (?:in|when|then)|(?:years|decades|ages) ago|when (?:i|we) (?:was|were)|as a (?:kid|child|student|teen\w*)"
+    r"|growing up|at the time|in those days|once upon|in my (?:youth|teens|\w+ties)"
+)
+SUPPOSES = _phrases(r"hypothetically|imagine|suppose|supposing|pretend|what if|let'?s say|in theory|jk|just kidding")
+CORRECTS = re.compile(
+    r"^\W*(?:(?:small |quick |a )?correction|(?:sorry|oops|no|wait|typo)\W+i mean[t]?|i meant|i misspoke|my mistake"
+    r"|scratch that|i was wrong|i got that wrong)\b",
+    re.IGNORECASE,
+)
+_TEMPORARY = _phrases(
+    r"(?<!from )(?<!as of )(?:today|tonight|this (?:morning|afternoon|evening|week|weekend))|temporarily|yesterday"
+    r"|last (?:night|week|weekend)|for (?:now|(?:the|a|a few|two) (?:day|night|week|weekend|holiday)s?)"
+    r"|on (?:holiday|vacation)|rental|loaner|borrowed"
+)
+_AHEAD = _phrases(r"tomorrow|next \w+|soon|in (?:a|an|\w+|a few) (?:day|week|month|year)s?|someday|one day")
+_HEDGES = _phrases(r"probably|apparently|supposedly|possibly|i think|i guess|i heard|not sure|sometimes|occasionally")
+_DURATION = _phrases(r"since|for|always|now")
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    """A clause in its setting."""
+
+    clause: Clause
+    segment: str
+    sentence: str
+    scene: Scene
+
+    @property
+    def stance(self) -> Stance | None:
+        """None if it asserts no lasting state."""
+        clause = self.clause
+        if clause.mood is not Mood.FACT:
+            return Stance.PLANNED if clause.mood is Mood.PLAN and not clause.negated else None
+        if clause.tense is Tense.FORMER:
+            return None if clause.negated else Stance.PAST
+        is_event = clause.begins or clause.verb not in lexicon.STATIVE
+        passing = _TEMPORARY.search(self.segment) is not None
+        if clause.negated:
+            return None if clause.tense is Tense.PAST or (passing and not is_event) else Stance.NEGATED
+        if clause.tense in (Tense.PAST, Tense.PERFECT):
+            if REMINISCES.search(self.sentence):
+                return Stance.PAST
+            if is_event:
+                return Stance.CHANGED
+            if clause.tense is Tense.PERFECT and _DURATION.search(self.segment):
+                return Stance.HOLDS
+            return None if passing else Stance.PAST
+        if _AHEAD.search(self.segment) and clause.verb != "be":
+            return Stance.PLANNED
+        if clause.tense is Tense.ONGOING and (clause.begins or clause.verb in (*lexicon.SWITCHING, "start", "join")):
+            return Stance.PLANNED
+        if CHANGES.search(self.segment):
+            return Stance.CHANGED
+        return None if passing and not clause.passive and clause.subject and clause.subject.pronoun else Stance.HOLDS
+
+    def claim(self, subject: Entity, slot: Slot, value: Entity | None, stance: Stance | None = None) -> list[Claim]:
+        """The claim that the clause makes of this slot, if it makes one."""
+        stance = stance or self.stance
+        if stance is None or value is None or value.name == subject.name:
+            return []
+        ontology, predicate, exclusive = self.scene.vocabulary.ontology, slot.predicate, slot.exclusive
+        single = ontology.is_exclusive(predicate) if exclusive is None else exclusive
+        if stance is Stance.PAST and not single and self.clause.tense is not Tense.FORMER:
+            return []  # "I loved that film" tells of an occasion, not of something that has ended.
+        rivals = [each for each in self.scene.values(subject.name, predicate) if each.object != value.name]
+        if single and rivals and stance in (Stance.HOLDS, Stance.CHANGED):
+            if ADDS.search(self.segment):
+                wider = (name for name in ontology.ancestors(predicate) if not ontology.is_exclusive(name))
+                predicate, exclusive = next(wider, f"also_{predicate}"), None
+            elif _HEDGES.search(self.segment):
+                stance = Stance.DOUBTFUL
+        kind = value.type or slot.object_type
+        return [Claim(subject.name, predicate, value.name, stance, subject.type, kind, exclusive)]
+
+
+def ending(claim: Claim, *, incidental: bool = False) -> Claim:
+    """The claim that ends this one. It is incidental beside a new value, which is then all that the fact is about."""
+    subject, value = claim.subject, claim.object
+    return Claim(
+        subject, claim.predicate, value, Stance.NEGATED, claim.subject_type, claim.object_type, claim.exclusive, incidental
+    )
+
+
+def slot_of(claim: Claim) -> Slot:
+    return Slot(claim.predicate, claim.object_type, claim.exclusive)
