@@ -13,7 +13,7 @@ from memgraph_engine.understanding.llm_source import NOT, Source, content_terms,
 
 _THE_SPEAKER = frozenset({SELF, "the user", "i", "me", "myself", "speaker", "the speaker"})
 _THE_LISTENER = frozenset({SELF, "you", "your", "yours"})
-_LINKING_TERMS = content_terms("user speaker now currently named called")
+_LINKING_TERMS = content_terms("speaker now currently named called")
 _CORRECTING_TERMS = content_terms("correction correct actually meant sorry wrong mistake typo oops misspoke not")
 _ASSERTED = (Stance.HOLDS, Stance.CHANGED)
 
@@ -26,7 +26,7 @@ class Grounding:
     ) -> None:
         self._message = message
         self._context = content_terms(f"{context} {message.text}") - {NOT}
-        self._always = content_terms(f"{message.speaker or ''} {message.project or ''}") | _LINKING_TERMS
+        self._always = content_terms(f"{SELF} {message.speaker or ''} {message.project or ''}")
         self._ontology = ontology
         self._quality = quality
         self._floor = floor
@@ -63,7 +63,7 @@ class Grounding:
         claims = tuple(dict.fromkeys(outcome for outcome in outcomes if isinstance(outcome, Claim)))
         dropped = [outcome for outcome in outcomes if isinstance(outcome, Dropped)]
 
-        stated = content_terms(undated) - self._always
+        stated = content_terms(undated) - self._always - _LINKING_TERMS
         entities = content_terms(" ".join(f"{claim.subject} {claim.object or ''}" for claim in claims))
         borne_out = said | entities | (self._context if source.points_back else set())
         for claim in claims:

@@ -11,7 +11,7 @@ from memgraph_engine.rules.claims import SELF, Stance
 from memgraph_engine.rules.ontology import Ontology
 from memgraph_engine.understanding.drafts import Background, Message
 
-PROMPT_VERSION = 1
+PROMPT_VERSION = 2
 """Raise it with any change to the wording or the schema: it is part of the cache key."""
 
 _KNOWN_FACTS = 20
@@ -33,7 +33,8 @@ Things that could stop being true separately are separate facts.
 - correction: true only if the speaker says that what they said before was wrong.
 - claims: subject, predicate, object, subject_type, object_type (or null) and stance. The speaker is "{self}". \
 Stance is holds, changed (it says that this replaces something), doubtful, past (no longer so), negated or planned \
-(a plan, wish or supposition).
+(a plan, wish or supposition). In a message with a "project", that project is the subject for "we" and owns unnamed \
+things such as "the database".
 
 Use these predicates where one fits, or else a short one of your own: {predicates}.
 Types: {types}."""
@@ -152,4 +153,5 @@ def read_field(reply: str, field: str) -> object:
 
 
 def _said_by(message: Message) -> dict[str, str]:
-    return {"role": message.role, "speaker": message.speaker} if message.speaker else {"role": message.role}
+    fields = {"role": message.role, "speaker": message.speaker, "project": message.project}
+    return {name: value for name, value in fields.items() if value}

@@ -112,11 +112,11 @@ def test_invented_facts_are_dropped(text, proposed, rule):
 
 
 def test_invented_parts_go_and_the_rest_stays():
-    claims = [("user", "likes", "tea"), ("user", "likes", "jazz"), ("Ana", "likes", "tea")]
+    claims = [("user", "likes", "tea"), ("user", "likes", "jazz"), ("Ana", "likes", "tea"), ("user", "likes", "now")]
     found = extract("I like tea", fact("I like tea", *claims, text="I like tea and jazz", date="last May"))
     (draft,) = found.drafts
     assert (draft.text, draft.claims, draft.valid_from) == ("I like tea", (Claim("user", "likes", "tea"),), None)
-    assert rules(found) == [*["llm_invented_entity"] * 2, "llm_invented_wording", "llm_invented_date"]
+    assert rules(found) == [*["llm_invented_entity"] * 3, "llm_invented_wording", "llm_invented_date"]
 
 
 def test_a_relation_that_was_not_spoken_of_ends_nothing():
@@ -146,6 +146,13 @@ def test_pronouns_resolve_to_what_people_said_and_i_is_the_speaker():
     proposed = fact("She taught me", ("Ana", "taught", "me"), text="Ana taught Bo")
     (draft,) = extract("She taught me", proposed, recent=[Message("Ana is here", NOW)], speaker="Bo").drafts
     assert (draft.text, draft.claims) == ("Ana taught Bo", (Claim("Ana", "taught", "Bo"),))
+
+
+def test_the_project_is_shown_to_the_model_and_may_be_a_subject():
+    llm = HostLLM({"facts": [fact("The database is Postgres", ("shop", "database", "Postgres"))]})
+    (found,) = extractor(llm).extract([Message("The database is Postgres", NOW, project="shop")], Background())
+    assert json.loads(llm.prompts[0][-1]["content"])["messages"][0]["project"] == "shop"
+    assert found.drafts[0].claims == (Claim("shop", "database", "Postgres"),)
 
 
 @pytest.mark.parametrize("predicate", ["half-owns", "属于…的", "2nd home", "x`) RETURN 1 //"])
