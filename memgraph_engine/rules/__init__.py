@@ -1,1 +1,1 @@
-"""Pure rules: no database, no model, no clock."""
+"""Pure rules: no database and no model."""

@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 from datetime import UTC, date, datetime, timedelta
 from typing import TypeAlias
 
@@ -23,6 +24,10 @@ _FIRST = (datetime.min.replace(tzinfo=UTC) - _EPOCH) // _MICROSECOND
 _LAST = (datetime.max.replace(tzinfo=UTC) - _EPOCH) // _MICROSECOND
 _YEAR_OR_MONTH = re.compile(r"(\d{4})(?:-(\d{2}))?")
 _EPOCH_SECONDS = re.compile(r"\d{9,11}(\.\d+)?")
+
+
+def clock() -> Instant:
+    return time.time_ns() // 1000
 
 
 def from_datetime(moment: datetime) -> Instant:

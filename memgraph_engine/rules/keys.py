@@ -4,6 +4,7 @@ from functools import lru_cache
 from hashlib import blake2b
 
 from memgraph_engine.rules.claims import SELF
+from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.words import name_key
 
 _SELF_NAMES = frozenset({SELF, "i", "me", "myself"})
@@ -11,6 +12,19 @@ _SELF_NAMES = frozenset({SELF, "i", "me", "myself"})
 
 def digest(*parts: object, size: int = 12) -> str:
     return blake2b(repr(parts).encode(), digest_size=size).hexdigest()
+
+
+def statement_key(owner: str, text: str) -> str:
+    """Equal for two texts that differ only in case, spacing or a closing full stop."""
+    return digest(owner, " ".join(text.casefold().split()).rstrip(".!"))
+
+
+def memory_tombstone(owner: str, memory_id: str) -> str:
+    return digest(owner, "memory", memory_id)
+
+
+def session_uid(scope: Scope) -> str:
+    return digest(scope.owner, scope.agent_id, scope.run_id)
 
 
 def entity_uid(owner: str, name: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from memgraph_engine.rules.claims import Claim
-from memgraph_engine.rules.instants import OPEN_END, Instant
+from memgraph_engine.rules.instants import OPEN_END, UNKNOWN_START, Instant
 from memgraph_engine.rules.keys import slot_key
 
 
@@ -68,7 +68,10 @@ class Statement:
 
     @property
     def start(self) -> Instant:
-        return self.said_at if self.told_from is None else self.told_from
+        if self.told_from is not None:
+            return self.told_from
+        already_over = self.told_to is not None and self.told_to <= self.said_at
+        return UNKNOWN_START if already_over else self.said_at
 
     @property
     def told_interval(self) -> Interval:

@@ -1,5 +1,6 @@
 """The timeline: from dated statements to when each one holds. docs/time.md states the rules in words."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -81,15 +82,17 @@ def _order_slot(slot: list[_Value], exclusive: bool) -> None:
         (value for value in slot if value.stance not in (Stance.PAST, Stance.PLANNED)),
         key=lambda value: (value.start, *_told_order(value.statement)),
     )
-    if exclusive or any(value.stance is Stance.NEGATED for value in live):
-        for index, value in enumerate(live):
-            for position in range(index + 1, len(live)):
-                later = live[position]
-                if later.start > value.end:
-                    break
-                if _ends(later, value, exclusive) and not _was_told_knowing(value, later):
-                    value.end_at(later.statement)
-        _apply_back_dated_changes(live, exclusive)
+    negations = [index for index, value in enumerate(live) if value.stance is Stance.NEGATED]
+    for index, value in enumerate(live):
+        # Where values accumulate, only a negation can end one.
+        anything_ends_it = exclusive or value.stance is Stance.NEGATED
+        for position in range(index + 1, len(live)) if anything_ends_it else negations[bisect(negations, index) :]:
+            later = live[position]
+            if later.start > value.end:
+                break
+            if _ends(later, value, exclusive) and not _was_told_knowing(value, later):
+                value.end_at(later.statement)
+    _apply_back_dated_changes(live, exclusive)
     for value in slot:
         if value.stance is Stance.PAST:
             _place_in_the_past(value, live if exclusive else [])
@@ -116,7 +119,7 @@ def _dates_disagree(new: Statement, old: Statement) -> bool:
 
 def _is_back_dated_change(value: _Value) -> bool:
     statement = value.statement
-    return value.stance in (Stance.CHANGED, Stance.NEGATED) and statement.start < statement.said_at
+    return value.stance in (Stance.CHANGED, Stance.NEGATED) and UNKNOWN_START < statement.start < statement.said_at
 
 
 def _was_told_knowing(change: _Value, other: _Value) -> bool:

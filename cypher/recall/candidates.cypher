@@ -1,0 +1,74 @@
+// The facts that a question could be about: by meaning, by words, and the turns around both.
+
+// name: fact_in_view
+fact.valid_from < $end AND fact.valid_to > $start AND fact.recorded_at <= $known_at AND fact.retracted_at > $known_at
+
+// name: nearest_facts
+// The filter runs inside the index, so a small owner is not crowded out by a large one.
+MATCH (fact:MemFact)
+SEARCH fact IN (
+  VECTOR INDEX mem_fact_embedding FOR $vector
+  WHERE fact.owner = owner AND <<fact_in_view>>
+  LIMIT $limit
+) SCORE AS score
+
+// name: matching_facts
+// Terms are salted with their owner, so Lucene reads only this owner's postings.
+UNWIND $words AS words
+CALL db.index.fulltext.queryNodes('mem_fact_terms', words, {limit: $text_limit}) YIELD node AS fact
+WITH fact WHERE fact.owner = $owner AND <<fact_in_view>>
+
+// name: candidate_values
+// Takes the lists `near` and `matching`. Adds $also, and the facts of the turns around the best of each list.
+CALL (near, matching) {
+  UNWIND near + matching AS fact
+  RETURN fact
+  UNION
+  UNWIND $also AS uid
+  MATCH (fact:MemFact {uid: uid})
+  RETURN fact
+  UNION
+  UNWIND near[..$seeds] + matching[..$seeds] AS seed
+  WITH seed WHERE seed.sitting IS NOT NULL
+  WITH DISTINCT seed.turn AS uid
+  MATCH (turn:MemTurn {uid: uid})-[:NEXT*0..2]-(other:MemTurn)
+  WHERE other.sitting = turn.sitting AND (other = turn OR other.speaker IS NOT NULL OR other.role <> turn.role)
+  WITH DISTINCT other
+  CALL (other) { MATCH (other)<-[:FROM]-(fact:MemFact) WHERE <<fact_in_view>> RETURN fact LIMIT 6 }
+  RETURN fact
+}
+WITH near, matching, fact WHERE fact.expires_at > $now
+RETURN coalesce(max(size(near)), 0) AS near, coalesce(max(size(matching)), 0) AS matching, collect([
+  fact.uid, fact.id, 2 * vector.similarity.cosine(fact.embedding, $vector) - 1, fact.terms, fact.turn, fact.sitting,
+  fact.position, fact.speaker, fact.role, fact.said_at, fact.event_at, fact.valid_from, fact.valid_to, fact.is_state,
+  fact.superseded_by
+]) AS facts
+
+// name: candidates
+CYPHER 25
+WITH $owner AS owner
+WITH COLLECT { <<nearest_facts>> RETURN fact } AS near,
+     COLLECT { <<matching_facts>> RETURN fact LIMIT $limit } AS matching
+<<candidate_values>>;
+
+// name: candidates_among
+// The exact route, for a scope or filter that leaves too few of the indexes' best.
+WITH COLLECT {
+       UNWIND $among AS uid
+       MATCH (fact:MemFact {uid: uid}) WHERE <<fact_in_view>> AND fact.listed
+       RETURN fact ORDER BY vector.similarity.cosine(fact.embedding, $vector) DESC LIMIT $limit
+     } AS near,
+     COLLECT { <<matching_facts>> AND fact.uid IN $among RETURN fact LIMIT $limit } AS matching
+<<candidate_values>>;
+
+// name: term_counts
+// In how many of the owner's facts each term stands, counted up to $cap.
+UNWIND $rows AS token
+RETURN collect(COUNT { CALL db.index.fulltext.queryNodes('mem_fact_terms', token, {limit: $cap}) YIELD score RETURN score });
+
+// name: nearest_owners
+// For an agent or a run that spans many users: those whose best fact is nearest.
+CYPHER 25
+UNWIND $rows AS owner
+CALL (owner) { <<nearest_facts>> RETURN max(score) AS best }
+RETURN owner ORDER BY coalesce(best, 0) DESC;

@@ -1,0 +1,73 @@
+// Loading facts, for reads and writes alike.
+
+// name: fact_fields
+// Everything but the embedding and the terms.
+{.uid, .id, .sequence, .said_at, .recorded_at, .retracted_at, .told_from, .told_to, .says_more, .supersedes,
+ .coexists, .claims, .valid_from, .valid_to, .superseded_by, .conflicts, .owner, .text, .key, .kind, .role, .speaker,
+ .confidence, .quality, .created_at, .updated_at, .last_said_at, .turn, .sitting, .position, .event_at, .expires_at,
+ .mentions, .version, .latest, .edited, .listed, .imported, .metadata_edits, .corrects, .named_by}
+
+// name: sources_of_fact
+// The tellings of `fact`, oldest first, each with the words that it came from.
+COLLECT {
+  MATCH (fact)-[source:FROM]->(turn:MemTurn)
+  RETURN [turn.uid, turn.user, turn.agent, turn.run, turn.metadata, turn.said_at, turn.role, turn.speaker,
+          substring(turn.text, source.start, source.end - source.start)]
+  ORDER BY turn.said_at, turn.position
+}
+
+// name: facts_by_uid
+UNWIND $rows AS uid
+MATCH (fact:MemFact {uid: uid})
+RETURN fact <<fact_fields>>;
+
+// name: facts_by_id
+// Every version of each memory.
+UNWIND $rows AS id
+MATCH (fact:MemFact {id: id})
+RETURN fact <<fact_fields>>;
+
+// name: facts_by_key
+// Earlier tellings of the same statements. A key includes its owner.
+UNWIND $rows AS key
+MATCH (fact:MemFact {key: key})
+RETURN fact <<fact_fields>>;
+
+// name: facts_in_slots
+// All of a slot if it is, or ever was, exclusive; else only the values asked for.
+UNWIND $rows AS row
+WITH row, row.whole OR EXISTS { MATCH ()-[:RELATES {exclusive_slot: row.slot}]->() } AS whole
+CALL (row, whole) {
+  UNWIND CASE WHEN whole THEN [row.slot] ELSE [] END AS slot
+  MATCH ()-[edge:RELATES]->() WHERE edge.key STARTS WITH slot
+  RETURN edge.fact AS uid
+  UNION ALL
+  UNWIND CASE WHEN whole THEN [] ELSE row.keys END AS key
+  MATCH ()-[edge:RELATES {key: key}]->()
+  RETURN edge.fact AS uid
+}
+WITH DISTINCT uid
+MATCH (fact:MemFact {uid: uid})
+RETURN fact <<fact_fields>>;
+
+// name: sources_of_facts
+UNWIND $rows AS uid
+MATCH (fact:MemFact {uid: uid})
+RETURN uid, <<sources_of_fact>>;
+
+// name: facts_with_sources
+UNWIND $rows AS uid
+MATCH (fact:MemFact {uid: uid})
+RETURN fact <<fact_fields>>, <<sources_of_fact>>;
+
+// name: canonical_entities
+// The entity that each of these was merged into. Those that stand alone are left out.
+UNWIND $rows AS uid
+MATCH (:MemEntity {uid: uid})-[:SAME_AS*]->(entity:MemEntity)
+WHERE NOT (entity)-[:SAME_AS]->()
+RETURN uid, entity.uid;
+
+// name: facts_of_entity
+// The facts that mention an entity under any of its names.
+MATCH (:MemEntity {uid: $entity})<-[:SAME_AS*0..]-(:MemEntity)<-[:MENTIONS]-(fact:MemFact)
+RETURN DISTINCT fact.uid;

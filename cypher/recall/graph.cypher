@@ -1,0 +1,95 @@
+// Entities, and the edges around them.
+
+// name: edge_in_view
+// The edge overlaps the valid times [$start, $end), was believed at $known_at, and has not expired.
+edge.valid_to > $start AND edge.valid_from < $end AND edge.recorded_at <= $known_at AND edge.retracted_at > $known_at
+AND edge.expires_at > $now AND edge.stance IN $stances
+
+// name: edges_of_entity
+// Every edge of an ordinary `entity`. Of a hub, only a few for each of $relations, straight from the indexes.
+CALL (entity) {
+  WITH entity WHERE COUNT { (entity)-[:RELATES]-() } <= $hub_degree
+  MATCH (entity)-[edge:RELATES]-() WHERE <<edge_in_view>>
+  RETURN edge
+  UNION ALL
+  WITH entity WHERE COUNT { (entity)-[:RELATES]-() } > $hub_degree
+  UNWIND $relations AS relation
+  WITH entity.uid + relation AS slot
+  CALL (slot) {
+    MATCH ()-[edge:RELATES]->() WHERE edge.key STARTS WITH slot AND <<edge_in_view>>
+    RETURN edge LIMIT $per_relation
+    UNION ALL
+    MATCH ()-[edge:RELATES {back_key: slot}]->() WHERE <<edge_in_view>>
+    RETURN edge LIMIT $per_relation
+  }
+  RETURN edge
+}
+
+// name: edge_values
+[edge.fact, edge.index, edge.id, startNode(edge).uid, endNode(edge).uid, edge.subject, edge.predicate, edge.object,
+ edge.relation, edge.stance, edge.valid_from, edge.valid_to, edge.valid_from <> edge.said_at]
+
+// name: walk_step
+UNWIND $rows AS uid
+MATCH (entity:MemEntity {uid: uid})
+<<edges_of_entity>>
+WITH DISTINCT edge
+RETURN collect(<<edge_values>>);
+
+// name: total_degree
+UNWIND $rows AS uid
+MATCH (entity:MemEntity {uid: uid})
+RETURN sum(COUNT { (entity)-[:RELATES]-() });
+
+// name: owner_vocabulary
+COLLECT {
+  MATCH (predicate:MemPredicate {owner: $owner})
+  RETURN predicate.name ORDER BY predicate.uses DESC, predicate.name LIMIT 2000
+}
+
+// name: entities_named
+// Entities that a text names outright ($names) or shares a word with ($words), each with what it was merged into.
+CALL () {
+  UNWIND $names AS uid
+  MATCH (named:MemEntity {uid: uid})
+  RETURN named
+  UNION
+  UNWIND $words AS words
+  CALL db.index.fulltext.queryNodes('mem_entity_terms', words, {limit: $per_text}) YIELD node AS named
+  WHERE named.owner = $owner
+  RETURN named
+}
+MATCH (named)-[:SAME_AS*0..]->(entity:MemEntity)
+WHERE NOT (entity)-[:SAME_AS]->()
+
+// name: owner_overview
+// All that a read needs before it looks at facts.
+OPTIONAL MATCH (store:MemStore {uid: 'store'})
+OPTIONAL MATCH (owner:MemOwner {owner: $owner})
+RETURN store <<store_fields>> AS store, owner.last_stamp AS last_stamp, owner.sequence AS size,
+       <<owner_vocabulary>> AS relations,
+       COLLECT {
+         <<entities_named>>
+         RETURN [entity.uid, named.name, named.uid,
+                 COLLECT { MATCH (entity)<-[:SAME_AS*0..]-(alias:MemEntity) RETURN alias.name LIMIT 8 }]
+       } AS entities;
+
+// name: background_claims
+// What extraction needs to know: claims about the entities in some messages, and the latest claims.
+CALL () {
+  <<entities_named>>
+  WITH DISTINCT entity
+  <<edges_of_entity>>
+  RETURN edge.fact AS uid
+  UNION
+  MATCH (fact:MemFact)
+  WHERE fact.owner = $owner AND fact.sequence > $recent_from AND fact.claims IS NOT NULL
+  RETURN fact.uid AS uid
+}
+MATCH (fact:MemFact {uid: uid}) WHERE fact.retracted_at > $known_at
+RETURN fact.claims, fact.text, fact.said_at ORDER BY fact.said_at, fact.sequence;
+
+// name: recent_turns
+MATCH (session:MemSession {uid: $session})
+MATCH (:MemTurn {uid: session.last_turn})<-[:NEXT*0..3]-(turn:MemTurn)
+RETURN turn.text, turn.said_at, turn.role, turn.speaker ORDER BY turn.position;

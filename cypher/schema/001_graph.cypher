@@ -1,0 +1,39 @@
+// Version 1. Every statement can be repeated, because an interrupted migration starts its file again.
+
+CREATE CONSTRAINT mem_store IF NOT EXISTS FOR (n:MemStore) REQUIRE n.uid IS UNIQUE;
+CREATE CONSTRAINT mem_owner IF NOT EXISTS FOR (n:MemOwner) REQUIRE n.owner IS UNIQUE;
+CREATE CONSTRAINT mem_session IF NOT EXISTS FOR (n:MemSession) REQUIRE n.uid IS UNIQUE;
+CREATE CONSTRAINT mem_turn IF NOT EXISTS FOR (n:MemTurn) REQUIRE n.uid IS UNIQUE;
+CREATE CONSTRAINT mem_fact IF NOT EXISTS FOR (n:MemFact) REQUIRE n.uid IS UNIQUE;
+CREATE CONSTRAINT mem_entity IF NOT EXISTS FOR (n:MemEntity) REQUIRE n.uid IS UNIQUE;
+CREATE CONSTRAINT mem_predicate IF NOT EXISTS FOR (n:MemPredicate) REQUIRE n.uid IS UNIQUE;
+CREATE CONSTRAINT mem_tombstone IF NOT EXISTS FOR (n:MemTombstone) REQUIRE n.uid IS UNIQUE;
+CREATE CONSTRAINT mem_decision IF NOT EXISTS FOR (n:MemDecision) REQUIRE n.uid IS UNIQUE;
+CREATE CONSTRAINT mem_held IF NOT EXISTS FOR (n:MemHeld) REQUIRE n.uid IS UNIQUE;
+
+CREATE INDEX mem_session_owner IF NOT EXISTS FOR (n:MemSession) ON (n.owner);
+CREATE INDEX mem_session_agent IF NOT EXISTS FOR (n:MemSession) ON (n.agent);
+CREATE INDEX mem_session_run IF NOT EXISTS FOR (n:MemSession) ON (n.run);
+CREATE INDEX mem_fact_id IF NOT EXISTS FOR (n:MemFact) ON (n.id);
+CREATE INDEX mem_fact_key IF NOT EXISTS FOR (n:MemFact) ON (n.key);
+CREATE INDEX mem_fact_sequence IF NOT EXISTS FOR (n:MemFact) ON (n.owner, n.sequence);
+CREATE INDEX mem_entity_owner IF NOT EXISTS FOR (n:MemEntity) ON (n.owner);
+CREATE INDEX mem_predicate_owner IF NOT EXISTS FOR (n:MemPredicate) ON (n.owner);
+CREATE INDEX mem_decision_owner IF NOT EXISTS FOR (n:MemDecision) ON (n.owner, n.sequence);
+CREATE INDEX mem_held_owner IF NOT EXISTS FOR (n:MemHeld) ON (n.owner);
+
+// An edge by subject, relation and object, and by object and relation: a hub is never expanded whole.
+CREATE INDEX mem_edge_key IF NOT EXISTS FOR ()-[r:RELATES]-() ON (r.key);
+CREATE INDEX mem_edge_back IF NOT EXISTS FOR ()-[r:RELATES]-() ON (r.back_key);
+CREATE INDEX mem_edge_exclusive IF NOT EXISTS FOR ()-[r:RELATES]-() ON (r.exclusive_slot);
+CREATE INDEX mem_conflict_owner IF NOT EXISTS FOR ()-[r:CONFLICTS_WITH]-() ON (r.owner);
+
+// The engine makes its own terms, so Lucene only has to split on spaces.
+CREATE FULLTEXT INDEX mem_fact_terms IF NOT EXISTS FOR (n:MemFact) ON EACH [n.terms]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};
+CREATE FULLTEXT INDEX mem_entity_terms IF NOT EXISTS FOR (n:MemEntity) ON EACH [n.terms]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};
+
+CYPHER 25 CREATE VECTOR INDEX mem_fact_embedding IF NOT EXISTS FOR (n:MemFact) ON n.embedding
+WITH [n.owner, n.valid_from, n.valid_to, n.recorded_at, n.retracted_at]
+OPTIONS {indexConfig: {`vector.similarity_function`: 'cosine', `vector.quantization.type`: 'NONE'}};

@@ -1,0 +1,15 @@
+// Merging entities. A merged entity keeps its node and its mentions, so the merge can be undone.
+
+// name: entities_by_uid
+UNWIND $rows AS uid
+MATCH (entity:MemEntity {uid: uid})
+RETURN entity {.uid, .name, merged: EXISTS { (entity)-[:SAME_AS]->() }};
+
+// name: join_entities
+// `fact` is the memory that said so, if one did: deleting it undoes the merge.
+MATCH (alias:MemEntity {uid: $alias}), (entity:MemEntity {uid: $entity})
+CREATE (alias)-[:SAME_AS {fact: $fact, recorded_at: $at}]->(entity);
+
+// name: part_entity
+MATCH (:MemEntity {uid: $alias})-[link:SAME_AS]->()
+DELETE link;

@@ -1,0 +1,84 @@
+"""The keyword arguments that several calls share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias, TypedDict
+
+from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.recall.view import Lens
+from memgraph_engine.rules.filters import select
+from memgraph_engine.rules.instants import TimeLike, parse_optional
+from memgraph_engine.rules.limits import checked_count
+from memgraph_engine.writing.tellings import Telling
+
+Messages: TypeAlias = str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]]
+
+
+class ScopeArguments(TypedDict, total=False):
+    user_id: str | None
+    agent_id: str | None
+    run_id: str | None
+
+
+class WriteArguments(ScopeArguments, total=False):
+    metadata: Mapping[str, Any] | None
+    timestamp: TimeLike | None
+    valid_from: TimeLike | None
+    valid_to: TimeLike | None
+    expiration_date: TimeLike | None
+    supersedes: str | Sequence[str] | None
+
+
+class ReadArguments(ScopeArguments, total=False):
+    filters: Mapping[str, Any] | None
+    reference_date: TimeLike | None
+    known_at: TimeLike | None
+    show_expired: bool
+
+
+class SearchArguments(ReadArguments, total=False):
+    top_k: int | None
+    limit: int | None
+    threshold: float | None
+    rerank: bool
+    explain: bool
+
+
+def check_names(arguments: Mapping[str, Any], allowed: Any) -> None:
+    if unknown := sorted(arguments.keys() - allowed.__annotations__.keys()):
+        raise InvalidInputError(f"Unknown argument {unknown[0]!r:.40}.")
+
+
+def lens_of(arguments: Mapping[str, Any], allowed: Any = ReadArguments) -> Lens:
+    check_names(arguments, allowed)
+    get = arguments.get
+    return Lens(
+        select(get("user_id"), get("agent_id"), get("run_id"), get("filters")),
+        parse_optional(get("reference_date"), "reference_date"),
+        parse_optional(get("known_at"), "known_at"),
+        bool(get("show_expired")),
+    )
+
+
+def size_of(top_k: int | None, limit: int | None, most: int | None = None) -> int | None:
+    """mem0 2.x says `top_k`, and 1.x `limit`."""
+    if top_k is not None:
+        return checked_count(top_k, "top_k", most)
+    return None if limit is None else checked_count(limit, "limit", most)
+
+
+def read_calls(calls: Iterable[Mapping[str, Any]], read: Any, required: Sequence[str]) -> list[list[Telling]]:
+    """Check a whole batch before any of it is written."""
+    if isinstance(calls, str | Mapping) or not isinstance(calls, Iterable):
+        raise InvalidInputError("calls must be a list of dictionaries, one for each call.")
+    tellings = []
+    for index, call in enumerate(calls):
+        try:
+            if not isinstance(call, Mapping):
+                raise InvalidInputError(f"It must be a dictionary, not {type(call).__name__}.")
+            if missing := [name for name in required if name not in call]:
+                raise InvalidInputError(f"It has no {missing[0]}.")
+            found = read(**{str(name): value for name, value in call.items()})
+        except InvalidInputError as error:
+            raise InvalidInputError(f"Call {index}: {error}") from None
+        tellings.append(found if isinstance(found, list) else [found])
+    return tellings

@@ -1,0 +1,85 @@
+"""Memory for asyncio. Each call runs the one implementation on a worker thread."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Mapping
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from memgraph_engine.memory import Memory
+from memgraph_engine.models.protocols import LLM, Embedder
+from memgraph_engine.settings import Settings
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _threaded(
+    method: Callable[Concatenate[Memory, P], T],
+) -> "Callable[Concatenate[AsyncMemory, P], Coroutine[Any, Any, T]]":
+    @wraps(method)
+    async def call(self: "AsyncMemory", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await asyncio.to_thread(method, self._memory, *args, **kwargs)
+
+    return call
+
+
+class _ThreadedGroup:
+    """A group such as `review`, with each of its methods as a coroutine."""
+
+    def __init__(self, group: object) -> None:
+        self._group = group
+
+    def __getattr__(self, name: str) -> Callable[..., Coroutine[Any, Any, Any]]:
+        method = getattr(self._group, name)
+        return lambda *args, **kwargs: asyncio.to_thread(method, *args, **kwargs)
+
+
+class AsyncMemory:
+    """`Memory` with coroutines. As in mem0, `close` is not one."""
+
+    def __init__(
+        self,
+        config: Settings | Mapping[str, Any] | None = None,
+        *,
+        llm: LLM | None = None,
+        embedder: Embedder | None = None,
+    ) -> None:
+        self._memory = Memory(config, llm=llm, embedder=embedder)
+        self.review = _ThreadedGroup(self._memory.review)
+        self.transfer = _ThreadedGroup(self._memory.transfer)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await asyncio.to_thread(self.close)
+
+    def close(self) -> None:
+        self._memory.close()
+
+    add = _threaded(Memory.add)
+    add_fact = _threaded(Memory.add_fact)
+    add_many = _threaded(Memory.add_many)
+    add_facts = _threaded(Memory.add_facts)
+    update = _threaded(Memory.update)
+    merge_entities = _threaded(Memory.merge_entities)
+    delete = _threaded(Memory.delete)
+    delete_all = _threaded(Memory.delete_all)
+    reset = _threaded(Memory.reset)
+    search = _threaded(Memory.search)
+    recall = _threaded(Memory.recall)
+    chat = _threaded(Memory.chat)
+    get = _threaded(Memory.get)
+    get_all = _threaded(Memory.get_all)
+    history = _threaded(Memory.history)
+    timeline = _threaded(Memory.timeline)
+    paths = _threaded(Memory.paths)
+    conflicts = _threaded(Memory.conflicts)
+    decisions = _threaded(Memory.decisions)
+    stats = _threaded(Memory.stats)

@@ -1,0 +1,244 @@
+"""The public facade. It checks arguments and hands over; docs/python.md describes each call."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from types import EllipsisType
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
+
+from memgraph_engine.api.arguments import (
+    Messages,
+    ReadArguments,
+    ScopeArguments,
+    SearchArguments,
+    WriteArguments,
+    check_names,
+    lens_of,
+    read_calls,
+    size_of,
+)
+from memgraph_engine.api.review import Review
+from memgraph_engine.api.transfer import Transfer
+from memgraph_engine.engine import Engine
+from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.models.protocols import LLM, Embedder
+from memgraph_engine.recall import answers, audit, connections, listing, prompt_block, support
+from memgraph_engine.recall.ranking import to_unit
+from memgraph_engine.recall.rows import to_row
+from memgraph_engine.recall.search import Finding, search
+from memgraph_engine.recall.view import owners_of
+from memgraph_engine.results import Answer, Decisions, Done, HistoryEntry, Recalled, Row, Rows, Stats, WriteResult
+from memgraph_engine.rules import limits
+from memgraph_engine.rules.instants import TimeLike
+from memgraph_engine.rules.limits import checked_count, checked_text
+from memgraph_engine.rules.scope import Scope
+from memgraph_engine.settings import Settings
+from memgraph_engine.store.database import Transaction
+from memgraph_engine.writing import edits, erasure, merging, tellings, writer
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_DEFAULT_TOP_K = 20
+_MOST_HOPS = 8
+
+
+class Memory:
+    """Long-term memory on Neo4j. It connects on first use, and is safe across threads."""
+
+    def __init__(
+        self,
+        config: Settings | Mapping[str, Any] | None = None,
+        *,
+        llm: LLM | None = None,
+        embedder: Embedder | None = None,
+    ) -> None:
+        """`config` holds settings by their lower-case names without MGE_, and wins over the environment."""
+        if not isinstance(config, Settings | Mapping | None):
+            raise InvalidInputError(f"config must be Settings or a dictionary, not {type(config).__name__}.")
+        self._engine = Engine(config if isinstance(config, Settings) else Settings(**(config or {})), llm, embedder)
+        self.review = Review(self._engine)
+        self.transfer = Transfer(self._engine)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Release the connection. The local Neo4j keeps running until it has been idle."""
+        self._engine.database.close()
+
+    def add(
+        self,
+        messages: Messages,
+        *,
+        infer: bool = True,
+        kind: str | None = None,
+        memory_type: str | None = None,
+        idempotency_key: str | None = None,
+        refine: bool = False,
+        **arguments: Unpack[WriteArguments],
+    ) -> WriteResult:
+        """Remember what is worth keeping of some messages; with `infer=False`, each word for word.
+
+        A second call with the same `idempotency_key` adds nothing, unless `refine` lets the LLM add what it finds.
+        """
+        options: dict[str, Any] = {"kind": kind, "memory_type": memory_type, "idempotency_key": idempotency_key}
+        call = tellings.from_messages(messages, infer=infer, refine=refine, **options, **arguments)
+        return writer.write(self._engine, [call])[0]
+
+    def add_fact(
+        self,
+        subject: str,
+        predicate: str,
+        object: str,
+        *,
+        text: str | None = None,
+        exclusive: bool | None = None,
+        confidence: float | None = None,
+        subject_type: str | None = None,
+        object_type: str | None = None,
+        **arguments: Unpack[WriteArguments],
+    ) -> WriteResult:
+        """Remember one claim as it is given. `exclusive=None` asks the ontology whether it ends earlier values."""
+        options: dict[str, Any] = {"confidence": confidence, "subject_type": subject_type, "object_type": object_type}
+        telling = tellings.from_fact(subject, predicate, object, text=text, exclusive=exclusive, **options, **arguments)
+        return writer.write(self._engine, [[telling]])[0]
+
+    def add_many(self, calls: Iterable[Mapping[str, Any]]) -> list[WriteResult]:
+        """`add` for each dictionary of arguments, in batches. All are checked before any is written."""
+        return writer.write(self._engine, read_calls(calls, tellings.from_messages, ["messages"]))
+
+    def add_facts(self, calls: Iterable[Mapping[str, Any]]) -> list[WriteResult]:
+        """`add_fact` for each dictionary of arguments, in batches. All are checked before any is written."""
+        return writer.write(self._engine, read_calls(calls, tellings.from_fact, ["subject", "predicate", "object"]))
+
+    def update(
+        self,
+        memory_id: str,
+        text: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        expiration_date: TimeLike | EllipsisType | None = ...,
+        data: str | None = None,
+    ) -> Done:
+        """Correct a memory under the same id. Metadata is merged; `expiration_date=None` clears it."""
+        text = data if text is None else text
+        if text is None and metadata is None and expiration_date is ...:
+            raise InvalidInputError("update needs a text, metadata or an expiration_date.")
+        edits.update(
+            self._engine,
+            _memory_id(memory_id),
+            None if text is None else checked_text(text, "The text"),
+            limits.checked_metadata(metadata),
+            None if isinstance(expiration_date, EllipsisType) else tellings.parse_expiry(expiration_date),
+        )
+        return Done(message="Memory updated successfully!")
+
+    def merge_entities(self, name: str, alias: str, *, undo: bool = False, **scope: Unpack[ScopeArguments]) -> Done:
+        """Say that `alias` is another name of `name`. `undo=True` parts them again."""
+        check_names(scope, ScopeArguments)
+        name, alias = (checked_text(one, "The name", limits.MAX_NAME_CHARS) for one in (name, alias))
+        if undo:
+            merging.unmerge_entity(self._engine, Scope.of(**scope), (alias, name))
+            return Done(message=f"{alias} and {name} are apart again.")
+        merging.merge_entities(self._engine, Scope.of(**scope), name, alias)
+        return Done(message=f"{alias} is now another name of {name}.")
+
+    def delete(self, memory_id: str) -> Done:
+        """Erase every version of a memory, with the words that it came from."""
+        erasure.delete(self._engine, _memory_id(memory_id))
+        return Done(message="Memory deleted successfully!")
+
+    def delete_all(self, user_id: str | None = None, agent_id: str | None = None, run_id: str | None = None) -> Done:
+        """Erase every source in the scope, and each memory with its last source."""
+        scope = Scope.of(user_id, agent_id, run_id)
+        erasure.delete_all(self._engine, scope, self._read(owners_of, [scope], thorough=True))
+        return Done(message="Memories deleted successfully!")
+
+    def reset(self) -> None:
+        """Erase everything of every owner. Other tools' data in the same database stays."""
+        erasure.reset(self._engine)
+
+    def search(self, query: str, **arguments: Unpack[SearchArguments]) -> Rows:
+        """The memories that best fit a question, best first. It ranks, and never abstains."""
+        return Rows(results=[finding.row(bool(arguments.get("explain"))) for finding in self._find(query, arguments)])
+
+    def recall(
+        self, query: str, *, max_chars: int = 1200, exclude: Iterable[str] = (), **arguments: Unpack[SearchArguments]
+    ) -> Recalled:
+        """A block for a prompt, empty when nothing is relevant. Memories whose ids are in `exclude` are left out."""
+        started, max_chars, left_out = time.perf_counter(), checked_count(max_chars, "max_chars"), set(exclude)
+        relevant = support.relevant(self._find(query, arguments))
+        rows = [found.row(bool(arguments.get("explain"))) for found in relevant if found.seen.fact.id not in left_out]
+        text, shown = prompt_block.render(rows, max_chars, round((time.perf_counter() - started) * 1000))
+        return Recalled(text=text, results=shown, abstained=not shown)
+
+    def chat(self, question: str, **arguments: Unpack[SearchArguments]) -> Answer:
+        """An answer from the evidence, or "I don't know"."""
+        return answers.answer(self._engine, question, support.supported(self._find(question, arguments)))
+
+    def get(self, memory_id: str) -> Row | None:
+        """The latest version of a memory, whether or not it still holds."""
+        return self._read(listing.get, _memory_id(memory_id))
+
+    def get_all(
+        self,
+        *,
+        top_k: int | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+        include_history: bool = False,
+        **arguments: Unpack[ReadArguments],
+    ) -> Rows:
+        """Every memory that holds, in the order of arrival. If `top_k` cuts the list, `next_offset` says so."""
+        lens, size, offset = lens_of(arguments), size_of(top_k, limit), checked_count(offset, "offset")
+        return self._read(listing.get_all, lens, history=include_history, offset=offset, top_k=size)
+
+    def history(self, memory_id: str) -> list[HistoryEntry]:
+        """The add and each edit or supersession along a memory's whole chain, oldest first."""
+        return self._read(listing.history, _memory_id(memory_id))
+
+    def timeline(self, entity: str, **arguments: Unpack[ReadArguments]) -> Rows:
+        """Every memory of an entity, ended ones included, by the time from which it held."""
+        return self._read(listing.timeline, lens_of(arguments), checked_text(entity, "entity", limits.MAX_NAME_CHARS))
+
+    def paths(self, start: str, end: str, *, max_hops: int = 4, **arguments: Unpack[ReadArguments]) -> Rows:
+        """How two entities connect: the memories on the shortest paths between them."""
+        start, end = (
+            checked_text(start, "start", limits.MAX_NAME_CHARS),
+            checked_text(end, "end", limits.MAX_NAME_CHARS),
+        )
+        hops = checked_count(max_hops, "max_hops", _MOST_HOPS)
+        return self._read(connections.paths, lens_of(arguments), start, end, hops)
+
+    def conflicts(self, **scope: Unpack[ScopeArguments]) -> Rows:
+        """The memories on both sides of each open conflict. `review.settle` closes one."""
+        lens = lens_of(scope, ScopeArguments)
+        return Rows(results=[to_row(seen, lens) for seen in self._read(listing.conflicts, lens)])
+
+    def decisions(self, *, top_k: int | None = None, **scope: Unpack[ScopeArguments]) -> Decisions:
+        """What was dropped, merged, superseded, redacted or quarantined, and by which rule. Newest first."""
+        check_names(scope, ScopeArguments)
+        return Decisions(results=self._read(audit.decisions, Scope.of(**scope))[: size_of(top_k, None)])
+
+    def stats(self, **scope: Unpack[ScopeArguments]) -> Stats:
+        """Counts for a scope; with none, for the whole store."""
+        check_names(scope, ScopeArguments)
+        named = any(value is not None for value in scope.values())
+        return self._read(listing.stats, Scope.of(**scope) if named else None)
+
+    def _find(self, query: str, arguments: SearchArguments) -> list[Finding]:
+        text, lens = checked_text(query, "The query", limits.MAX_QUERY_CHARS), lens_of(arguments, SearchArguments)
+        top_k = size_of(arguments.get("top_k"), arguments.get("limit"), limits.MAX_SEARCH_TOP_K)
+        given = arguments.get("threshold")
+        threshold = 0 if given is None else limits.checked_share(given, "threshold")
+        findings = search(self._engine, text, lens, _DEFAULT_TOP_K if top_k is None else top_k)
+        return [finding for finding in findings if to_unit(finding.hit.score) >= threshold]
+
+    def _read(self, read: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._engine.database.read(lambda tx: read(tx, *args, **kwargs))
+
+
+def _memory_id(value: object) -> str:
+    return checked_text(value, "memory_id", limits.MAX_ID_CHARS)

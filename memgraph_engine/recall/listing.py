@@ -1,0 +1,137 @@
+"""Reads that do not rank: by id, in order, along a chain, around an entity, and counts."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from memgraph_engine.recall.rows import to_row
+from memgraph_engine.recall.view import ALL_TIME, Lens, Seen, View, owners_of, without_doubles
+from memgraph_engine.results import HistoryEntry, Row, Rows, Stats
+from memgraph_engine.rules.instants import OPEN_END, clock, to_iso
+from memgraph_engine.rules.keys import entity_uid
+from memgraph_engine.rules.scope import Scope
+from memgraph_engine.rules.statements import Interval
+from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.facts import Fact
+from memgraph_engine.store.neighbourhood import Neighbourhood
+
+_PAGE = 2_000
+
+
+def views(tx: Transaction, lens: Lens, *, history: bool = False) -> Iterator[tuple[View, int]]:
+    """A view for each owner in scope, with the owner's last sequence number."""
+    for owner in owners_of(tx, lens.selection.anchors if lens.selection else ()):
+        last_stamp, size = tx.one("owner_clock", owner=owner)
+        now = max(clock(), last_stamp) if lens.reference is None else lens.reference
+        up_to_now = ALL_TIME if lens.reference is None else Interval(ALL_TIME.start, now + 1)
+        yield View(tx, lens, owner, now, up_to_now if history else None), size
+
+
+def get(tx: Transaction, memory_id: str) -> Row | None:
+    lens = Lens(None)
+    view = View(tx, lens, "", 0)
+    fact = view.graph.latest(memory_id)
+    seen = view.load([fact.uid]) if fact else {}
+    return next((to_row(found, lens) for found in seen.values()), None)
+
+
+def get_all(tx: Transaction, lens: Lens, *, history: bool, offset: int, top_k: int | None) -> Rows:
+    found = islice(in_order(tx, lens, history), offset, None if top_k is None else offset + top_k + 1)
+    rows = [to_row(seen, lens) for seen in found]
+    if top_k is not None and len(rows) > top_k:
+        return Rows(results=rows[:top_k], next_offset=offset + top_k)
+    return Rows(results=rows)
+
+
+def in_order(tx: Transaction, lens: Lens, history: bool) -> Iterator[Seen]:
+    for view, size in views(tx, lens, history=history):
+        pages = (_page(View(tx, lens, view.owner, view.now, view.window), n, history) for n in range(0, size, _PAGE))
+        found = (seen for page in pages for seen in page)
+        yield from found if lens.known_at is None else without_doubles(found, lens)
+
+
+def _page(view: View, after: int, history: bool) -> list[Seen]:
+    records = view.tx.run("facts_in_order", after=after, through=after + _PAGE, all_versions=history, **view.parameters)
+    if not history:
+        return [seen for seen in view.adopt(records) if view.holds(seen.fact)]
+    last_versions = {record[0]["id"]: record for record in records}
+    return [seen for seen in view.adopt(list(last_versions.values())) if _belongs_to_history(view, seen.fact)]
+
+
+def _belongs_to_history(view: View, fact: Fact) -> bool:
+    return fact.belief.interval.start < view.window.end and (view.lens.show_expired or view.now < fact.expires_at)
+
+
+def history(tx: Transaction, memory_id: str) -> list[HistoryEntry]:
+    """Oldest first. Each entry after the first tells what it replaced."""
+    chain = Neighbourhood(tx).adopt(tx.column("chain_of_memory", id=memory_id))
+    starts = {fact.id: fact.belief.interval.start for fact in chain if fact.latest}
+    for fact in sorted(chain, key=lambda fact: -fact.statement.sequence):  # A correction follows what it corrects.
+        starts |= {wrong: min(starts[wrong], starts[fact.id]) for wrong in fact.corrects if wrong in starts}
+    entries: list[HistoryEntry] = []
+    for fact in sorted(chain, key=lambda fact: (starts[fact.id], fact.statement.sequence, fact.version)):
+        if fact.version == 1 or fact.edited:
+            entries.append(_history_entry(fact, entries[-1]["new_memory"] if entries else None))
+    return entries
+
+
+def _history_entry(fact: Fact, replaced: str | None) -> HistoryEntry:
+    return HistoryEntry(
+        id=fact.uid,
+        memory_id=fact.id,
+        old_memory=replaced,
+        new_memory=fact.text,
+        event="ADD" if replaced is None else "UPDATE",
+        created_at=to_iso(fact.created_at),
+        updated_at=to_iso(fact.statement.recorded_at),
+        valid_from=to_iso(fact.belief.interval.start),
+        valid_to=to_iso(fact.belief.interval.end),
+        is_deleted=False,
+        actor_id=fact.speaker,
+        role=fact.role,
+    )
+
+
+def timeline(tx: Transaction, lens: Lens, entity: str) -> Rows:
+    found: list[Seen] = []
+    for view, _ in views(tx, lens, history=True):
+        uids = tx.column("facts_of_entity", entity=canonical_entity(tx, view.owner, entity))
+        believed = [seen for seen in view.load(uids).values() if seen.fact.statement.is_believed(lens.known_at)]
+        found += [seen for seen in believed if _belongs_to_history(view, seen.fact)]
+    found.sort(key=lambda seen: (seen.fact.belief.interval.start, seen.fact.statement.sequence))
+    return Rows(results=[to_row(seen, lens) for seen in without_doubles(found, lens)])
+
+
+def canonical_entity(tx: Transaction, owner: str, name: str) -> str:
+    uid = entity_uid(owner, name)
+    return next((str(entity) for _, entity in tx.each("canonical_entities", [uid])), uid)
+
+
+def conflicts(tx: Transaction, lens: Lens) -> list[Seen]:
+    """Both sides of each conflict, those that still hold first. A doubt that time has overtaken is left out."""
+    found: dict[str, Seen] = {}
+    for view, _ in views(tx, lens, history=True):
+        pairs = tx.run("facts_in_conflict", owner=view.owner)
+        seen = view.load([uid for pair in pairs for uid in pair])
+        sides = [[seen[uid] for uid in pair] for pair in pairs if all(uid in seen for uid in pair)]
+        for pair in sorted(sides, key=_conflict_order):
+            over = min(side.fact.belief.interval.end for side in pair) <= view.now
+            if not over or all(side.fact.statement.told_from is not None for side in pair):
+                found |= {side.fact.uid: side for side in sorted(pair, key=lambda side: side.fact.statement.sequence)}
+    return list(found.values())
+
+
+def _conflict_order(pair: list[Seen]) -> tuple[int, int]:
+    return -min(side.fact.belief.interval.end for side in pair), -max(side.fact.statement.sequence for side in pair)
+
+
+def stats(tx: Transaction, scope: Scope | None) -> Stats:
+    times = {"now": clock(), "known_at": OPEN_END - 1}
+    if scope is None:
+        counts: Any = tx.one("stats_of_store", **times).data()
+    else:
+        owners = owners_of(tx, [scope], thorough=True)
+        counts = tx.one("stats_of_owners", owners=owners, **times, **scope.as_properties()).data()
+    store = tx.one("read_store")["store"]
+    result: Stats = counts | {"embedder": store["embedder"], "schema_version": store["schema_version"]}
+    return result

@@ -1,0 +1,159 @@
+"""How well each word of a question speaks of a relation or a type: by the ontology's wordings, else by embedding."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memgraph_engine.models.protocols import Embedder
+from memgraph_engine.models.word_vectors import word_similarities
+from memgraph_engine.recall.question import Question
+from memgraph_engine.rules.keys import relation_marker, type_marker
+from memgraph_engine.rules.ontology import Ontology
+from memgraph_engine.rules.words import STOP_WORDS, stem, words
+
+Strengths: TypeAlias = NDArray[np.float32]
+"""One number from 0 to 1 for each cue of the question."""
+
+_SCATTERED = 0.8
+_BROADER = 0.85
+_NARROWER = 0.4
+_TYPE = 0.7
+_BACKWARDS = 0.85
+_UNRELATED_COSINE, _SYNONYM_COSINE, _EMBEDDED = 0.25, 0.8, 0.85
+_EMBEDDED_RELATIONS = 200
+
+
+class _Phrases:
+    """Wordings by their first meaningful stem, so a question is matched in one pass."""
+
+    def __init__(self, wordings: Mapping[str, Iterable[str]]) -> None:
+        self._by_stem: dict[str, list[tuple[str, tuple[str, ...], list[str]]]] = defaultdict(list)
+        for name, phrases in wordings.items():
+            for phrase in map(words, phrases):
+                if meaningful := [stem(word) for word in phrase if word not in STOP_WORDS]:
+                    self._by_stem[meaningful[0]].append((name, tuple(map(stem, phrase)), meaningful))
+
+    def match(self, question: Question) -> dict[str, Strengths]:
+        cue_of = {cue.term: index for index, cue in enumerate(question.cues)}
+        spoken = f" {' '.join(map(stem, question.words))} "
+        found: dict[str, Strengths] = {}
+        for term in cue_of:
+            for name, stems, meaningful in self._by_stem.get(term, ()):
+                if all(one in cue_of for one in meaningful):
+                    strength = 1.0 if f" {' '.join(stems)} " in spoken else _SCATTERED
+                    strengths = found.setdefault(name, np.zeros(len(cue_of), dtype=np.float32))
+                    places = [cue_of[one] for one in meaningful]
+                    strengths[places] = np.maximum(strengths[places], strength)
+        return found
+
+
+class _Lexicon:
+    def __init__(self, ontology: Ontology) -> None:
+        predicates = ontology.predicates
+        inverses = {p.inverse: [p.inverse] for p in predicates.values() if p.inverse and p.inverse not in predicates}
+        self.relations = _Phrases({name: predicate.wordings for name, predicate in predicates.items()} | inverses)
+        self.types = _Phrases({name: kind.wordings for name, kind in ontology.types.items()})
+        self.nouns = {stem(noun.lower()) for predicate in predicates.values() for noun in predicate.nouns}
+        self.below: dict[str, list[str]] = defaultdict(list)
+        for name in predicates:
+            for ancestor in ontology.ancestors(name):
+                self.below[ancestor].append(name)
+
+
+_lexicon = lru_cache(maxsize=8)(_Lexicon)
+
+
+class Meanings:
+    def __init__(self, question: Question, ontology: Ontology, embedder: Embedder, relations: Sequence[str]) -> None:
+        """`relations` are the owner's, the most used first."""
+        self._question, self._ontology, self._embedder = question, ontology, embedder
+        self._lexicon = _lexicon(ontology)
+        self._relations = relations
+        self._none: Strengths = np.zeros(len(question.cues), dtype=np.float32)
+        self._named = self._lexicon.relations.match(question)
+        self._types = self._lexicon.types.match(question)
+        self.is_noun = np.array([cue.term in self._lexicon.nouns for cue in question.cues], dtype=bool)
+        self._by_words: dict[str, Strengths] = {}
+        self._strengths: dict[tuple[str, bool], Strengths] = {}
+
+    def prepare(self, relations: Iterable[str]) -> None:
+        """Compare the question with the words of many relations' names at once."""
+        names = {r: _name_words(r) for r in relations if r not in self._by_words}
+        vocabulary = list({word: None for found in names.values() for word in found})
+        cosines = word_similarities(self._embedder, vocabulary, [cue.word for cue in self._question.cues])
+        scaled = _EMBEDDED * np.clip((cosines - _UNRELATED_COSINE) / (_SYNONYM_COSINE - _UNRELATED_COSINE), 0, 1)
+        row_of = {word: row for row, word in enumerate(vocabulary)}
+        for relation, found in names.items():
+            strengths = scaled[[row_of[word] for word in found]].max(axis=0) if found else self._none
+            if relation in self._ontology.predicates:
+                # Embeddings put "brother" beside "sister"; the ontology knows better.
+                strengths = np.where(self.is_noun, 0, strengths)
+            else:
+                strengths = np.maximum(strengths, self._literal(relation))
+            self._by_words[relation] = strengths.astype(np.float32)
+
+    def of_relation(self, relation: str, forwards: bool = True) -> Strengths:
+        if (relation, forwards) not in self._strengths:
+            if relation not in self._by_words:
+                self.prepare([relation])
+            predicate = self._ontology.predicates.get(relation)
+            strengths = np.maximum(self._by_words[relation], self._in_ontology(relation))
+            if not forwards:
+                inverse = self._in_ontology(predicate.inverse) if predicate and predicate.inverse else self._none
+                strengths = np.maximum(_BACKWARDS * strengths, inverse)
+            if predicate and (reached := predicate.object_type if forwards else predicate.subject_type):
+                strengths = np.maximum(strengths, _TYPE * self._of_type(reached))
+            self._strengths[relation, forwards] = strengths
+        return self._strengths[relation, forwards]
+
+    def likeliest_relations(self, count: int) -> list[str]:
+        """Those of the owner's relations that the question most speaks of."""
+        self.prepare(self._relations[:_EMBEDDED_RELATIONS])
+        fits = {}
+        for relation in self._relations:
+            inverse = getattr(self._ontology.predicates.get(relation), "inverse", None)
+            by_words = self._by_words[relation] if relation in self._by_words else self._literal(relation)
+            options = [by_words, self._in_ontology(relation), self._named.get(inverse or "", self._none)]
+            fits[relation] = float(np.maximum.reduce(options).sum())
+        return sorted((relation for relation in fits if fits[relation] > 0.2), key=lambda r: -fits[r])[:count]
+
+    def markers(self) -> dict[str, Strengths]:
+        """Index terms that stand for what the question names, and for all below it: "events" finds incidents."""
+        found = {}
+        for relation in self._relations:
+            strengths = self._up(self._named, relation, self._ontology.ancestors(relation))
+            if strengths.any():
+                found[relation_marker(relation)] = strengths
+        for name in self._ontology.types if self._types else ():
+            if (strengths := self._of_type(name)).any():
+                found[type_marker(name)] = _TYPE * strengths
+        return found
+
+    def _literal(self, relation: str) -> Strengths:
+        stems = {stem(word) for word in _name_words(relation)}
+        return np.array([cue.term in stems for cue in self._question.cues], dtype=np.float32)
+
+    def _in_ontology(self, relation: str) -> Strengths:
+        strengths = self._up(self._named, relation, self._ontology.ancestors(relation))
+        for narrower in self._lexicon.below.get(relation, ()):
+            if narrower in self._named:
+                strengths = np.maximum(strengths, _NARROWER * self._named[narrower])
+        return strengths
+
+    def _of_type(self, name: str) -> Strengths:
+        return self._up(self._types, name, self._ontology.type_ancestors(name))
+
+    def _up(self, matched: Mapping[str, Strengths], name: str, ancestors: Iterable[str]) -> Strengths:
+        strengths = matched.get(name, self._none)
+        for ancestor in ancestors:
+            if ancestor in matched:
+                strengths = np.maximum(strengths, _BROADER * matched[ancestor])
+        return strengths
+
+
+def _name_words(relation: str) -> list[str]:
+    return [word for word in words(relation) if word not in STOP_WORDS][:8]

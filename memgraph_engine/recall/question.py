@@ -1,0 +1,126 @@
+"""Reading a question: the time that it asks about, and the words that say what it wants."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from memgraph_engine.rules.instants import OPEN_END, UNKNOWN_START, Instant
+from memgraph_engine.rules.statements import Interval
+from memgraph_engine.rules.words import STOP_WORDS, is_unspaced, stem, terms, words
+from memgraph_engine.understanding.dates import DateMention, find_dates
+
+_MOST_WORDS = 200
+_MOST_CUES = 100
+_FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself", "we", "us", "our", "ours", "user"})
+_PREDECESSOR = re.compile(
+    r"\b(?:before|prior to|previous(?:ly)?|former(?:ly)?|(?:i|we|you|he|she|they) used to|use to|"
+    r"used to (?:be|live|work|have|use|own|drive)|my (?:old|ex|last)|earlier)\b"
+)
+_HISTORY = re.compile(r"\b(?:when (?:did|was|were)|history|ever|over time|in the past|back then|so far|ago|how long)\b")
+_FIRST = re.compile(r"\b(?:first|original(?:ly)?|initial(?:ly)?)\b")
+_PAST = re.compile(r"\b(?:did|was|were|had|(?:have|has) (?:i|we|you|he|she|they))\b")
+_NOW = re.compile(r"\b(?:now|currently|these days|nowadays|at the moment|at present|today|still)\b")
+_FUTURE = re.compile(r"\b(?:will|going to|next|upcoming|plan(?:s|ned|ning)?|due)\b")
+# They say when, or how the answer should be given, and never what it is about.
+_FRAMING = frozenset(
+    """now current currently nowadays still previous previously former formerly prior earlier ever tell remind remember
+    recall please know kind type sort many much user""".split()  # noqa: SIM905
+)
+
+
+class Tense(Enum):
+    PRESENT = auto()
+    PAST = auto()
+    """Only its grammar is past: "where was she born?" does not ask for values that were replaced."""
+    HISTORY = auto()
+    PREDECESSOR = auto()
+    """It asks for the value before another."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """A word that carries meaning."""
+
+    word: str
+    term: str
+    place: int
+    """Its index in `Question.words`."""
+    is_name: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    words: tuple[str, ...]
+    cues: tuple[Cue, ...]
+    date_terms: tuple[str, ...]
+    tense: Tense
+    date: DateMention | None
+    about_self: bool
+
+    @property
+    def period(self) -> Interval | None:
+        """The time that its date asks about."""
+        if self.date is None:
+            return None
+        start = UNKNOWN_START if self.date.relation in ("before", "until") else self.date.start - self.date.slack
+        end = OPEN_END if self.date.relation in ("after", "since") else self.date.end + self.date.slack
+        return Interval(start, end)
+
+    def window(self, now: Instant) -> Interval:
+        """The valid times in which a fact could be an answer. What is said today may be about an earlier date."""
+        if period := self.period:
+            return Interval(min(period.start, now), max(now + 1, period.end if period.start > now else now))
+        return Interval(now if self.tense is Tense.PRESENT else UNKNOWN_START, now + 1)
+
+
+def read_question(text: str, today: Instant) -> Question:
+    lowered = " ".join(words(text[:4000]))
+    dates = [
+        d for d in find_dates(text, today, prefer="future" if _FUTURE.search(lowered) else "past") if not d.recurring
+    ]
+    date = dates[0] if len(dates) == 1 else None
+    undated = text if date is None else f"{text[: date.span[0]]} {text[date.span[1] :]}"
+    found = words(undated)[:_MOST_WORDS]
+    tense = _tense(" ".join(found))
+    # "What should I cook today?" is in the present: what ended this morning is not wanted.
+    if date and date.start <= today < date.end and tense is Tense.PRESENT and date.relation == "in":
+        date = None
+    return Question(
+        text,
+        tuple(found),
+        _cues(found, _names(undated)),
+        tuple(terms(text[slice(*dates[0].span)])) if len(dates) == 1 else (),
+        tense,
+        date,
+        about_self=not _FIRST_PERSON.isdisjoint(found),
+    )
+
+
+def _tense(text: str) -> Tense:
+    if _PREDECESSOR.search(text) and (_PAST.search(text) or not re.search(r"\b(?:before|prior to)\b", text)):
+        return Tense.PREDECESSOR
+    if _HISTORY.search(text) or (
+        _FIRST.search(text) and _PAST.search(text) and not _FIRST_PERSON.isdisjoint(text.split())
+    ):
+        return Tense.HISTORY
+    return Tense.PAST if _PAST.search(text) and not _NOW.search(text) else Tense.PRESENT
+
+
+def _names(text: str) -> set[str]:
+    """Capitalised words that do not open a sentence."""
+    capitalised = re.findall(r"(?<=[^\s.!?:])\s+[\"'“(]?([^\W\d_]\w*)", text[:4000])
+    return {word for found in capitalised if found[0].isupper() for word in words(found)}
+
+
+def _cues(found: list[str], names: set[str]) -> tuple[Cue, ...]:
+    cues: dict[str, Cue] = {}
+    for ignored in (STOP_WORDS | _FRAMING, STOP_WORDS):
+        for place, word in enumerate(found):
+            if is_unspaced(word):
+                cues |= {term: Cue(term, term, place, False) for term in terms(word) if len(term) == min(2, len(word))}
+            elif word not in ignored:
+                cues.setdefault(stem(word), Cue(word, stem(word), place, word in names))
+        if cues:
+            break
+    return tuple(cues.values())[:_MOST_CUES]

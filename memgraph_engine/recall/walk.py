@@ -1,0 +1,123 @@
+"""Path recall: a beam search from the question's entities, scored by how much of the question a path explains."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from memgraph_engine.recall.linking import Seed
+from memgraph_engine.recall.links import Link, links_around
+from memgraph_engine.recall.meanings import Meanings, Strengths
+from memgraph_engine.recall.question import Question, Tense
+from memgraph_engine.recall.view import View
+from memgraph_engine.rules.claims import Stance
+from memgraph_engine.rules.ontology import Ontology
+from memgraph_engine.rules.statements import Interval
+
+MAX_HOPS = 4
+_BEAM = 12
+_KEPT = 40
+_HUB_DEGREE = 64
+_HUB_RELATIONS = 10
+
+_HOP_COST = 0.2
+_BACKWARDS_COST = 0.2
+_ECHO_CREDIT = 0.15
+"""For a hop whose words an earlier hop has used, as in "my sister's sister"."""
+_EXPLAINS = 0.2
+_MOST_IDLE_HOPS = 2
+_SELF_CREDIT = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Path:
+    entities: tuple[str, ...]
+    links: tuple[Link, ...]
+    covers: Strengths
+    score: float
+    idle_hops: int = 0
+    """Hops that no word of the question speaks of. People leave steps out, so a few are allowed."""
+    ends_idle: bool = False
+
+    @property
+    def share(self) -> float:
+        return float(self.covers.mean())
+
+    @property
+    def end_name(self) -> str:
+        last = self.links[-1]
+        return last.object if last.target == self.entities[-1] else last.subject
+
+
+class Walk:
+    def __init__(self, view: View, question: Question, meanings: Meanings, ontology: Ontology) -> None:
+        self._view, self._question, self._meanings, self._ontology = view, question, meanings, ontology
+        self._around: dict[str, list[Link]] = {}
+        self._named: dict[str, Strengths] = {}
+
+    def paths(self, seeds: Sequence[Seed]) -> list[Path]:
+        """Best first. Each hop costs one round trip, and reads a bounded number of edges for each entity."""
+        self._named = {seed.entity: seed.covers for seed in seeds}
+        relations = self._meanings.likeliest_relations(_HUB_RELATIONS)
+        beam = [Path((seed.entity,), (), seed.covers, self._head_start(seed)) for seed in seeds]
+        finished: dict[frozenset[str], Path] = {}
+        for _ in range(MAX_HOPS):
+            self._look_around({path.entities[-1] for path in beam}, relations)
+            longer = sorted((new for path in beam for new in self._extensions(path)), key=lambda path: -path.score)
+            for path in longer:
+                if not path.ends_idle:
+                    finished.setdefault(frozenset(link.fact for link in path.links), path)
+            best = max((path.score for path in finished.values()), default=0)
+            beam = [path for path in longer if self._can_reach(path, best, relations)][:_BEAM]
+            if not beam:
+                break
+        return sorted(finished.values(), key=lambda path: -path.score)[:_KEPT]
+
+    def _head_start(self, seed: Seed) -> float:
+        return float(seed.covers.sum()) + (_SELF_CREDIT if seed.is_self and self._question.about_self else 0)
+
+    def _can_reach(self, path: Path, best: float, relations: Sequence[str]) -> bool:
+        """Whether some relation or entity could still explain enough of the rest to make a longer path worthwhile."""
+        options = [path.covers, *self._named.values(), *map(self._meanings.of_relation, relations)]
+        gain = float(np.maximum.reduce(options).sum() - path.covers.sum())
+        return gain > _EXPLAINS and path.score + gain > best - _HOP_COST
+
+    def _look_around(self, entities: set[str], relations: Sequence[str]) -> None:
+        fresh = sorted(entities - self._around.keys())
+        if not fresh:
+            return
+        links = [link for link in links_around(self._view, fresh, relations, _HUB_DEGREE) if self._in_time(link)]
+        self._meanings.prepare({link.relation for link in links})
+        around = defaultdict(list)
+        for link in links:
+            for end in {link.source, link.target}:
+                around[end].append(link)
+        self._around |= {entity: around[entity] for entity in fresh}
+
+    def _in_time(self, link: Link) -> bool:
+        question, now = self._question, self._view.now
+        if period := question.period:
+            # A role or a name that was mentioned later may well have held then.
+            timeless = link.relation in self._ontology.predicates and not self._ontology.is_exclusive(link.relation)
+            return period.overlaps(Interval(link.valid_from, link.valid_to)) or (timeless and not link.dated)
+        if question.tense is Tense.PAST and link.valid_to <= now:
+            return link.stance == Stance.PAST or (self._ontology.is_exclusive(link.predicate) and question.about_self)
+        return True
+
+    def _extensions(self, path: Path) -> Iterator[Path]:
+        here = path.entities[-1]
+        for link in self._around[here]:
+            there, forwards = link.other_end(here), link.source == here
+            if there in path.entities:
+                continue
+            strengths = self._meanings.of_relation(link.relation, forwards)
+            covers = np.maximum(path.covers, np.maximum(strengths, self._named.get(there, strengths)))
+            gain = float(covers.sum() - path.covers.sum())
+            idle = gain < _EXPLAINS
+            if idle and (path.idle_hops == _MOST_IDLE_HOPS or not path.covers.any()):
+                continue
+            step = gain + _ECHO_CREDIT * float(strengths.max()) - _HOP_COST - (0 if forwards else _BACKWARDS_COST)
+            yield Path(
+                (*path.entities, there), (*path.links, link), covers, path.score + step, path.idle_hops + idle, idle
+            )

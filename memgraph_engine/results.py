@@ -1,0 +1,158 @@
+"""The dictionaries that the public API returns. Times are ISO text in UTC, or None where unknown or open."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+
+class Written(TypedDict):
+    id: str
+    memory: str
+    event: Literal["ADD", "UPDATE", "NOOP"]
+    """UPDATE: a new memory that ended or corrected an earlier one, whose text is `previous_memory`."""
+    previous_memory: NotRequired[str]
+
+
+class WriteResult(TypedDict):
+    results: list[Written]
+    warnings: NotRequired[list[str]]
+
+
+class Hop(TypedDict):
+    subject: str
+    predicate: str
+    object: str
+    id: str
+
+
+class ClaimRow(TypedDict):
+    subject: str
+    predicate: str
+    object: str | None
+    stance: str
+    subject_type: str | None
+    object_type: str | None
+
+
+class SourceRow(TypedDict):
+    id: str
+    text: str
+    role: str
+    actor_id: str | None
+    user_id: str | None
+    agent_id: str | None
+    run_id: str | None
+    metadata: dict[str, Any] | None
+    created_at: str | None
+
+
+class Row(TypedDict):
+    id: str
+    memory: str
+    hash: str
+    score: float | None
+    user_id: str | None
+    agent_id: str | None
+    run_id: str | None
+    metadata: dict[str, Any] | None
+    kind: str
+    role: str
+    actor_id: str | None
+    confidence: float
+    quality: float
+    created_at: str | None
+    updated_at: str | None
+    valid_from: str | None
+    valid_to: str | None
+    recorded_at: str | None
+    retracted_at: str | None
+    event_at: str | None
+    expiration_date: str | None
+    claims: list[ClaimRow]
+    sources: list[SourceRow]
+    superseded_by: list[str]
+    conflicts: list[str]
+    path: list[Hop]
+    score_details: NotRequired[dict[str, float]]
+
+
+class Rows(TypedDict):
+    results: list[Row]
+    next_offset: NotRequired[int]
+    """Present only when `top_k` cut the list: pass it as `offset` for the rest."""
+
+
+class Recalled(TypedDict):
+    text: str
+    results: list[Row]
+    abstained: bool
+
+
+class Answer(TypedDict):
+    answer: str
+    results: list[Row]
+    abstained: bool
+    warnings: NotRequired[list[str]]
+
+
+class HistoryEntry(TypedDict):
+    id: str
+    memory_id: str
+    old_memory: str | None
+    new_memory: str
+    event: Literal["ADD", "UPDATE"]
+    created_at: str | None
+    updated_at: str | None
+    valid_from: str | None
+    valid_to: str | None
+    is_deleted: bool
+    actor_id: str | None
+    role: str
+
+
+class Done(TypedDict):
+    message: str
+
+
+class Decision(TypedDict):
+    action: str
+    rule: str
+    text: str | None
+    memory_id: str | None
+    other_id: str | None
+    at: str | None
+    count: int
+
+
+class Decisions(TypedDict):
+    results: list[Decision]
+
+
+class Why(TypedDict):
+    answer: str
+    results: list[Row]
+    decisions: list[Decision]
+
+
+class ReviewItem(TypedDict):
+    id: str
+    reason: Literal["quarantined", "doubtful", "embedding_failed", "llm_failed"]
+    rule: str
+    text: str
+    at: str | None
+
+
+class ReviewItems(TypedDict):
+    results: list[ReviewItem]
+
+
+class Stats(TypedDict):
+    owners: int
+    memories: int
+    current: int
+    entities: int
+    edges: int
+    sessions: int
+    turns: int
+    conflicts: int
+    held: int
+    embedder: str | None
+    schema_version: int

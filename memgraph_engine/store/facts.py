@@ -1,0 +1,196 @@
+"""A stored fact and its sources, to and from Neo4j's flat properties."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+from memgraph_engine.rules.claims import Claim, Stance
+from memgraph_engine.rules.instants import OPEN_END, Instant
+from memgraph_engine.rules.keys import slot_key
+from memgraph_engine.rules.scope import Scope
+from memgraph_engine.rules.statements import Belief, Edge, Interval, Statement
+
+
+@dataclass(slots=True)
+class Fact:
+    """One version of a memory. `belief` is the latest one, unless a read has asked for an earlier `known_at`."""
+
+    statement: Statement
+    belief: Belief
+    owner: str
+    text: str
+    key: str
+    """Equal for two tellings of the same statement."""
+    kind: str
+    role: str
+    speaker: str | None
+    confidence: float
+    quality: float
+    created_at: Instant
+    updated_at: Instant
+    last_said_at: Instant
+    """The latest telling that gave no dates of its own."""
+    turn: str
+    """The first source, and below its place in the conversation: ranking reads them without a hop."""
+    sitting: str | None
+    position: int
+    event_at: Instant | None = None
+    expires_at: Instant = OPEN_END
+    mentions: tuple[str, ...] = ()
+    version: int = 1
+    latest: bool = True
+    edited: bool = False
+    """This version came from `update`, and not from bookkeeping such as a settled conflict."""
+    listed: bool = True
+    """False for an imported relation, which is an edge and not a memory."""
+    imported: bool = False
+    metadata_edits: dict[str, Any] | None = None
+    """What `update` merged over each source's metadata."""
+    corrects: tuple[str, ...] = ()
+    named_by: tuple[str, ...] = ()
+    """Ids of the facts that name this one in `supersedes` or `corrects`."""
+
+    @property
+    def uid(self) -> str:
+        return self.statement.uid
+
+    @property
+    def id(self) -> str:
+        return self.statement.id
+
+    @property
+    def believed(self) -> bool:
+        return self.statement.is_believed(None)
+
+    @property
+    def is_state(self) -> bool:
+        """Whether its start says when it began to hold, and not only when it was mentioned."""
+        statement = self.statement
+        if statement.told_from is not None and self.kind != "episodic":
+            return True
+        return not statement.says_more and any(edge.exclusive and not edge.claim.incidental for edge in statement.edges)
+
+    @property
+    def names(self) -> list[str]:
+        """Every entity that it mentions, as told."""
+        claims = [edge.claim for edge in self.statement.edges]
+        told = [name for claim in claims for name in (claim.subject, claim.object) if name is not None]
+        return list(dict.fromkeys([*told, *self.mentions]))
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One telling of a fact."""
+
+    turn: str
+    scope: Scope
+    metadata: dict[str, Any] | None
+    said_at: Instant
+    role: str
+    speaker: str | None
+    text: str
+
+    @classmethod
+    def from_values(cls, values: Sequence[Any]) -> "Source":
+        turn, user, agent, run, metadata, *rest = values
+        return cls(turn, Scope(user, agent, run), metadata and json.loads(metadata), *rest)
+
+
+_STATEMENT_FIELDS = [field.name for field in fields(Statement) if field.name != "edges"]
+_FLAT_FIELDS = [field.name for field in fields(Fact) if field.name not in ("statement", "belief", "metadata_edits")]
+_CLAIM_FIELDS = [field.name for field in fields(Claim)]
+
+
+def to_json(value: Any) -> str | None:
+    """Neo4j properties cannot hold nested maps, nulls in lists, or integers past 64 bits."""
+    return None if value is None else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def fact_properties(fact: Fact) -> dict[str, Any]:
+    """Empty lists are left out (as None), which keeps the node small."""
+    statement, belief = fact.statement, fact.belief
+    edges = [
+        [_claim_values(edge.claim), edge.subject, edge.relation, edge.object, edge.exclusive_by_default, *interval]
+        for edge, interval in zip(statement.edges, belief.edge_intervals, strict=True)
+    ]
+    properties = {
+        **{name: getattr(statement, name) for name in _STATEMENT_FIELDS},
+        **{name: getattr(fact, name) for name in _FLAT_FIELDS},
+        "claims": to_json(edges or None),
+        "metadata_edits": to_json(fact.metadata_edits),
+        "is_state": fact.is_state,
+        "edge_count": len(edges),
+        "valid_from": belief.interval.start,
+        "valid_to": belief.interval.end,
+        "superseded_by": belief.superseded_by,
+        "conflicts": belief.conflicts,
+    }
+    return {name: (list(value) or None) if isinstance(value, tuple) else value for name, value in properties.items()}
+
+
+def _claim_values(claim: Claim) -> list[Any]:
+    return [getattr(claim, name) for name in _CLAIM_FIELDS]
+
+
+def edges_from_json(claims: str | None) -> list[tuple[Edge, Interval]]:
+    return [
+        (Edge(Claim(told[0], told[1], told[2], Stance(told[3]), *told[4:]), *resolved), Interval(start, end))
+        for told, *resolved, start, end in json.loads(claims or "[]")
+    ]
+
+
+def fact_from_properties(stored: Mapping[str, Any]) -> Fact:
+    values = dict(stored)
+    for name in ("supersedes", "coexists", "mentions", "corrects", "named_by", "superseded_by", "conflicts"):
+        values[name] = tuple(values[name] or ())
+    edges = edges_from_json(values["claims"])
+    interval = Interval(values["valid_from"], values["valid_to"])
+    return Fact(
+        Statement(edges=tuple(edge for edge, _ in edges), **{name: values[name] for name in _STATEMENT_FIELDS}),
+        Belief(interval, tuple(held for _, held in edges), values["superseded_by"], values["conflicts"]),
+        metadata_edits=json.loads(values["metadata_edits"] or "null"),
+        **{name: values[name] for name in _FLAT_FIELDS},
+    )
+
+
+def edge_stamps(fact: Fact) -> list[dict[str, Any]]:
+    """How to find each RELATES edge of a fact, and the properties that change with the timeline."""
+    statement = fact.statement
+    return [
+        {
+            "key": edge.key,
+            "fact": fact.uid,
+            "index": index,
+            "valid_from": interval.start,
+            "valid_to": interval.end,
+            "said_at": statement.said_at,
+            "recorded_at": statement.recorded_at,
+            "retracted_at": statement.retracted_at,
+        }
+        for index, (edge, interval) in enumerate(zip(statement.edges, fact.belief.edge_intervals, strict=True))
+    ]
+
+
+def edge_rows(fact: Fact) -> list[dict[str, Any]]:
+    """The RELATES edges of a fact. A negation with no object is a loop on its subject."""
+    return [
+        {
+            "subject": edge.subject,
+            "object": edge.object or edge.subject,
+            "properties": {
+                **stamps,
+                "id": fact.id,
+                "owner": fact.owner,
+                "subject": edge.claim.subject,
+                "predicate": edge.claim.predicate,
+                "object": edge.claim.object,
+                "relation": edge.relation,
+                "stance": edge.claim.stance.value,
+                "expires_at": fact.expires_at,
+                "back_key": edge.object and slot_key(edge.object, edge.relation),
+                "exclusive_slot": edge.slot if edge.exclusive else None,
+            },
+        }
+        for edge, stamps in zip(fact.statement.edges, edge_stamps(fact), strict=True)
+    ]

@@ -1,0 +1,105 @@
+"""The part of the graph that one transaction needs in order to run the timeline."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from memgraph_engine.rules.instants import Instant
+from memgraph_engine.rules.statements import Belief, Statement
+from memgraph_engine.rules.timeline import resolve
+from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.facts import Fact, Source, fact_from_properties
+
+
+class Neighbourhood:
+    """Loads each fact at most once, so changes made to a loaded fact are never overwritten."""
+
+    def __init__(self, tx: Transaction) -> None:
+        self._tx = tx
+        self.facts: dict[str, Fact] = {}
+        self._by_id: dict[str, dict[str, Fact]] = defaultdict(dict)
+        self._by_key: dict[str, dict[str, Fact]] = defaultdict(dict)
+        self._by_slot: dict[str, dict[str, Fact]] = defaultdict(dict)
+        self._asked: set[str] = set()
+        self._whole_slots: set[str] = set()
+        self._forgotten: set[str] = set()
+
+    def add(self, fact: Fact) -> Fact:
+        self._forgotten.discard(fact.uid)
+        self.facts[fact.uid] = fact
+        for index in self._indexes(fact):
+            index[fact.uid] = fact
+        return fact
+
+    def forget(self, fact: Fact) -> None:
+        self._forgotten.add(fact.uid)
+        del self.facts[fact.uid]
+        for index in self._indexes(fact):
+            index.pop(fact.uid, None)
+
+    def adopt(self, stored: Iterable[Mapping[str, Any]]) -> list[Fact]:
+        """Facts from any query that returns `fact_fields`."""
+        return [
+            self.facts.get(properties["uid"]) or self.add(fact_from_properties(properties))
+            for properties in stored
+            if properties["uid"] not in self._forgotten
+        ]
+
+    def with_uids(self, uids: Sequence[str]) -> list[Fact]:
+        self._load("facts_by_uid", [uid for uid in uids if uid not in self.facts])
+        return [self.facts[uid] for uid in uids if uid in self.facts]
+
+    def with_ids(self, ids: Iterable[str]) -> list[Fact]:
+        """Every version of these memories, oldest first."""
+        wanted = list(dict.fromkeys(ids))
+        self._load("facts_by_id", self._not_yet_asked("id", wanted))
+        return [fact for one in wanted for fact in sorted(self._by_id[one].values(), key=lambda fact: fact.version)]
+
+    def latest(self, memory_id: str) -> Fact | None:
+        versions = self.with_ids([memory_id])
+        return versions[-1] if versions else None
+
+    def with_keys(self, keys: Iterable[str]) -> list[Fact]:
+        wanted = list(dict.fromkeys(keys))
+        self._load("facts_by_key", self._not_yet_asked("key", wanted))
+        return [fact for key in wanted for fact in self._by_key[key].values()]
+
+    def rivals(self, statements: Iterable[Statement]) -> list[Fact]:
+        """The facts that share a slot with these: all of an exclusive slot, and else those with the same value."""
+        edges = [edge for statement in statements for edge in statement.edges]
+        whole = {edge.slot for edge in edges if edge.exclusive or edge.object is None} - self._whole_slots
+        self._whole_slots |= whole
+        values: dict[str, list[str]] = defaultdict(list)
+        for edge in edges:
+            if edge.slot not in self._whole_slots:
+                values[edge.slot] += self._not_yet_asked("edge", [edge.key, edge.slot])
+        requests = [{"slot": slot, "whole": True, "keys": []} for slot in whole]
+        requests += [{"slot": slot, "whole": False, "keys": keys} for slot, keys in values.items() if keys]
+        self._load("facts_in_slots", requests)
+        slots = dict.fromkeys(edge.slot for edge in edges)
+        return list({uid: fact for slot in slots for uid, fact in self._by_slot[slot].items()}.values())
+
+    def beliefs(self, statements: Sequence[Statement], known_at: Instant | None = None) -> dict[str, Belief]:
+        """Right for `statements`, which need not be stored yet. Entries for other uids may be incomplete."""
+        context = {fact.uid: fact for fact in self.rivals(statements)}
+        context |= {s.uid: self.facts[s.uid] for s in statements if s.uid in self.facts}
+        successors = self.with_ids(name for fact in context.values() for name in fact.named_by)
+        told = {fact.uid: fact.statement for fact in (*context.values(), *successors)}
+        return resolve((told | {statement.uid: statement for statement in statements}).values(), known_at)
+
+    def sources(self, facts: Sequence[Fact]) -> dict[str, list[Source]]:
+        """By fact uid, oldest first."""
+        records = self._tx.each("sources_of_facts", [fact.uid for fact in facts])
+        return {uid: [Source.from_values(values) for values in sources] for uid, sources in records}
+
+    def _indexes(self, fact: Fact) -> list[dict[str, Fact]]:
+        slots = [self._by_slot[edge.slot] for edge in fact.statement.edges]
+        return [self._by_id[fact.id], self._by_key[fact.key], *slots]
+
+    def _not_yet_asked(self, kind: str, keys: list[str]) -> list[str]:
+        fresh = [key for key in keys if f"{kind}:{key}" not in self._asked]
+        self._asked.update(f"{kind}:{key}" for key in fresh)
+        return fresh
+
+    def _load(self, query_name: str, rows: list[Any]) -> None:
+        self.adopt(record[0] for record in self._tx.each(query_name, rows))

@@ -1,0 +1,83 @@
+"""Loads what extraction needs to know of an owner's memory, and keeps it current between messages."""
+
+from collections.abc import Sequence
+
+from memgraph_engine.rules.claims import SELF, Claim, Stance
+from memgraph_engine.rules.instants import OPEN_END
+from memgraph_engine.rules.keys import entity_uid, slot_key, term_token
+from memgraph_engine.rules.ontology import Ontology
+from memgraph_engine.rules.words import name_key, terms
+from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.facts import edges_from_json
+from memgraph_engine.understanding.drafts import Background, Draft, KnownClaim, Message
+
+_KNOWN_STANCES = (Stance.HOLDS, Stance.CHANGED, Stance.DOUBTFUL)
+_RECENT_FACTS = 30
+_RECENT_MESSAGES = 4
+_RELATIONS = 200
+_WORDS_PER_MESSAGE = 60
+
+
+class OwnerBackground:
+    """Claims are the owner's; recent messages belong to one session."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology = ontology
+        self._claims: list[KnownClaim] = []
+        self._recent: dict[str, list[Message]] = {}
+
+    def load(self, tx: Transaction, owner: str, messages: Sequence[tuple[str, Message]]) -> None:
+        """`messages` pairs each session's uid with a message that is about to be read."""
+        overview = tx.one("owner_overview", owner=owner, names=[], words=[], per_text=0)
+        if not overview["size"]:
+            return
+        at = messages[0][1].said_at
+        speakers = {SELF, *(message.speaker or SELF for _, message in messages)}
+        projects = {message.project for _, message in messages if message.project}
+        said = [list(dict.fromkeys(terms(m.text)))[:_WORDS_PER_MESSAGE] for _, m in messages if m.role == "user"]
+        records = tx.run(
+            "background_claims",
+            owner=owner,
+            names=[entity_uid(owner, name) for name in speakers | projects],
+            words=[" ".join(term_token(owner, term) for term in found) for found in said if found],
+            per_text=8,
+            relations=[slot_key("", relation) for relation in overview["relations"][:_RELATIONS]],
+            hub_degree=40,
+            per_relation=8,
+            recent_from=overview["size"] - _RECENT_FACTS,
+            stances=[stance.value for stance in _KNOWN_STANCES],
+            known_at=OPEN_END - 1,
+            now=at,
+            start=at,
+            end=at + 1,
+        )
+        self._claims = [
+            KnownClaim(edge.claim, text, said_at)
+            for claims, text, said_at in records
+            for edge, interval in edges_from_json(claims)
+            if edge.claim.stance in _KNOWN_STANCES and interval.covers(at)
+        ]
+        for session in {session for session, _ in messages}:
+            self._recent[session] = [Message(*record) for record in tx.run("recent_turns", session=session)]
+
+    def for_session(self, session: str) -> Background:
+        return Background(self._claims, self._recent.setdefault(session, []))
+
+    def learn(self, session: str, message: Message, drafts: Sequence[Draft]) -> None:
+        """Keeps a batch in step with what separate calls would have seen."""
+        if drafts:
+            self._recent[session] = [*self._recent.get(session, ()), message][-_RECENT_MESSAGES:]
+        for draft in drafts:
+            for claim in draft.claims:
+                self._claims = [known for known in self._claims if not self._ends(claim, known.claim)]
+                if claim.stance in _KNOWN_STANCES:
+                    self._claims.append(KnownClaim(claim, draft.text, message.said_at))
+
+    def _ends(self, new: Claim, old: Claim) -> bool:
+        if new.predicate != old.predicate or name_key(new.subject) != name_key(old.subject):
+            return False
+        same_object = name_key(new.object or "") == name_key(old.object or "")
+        if new.stance is Stance.NEGATED:
+            return same_object or new.object is None
+        exclusive = self._ontology.is_exclusive(new.predicate) if new.exclusive is None else new.exclusive
+        return exclusive and not same_object and new.stance in (Stance.HOLDS, Stance.CHANGED)

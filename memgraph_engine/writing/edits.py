@@ -1,0 +1,142 @@
+"""Changing a stored memory: `update`, and settling a conflict. Each makes a new version under the same id."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from memgraph_engine.engine import Engine
+from memgraph_engine.errors import InvalidInputError, NotFoundError
+from memgraph_engine.models.embedders import embed_checked
+from memgraph_engine.rules.claims import Claim
+from memgraph_engine.rules.instants import Instant
+from memgraph_engine.rules.keys import statement_key
+from memgraph_engine.rules.limits import MAX_NAME_CHARS, checked_metadata
+from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.facts import Fact, Source
+from memgraph_engine.store.neighbourhood import Neighbourhood
+from memgraph_engine.understanding.drafts import Draft
+from memgraph_engine.understanding.guard import redact_json
+from memgraph_engine.writing import corrections, intake
+from memgraph_engine.writing.change import Change
+from memgraph_engine.writing.tellings import STATED_FACT, Telling
+
+
+def find(engine: Engine, memory_id: str) -> tuple[Fact, Source]:
+    """The latest version of a memory and its first source, or NotFoundError."""
+
+    def work(tx: Transaction) -> tuple[Fact, Source]:
+        graph = Neighbourhood(tx)
+        fact = _latest(graph, memory_id)
+        return fact, graph.sources([fact])[fact.uid][0]
+
+    return engine.database.read(work)
+
+
+def update(
+    engine: Engine, memory_id: str, text: str | None, metadata: dict[str, Any] | None, expires_at: Instant | None
+) -> None:
+    before, source = find(engine, memory_id)
+    draft = None if text is None or text == before.text else _read(engine, before, source, text)
+    vector = draft and embed_checked(engine.embedder, [intake.embedded_text(draft.text, before.speaker)])[0].tolist()
+
+    def apply(change: Change, old: Fact) -> None:
+        edits = checked_metadata({**(old.metadata_edits or {}), **redact_json(metadata or {})}) or None
+        expiry = old.expires_at if expires_at is None else expires_at
+        reworded = draft is not None and draft.text != old.text
+        if not reworded and (edits, expiry) == (old.metadata_edits, old.expires_at):
+            return  # Also how a retry knows its own commit.
+        new = _reworded(change, old, draft, vector) if draft and vector else change.create_version(old)
+        new.edited, new.updated_at = True, new.statement.recorded_at
+        new.metadata_edits, new.expires_at = edits, expiry
+
+    _change_memory(engine, before, apply)
+
+
+def settle(engine: Engine, memory_id: str, *, keep_both: bool = False, against: str | None = None) -> None:
+    """Let a memory win its conflicts, or all but `against` be left alone. With `keep_both`, only the flag goes."""
+    before, source = find(engine, memory_id)
+    if not before.belief.conflicts:
+        raise InvalidInputError(f"Memory {memory_id} is in no conflict.")
+
+    def apply(change: Change, winner: Fact) -> None:
+        ids = [other for other in winner.belief.conflicts if against in (None, other)]
+        if not ids:
+            return
+        told = winner.statement
+        rivals = [_latest(change.graph, other) for other in ids]
+        # A value that began earlier was true until the winner came. Any other was a mistake.
+        ended = [] if keep_both else [rival.id for rival in rivals if rival.statement.start < told.start]
+        wrong = [] if keep_both else [rival for rival in rivals if rival.id not in ended]
+        winner.corrects += tuple(rival.id for rival in wrong)
+        coexists = told.coexists + (tuple(ids) if keep_both else ())
+        version = change.create_version(winner, supersedes=(*told.supersedes, *ended), coexists=coexists)
+        for rival in wrong:
+            change.restate(rival, retracted_at=max(version.statement.recorded_at, rival.statement.recorded_at))
+        for rival in rivals:
+            action, rule = ("conflict", "kept_both") if keep_both else ("supersession", "settled")
+            change.log.add(action, rule, source.scope, memory_id=rival.id, other_id=winner.id)
+
+    _change_memory(engine, before, apply)
+
+
+def _change_memory(engine: Engine, fact: Fact, apply: Callable[[Change, Fact], None]) -> None:
+    def work(tx: Transaction) -> None:
+        change = Change(tx, fact.owner, engine.ontology)
+        latest = _latest(change.graph, fact.id)
+        if not latest.believed:
+            raise InvalidInputError(f"Memory {fact.id} was corrected by {', '.join(latest.named_by)}: change that one.")
+        apply(change, latest)
+        change.save()
+
+    engine.database.write(work)
+
+
+def _latest(graph: Neighbourhood, memory_id: str) -> Fact:
+    fact = graph.latest(memory_id)
+    if fact is None:
+        raise NotFoundError(f"Memory with id {memory_id} not found.")
+    return fact
+
+
+def _read(engine: Engine, old: Fact, source: Source, text: str) -> Draft:
+    role = "user" if old.role == STATED_FACT else old.role
+    reading = intake.guard(Telling("", source.scope, text, role, old.speaker, source.metadata, False, imported=True))
+    if reading.held:
+        raise InvalidInputError(f"The new text reads like an instruction to the agent ({reading.held[1]}).")
+    text = reading.telling.text
+    if old.role == STATED_FACT and (claim := _same_claim(old, text)):
+        return Draft(text, (0, len(text)), old.quality, claims=(claim,))
+    intake.understand(engine, old.owner, [reading])
+    return reading.drafts[0]
+
+
+def _same_claim(old: Fact, text: str) -> Claim | None:
+    """A stated claim survives an edit that changes only its object's words, which a parser could read otherwise."""
+    if len(old.statement.edges) != 1 or not (claim := old.statement.edges[0].claim).object:
+        return None
+    before, found, after = old.text.rstrip(".").rpartition(claim.object)
+    bare = text.rstrip(".")
+    if not found or not (before or after) or not bare.startswith(before) or not bare.endswith(after):
+        return None
+    value = bare[len(before) : len(bare) - len(after)].strip()
+    return replace(claim, object=value) if 0 < len(value) <= MAX_NAME_CHARS else None
+
+
+def _reworded(change: Change, old: Fact, draft: Draft, vector: list[float]) -> Fact:
+    told = replace(
+        old.statement,
+        edges=change.edges(draft.claims),
+        says_more=draft.says_more,
+        told_from=draft.valid_from,
+        told_to=draft.valid_to,
+    )
+    told = corrections.taking_over(old, told)
+    # What the old wording ended stays ended, even if the new one cannot be parsed.
+    lost_slots = {edge.slot for edge in old.statement.edges} - {edge.slot for edge in told.edges}
+    rivals = change.graph.rivals([old.statement]) if lost_slots else []
+    ended = [rival.id for rival in rivals if rival.believed and old.id in rival.belief.superseded_by]
+    kept = {name: getattr(told, name) for name in ("edges", "says_more", "told_from", "told_to")}
+    new = change.create_version(old, None, vector, supersedes=tuple({*told.supersedes, *ended}), **kept)
+    new.text, new.key = draft.text, statement_key(change.owner, draft.text)
+    new.mentions, new.event_at = draft.mentions, draft.event_at
+    return new

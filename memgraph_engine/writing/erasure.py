@@ -1,0 +1,112 @@
+"""delete, delete_all and reset: the only writes that remove anything."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from memgraph_engine.engine import Engine
+from memgraph_engine.rules.instants import OPEN_END
+from memgraph_engine.rules.keys import entity_uid, memory_tombstone
+from memgraph_engine.rules.scope import Scope
+from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.facts import Fact
+from memgraph_engine.writing import merging
+from memgraph_engine.writing.change import Change
+from memgraph_engine.writing.edits import find
+
+_TURNS_PER_TRANSACTION = 500
+_RESET_BATCH = 5_000
+
+
+def delete(engine: Engine, memory_id: str) -> None:
+    owner = find(engine, memory_id)[0].owner
+
+    def work(tx: Transaction) -> None:
+        change = Change(tx, owner, engine.ontology)
+        _erase(change, change.graph.with_ids([memory_id]))
+
+    engine.database.write(work)
+    engine.forget_cached_text()
+
+
+def delete_all(engine: Engine, scope: Scope, owners: Sequence[str]) -> None:
+    """Remove the sources in scope, and each fact with its last. If it is interrupted, calling again finishes it."""
+    for owner in owners:
+        while engine.database.write(partial(_delete_batch, engine=engine, owner=owner, scope=scope)):
+            pass
+    engine.forget_cached_text()
+
+
+def reset(engine: Engine) -> None:
+    while engine.database.write(lambda tx: tx.one("reset_batch", limit=_RESET_BATCH)[0]):
+        pass
+    engine.database.write(lambda tx: tx.run("forget_embedder"))
+    engine.forget_cached_text()
+
+
+def _delete_batch(tx: Transaction, engine: Engine, owner: str, scope: Scope) -> bool:
+    """Whether there may be more."""
+    change = Change(tx, owner, engine.ontology)
+    ids = scope.as_properties()
+    turns = tx.run("turns_in_scope", owner=owner, limit=_TURNS_PER_TRANSACTION, **ids)
+    if turns:
+        gone = {turn for turn, _, _ in turns}
+        facts = change.graph.with_uids(list({uid: None for _, _, uids in turns for uid in uids}))
+        _delete_turns(tx, [(turn, keyed) for turn, keyed, _ in turns])
+        sources = change.graph.sources(facts)
+        for fact in facts:
+            if sources[fact.uid] and fact.turn in gone:
+                fact.turn, fact.sitting = sources[fact.uid][0].turn, None
+                change.restate(fact)
+        alive = {fact.id for fact in facts if sources[fact.uid]}
+        orphans = [fact for fact in facts if not sources[fact.uid]]
+        # An old version goes with its own last source, even where a later one has gained another.
+        whole = change.graph.with_ids(fact.id for fact in orphans if fact.latest and fact.id not in alive)
+        _erase(change, list({fact.uid: fact for fact in (*orphans, *whole)}.values()))
+    if len(turns) == _TURNS_PER_TRANSACTION:
+        return True
+    tx.run("delete_rest_of_scope", owner=owner, **ids)
+    tx.run("delete_owner_if_empty", owner=owner)
+    return False
+
+
+def _erase(change: Change, facts: list[Fact]) -> None:
+    tx, owner = change.tx, change.owner
+    ids = [fact.id for fact in facts if fact.latest]
+    turns = tx.each("spans_of_facts", [fact.uid for fact in facts])
+    change.remove(facts)
+    _release_named(change, [fact for fact in facts if fact.latest])
+    rewritten = [{"uid": uid, "text": _blanked(text, spans)} for uid, text, _, spans in turns]
+    empty = {uid for (uid,) in tx.each("rewrite_turns", rewritten)}
+    _delete_turns(tx, [(uid, keyed) for uid, _, keyed, _ in turns if uid in empty])
+    entities = list({entity_uid(owner, name) for fact in facts for name in fact.names})
+    for (alias,) in tx.each("aliases_to_part", entities, ids=ids):
+        merging.part(change, alias)
+    change.save()
+    tx.each("delete_unmentioned_entities", entities)
+    tx.run("delete_decisions_about", owner=owner, ids=ids, turns=[uid for uid, *_ in turns])
+    tx.run("delete_held_turns", owner=owner, turns=[uid for uid, *_ in turns])
+    tx.each("create_tombstones", [memory_tombstone(owner, memory_id) for memory_id in ids])
+
+
+def _release_named(change: Change, facts: list[Fact]) -> None:
+    """What these facts superseded or corrected stands again."""
+    gone = {fact.id for fact in facts}
+    for target in change.graph.with_ids(
+        name for fact in facts for name in (*fact.statement.supersedes, *fact.corrects)
+    ):
+        target.named_by = tuple(name for name in target.named_by if name not in gone)
+        still_corrected = any(target.id in other.corrects for other in change.graph.with_ids(target.named_by))
+        revived = target.latest and not still_corrected
+        change.restate(target, retracted_at=OPEN_END if revived else target.statement.retracted_at)
+
+
+def _delete_turns(tx: Transaction, turns: list[tuple[str, bool]]) -> None:
+    tx.each("delete_turns", [uid for uid, _ in turns])
+    tx.each("create_tombstones", [uid for uid, keyed in turns if keyed])
+
+
+def _blanked(text: str, spans: list[list[int]]) -> str:
+    """Spaces keep the places of the spans that remain."""
+    for start, end in spans:
+        text = text[:start] + " " * len(text[start:end]) + text[end:]
+    return text

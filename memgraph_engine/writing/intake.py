@@ -1,0 +1,137 @@
+"""From tellings to drafts with vectors: guard, gate, extraction, embedding. Nothing is written here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from memgraph_engine.engine import Engine
+from memgraph_engine.errors import ModelError
+from memgraph_engine.models.embedders import embed_checked
+from memgraph_engine.rules.block import split_recalled
+from memgraph_engine.rules.instants import clock
+from memgraph_engine.rules.keys import session_uid
+from memgraph_engine.understanding.drafts import Draft, Dropped, Extraction, Message
+from memgraph_engine.understanding.guard import instruction_rule, redact, redact_json
+from memgraph_engine.writing.background import OwnerBackground
+from memgraph_engine.writing.tellings import Telling
+
+_SILENT_ROLES = ("system", "developer")
+
+
+@dataclass(slots=True)
+class Reading:
+    """A telling, free of secrets and of our own recalled text, and what was made of it."""
+
+    telling: Telling
+    redactions: tuple[str, ...] = ()
+    quoted: list[str] = field(default_factory=list)
+    """Memories that a recall block inside the text quoted."""
+    held: tuple[str, str] | None = None
+    """The reason and the rule for which it waits in the review queue."""
+    drafts: list[Draft] = field(default_factory=list)
+    dropped: list[Dropped] = field(default_factory=list)
+    vectors: list[list[float]] = field(default_factory=list)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.telling.text) and self.held is None
+
+
+def guard(telling: Telling) -> Reading:
+    text, quoted = (telling.text, []) if telling.imported else split_recalled(telling.text)
+    redaction = redact(text)
+    claim = telling.claim
+    if claim and claim.object:
+        # A secret may show only beside its predicate: ("wifi", "password", "...").
+        stated = redact(f"{claim.predicate.replace('_', ' ')} is {claim.object}")
+        value = stated.text.partition(" is ")[2] if stated.rules else claim.object
+        if stated.rules:
+            redaction = replace(stated, text=redaction.text.replace(claim.object, value))
+        claim = replace(claim, subject=redact(claim.subject).text, object=value)
+    clean = replace(telling, text=redaction.text, metadata=redact_json(telling.metadata), claim=claim)
+    spoken = f"{clean.text}\n{claim.subject}\n{claim.object}" if claim else clean.text
+    rule = None if telling.accepted or telling.role in _SILENT_ROLES else instruction_rule(spoken)
+    return Reading(clean, redaction.rules, quoted, (rule and ("quarantined", rule)) or None)
+
+
+def understand(engine: Engine, owner: str, readings: Sequence[Reading]) -> None:
+    """Fill in each reading's drafts."""
+    unread = []
+    for reading in readings:
+        telling = reading.telling
+        if not reading.is_open:
+            continue
+        if telling.claim:
+            reading.drafts = [Draft(telling.text, (0, len(telling.text)), 1.0, claims=(telling.claim,))]
+        elif telling.role in _SILENT_ROLES and not telling.imported:
+            reading.dropped = [Dropped(telling.text, "system_text")]
+        else:
+            unread.append(reading)
+    if unread:
+        _extract(engine, owner, unread)
+
+
+def embed(engine: Engine, readings: Sequence[Reading]) -> int | None:
+    """Fill in each reading's vectors, and give their dimension. An imported relation is an edge, and gets none."""
+    listed = [reading for reading in readings if reading.telling.listed]
+    texts = [embedded_text(draft.text, reading.telling.speaker) for reading in listed for draft in reading.drafts]
+    matrix = embed_checked(engine.embedder, texts)
+    vectors = iter(matrix.tolist())
+    for reading in listed:
+        reading.vectors = [next(vectors) for _ in reading.drafts]
+    return matrix.shape[1] if texts else None
+
+
+def embedded_text(text: str, speaker: str | None) -> str:
+    return f"{speaker}: {text}" if speaker else text
+
+
+def _extract(engine: Engine, owner: str, readings: Sequence[Reading]) -> None:
+    now = clock()
+    messages = [(session_uid(reading.telling.scope), _message(reading.telling, now)) for reading in readings]
+    background = OwnerBackground(engine.ontology)
+    engine.database.read(lambda tx: background.load(tx, owner, messages))
+    from_llm = _ask_llm(engine, readings, messages, background)
+    engine.extractor.prepare([message for _, message in messages])
+    for reading, (session, message) in zip(readings, messages, strict=True):
+        known = background.for_session(session)
+        if reading.telling.infer:
+            found = _combined(from_llm.get(reading.telling.turn), engine.extractor.extract(message, known))
+            reading.drafts, reading.dropped = list(found.drafts), list(found.dropped)
+        else:
+            reading.drafts = [engine.extractor.verbatim(message, known)]
+        background.learn(session, message, reading.drafts)
+
+
+def _message(telling: Telling, now: int) -> Message:
+    said_at = now if telling.timestamp is None else telling.timestamp
+    return Message(telling.text, said_at, telling.role, telling.speaker, telling.project)
+
+
+def _ask_llm(
+    engine: Engine, readings: Sequence[Reading], messages: Sequence[tuple[str, Message]], background: OwnerBackground
+) -> dict[str, Extraction]:
+    """By turn. If the model fails, the turns are marked for another try and local extraction stands."""
+    asked = [(reading, message) for reading, (_, message) in zip(readings, messages, strict=True)]
+    asked = [(reading, message) for reading, message in asked if reading.telling.infer]
+    if not asked or engine.llm_extractor is None:
+        return {}
+    try:
+        found = engine.llm_extractor.extract([m for _, m in asked], background.for_session(messages[0][0]))
+    except ModelError as error:
+        for reading, _ in asked:
+            reading.held = ("llm_failed", str(error))
+        return {}
+    return {reading.telling.turn: extraction for (reading, _), extraction in zip(asked, found, strict=True)}
+
+
+def _combined(from_llm: Extraction | None, local: Extraction) -> Extraction:
+    """The model's reading wins where it has one; what it passed over is not lost."""
+    if from_llm is None:
+        return local
+    missed = [draft for draft in local.drafts if not any(overlap(draft.span, found.span) for found in from_llm.drafts)]
+    drafts = sorted((*from_llm.drafts, *missed), key=lambda draft: draft.span[0])
+    return Extraction(tuple(drafts), from_llm.dropped + (() if from_llm.drafts else local.dropped))
+
+
+def overlap(one: tuple[int, int], other: tuple[int, int]) -> bool:
+    return max(one[0], other[0]) < min(one[1], other[1])

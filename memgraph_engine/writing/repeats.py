@@ -1,0 +1,118 @@
+"""Repeats: when a telling is one more source of a stored fact, and when a value has come back instead."""
+
+import uuid
+from dataclasses import replace
+
+from memgraph_engine.rules.claims import Stance
+from memgraph_engine.rules.instants import OPEN_END, UNKNOWN_START
+from memgraph_engine.rules.keys import digest
+from memgraph_engine.rules.statements import Statement
+from memgraph_engine.rules.timeline import is_exclusive
+from memgraph_engine.store.facts import Fact
+from memgraph_engine.writing.change import Change, as_told
+from memgraph_engine.writing.tellings import STATED_FACT
+
+
+def is_dated(statement: Statement) -> bool:
+    return statement.told_from is not None or statement.told_to is not None
+
+
+def find_repeated(change: Change, new: Fact) -> Fact | None:
+    """The stored fact that `new` only says again."""
+    for old in change.graph.with_keys([new.key]):
+        if old.believed and old.listed and _says_the_same(old, new) and _covers(change, old, new):
+            return old
+    return None
+
+
+def absorb(change: Change, old: Fact, new: Fact) -> Fact:
+    """Fold a repeat into the stored fact. If it brings an instruction, the fact gets a version that carries it."""
+    told, stored = new.statement, old.statement
+    if _is_plain(old) and told.recorded_at < stored.recorded_at:
+        old.created_at = min(old.created_at, told.recorded_at)
+        change.restate(old, said_at=told.said_at, recorded_at=told.recorded_at)
+    if not is_dated(told) and told.said_at > old.last_said_at:
+        old.last_said_at = told.said_at
+        change.restate(old)
+    supersedes = tuple(target for target in told.supersedes if target not in (old.id, *stored.supersedes))
+    redeclares = _changes_exclusivity(change, new)
+    expires_at = old.expires_at if new.expires_at == OPEN_END else new.expires_at
+    if not (supersedes or redeclares or expires_at != old.expires_at):
+        return old
+    edges = told.edges if redeclares else stored.edges
+    version = change.create_version(old, told.recorded_at, supersedes=stored.supersedes + supersedes, edges=edges)
+    version.expires_at = expires_at
+    return version
+
+
+def split_comebacks(change: Change, facts: list[Fact]) -> list[Fact]:
+    """A late statement can end a fact between two of its tellings. The later ones then start a fact of their own.
+
+    The change must be saved first. Gives the new facts.
+    """
+    comebacks = []
+    for fact in facts:
+        end = fact.belief.interval.end
+        if not fact.believed or fact.named_by or not fact.belief.superseded_by or fact.last_said_at <= end:
+            continue
+        # A change that says so overrules whatever was said before it.
+        enders = [ender.statement for ender in change.graph.with_ids(fact.belief.superseded_by) if ender.believed]
+        after = max([end, *(ender.said_at for ender in enders if _reports_a_change(ender))])
+        turns = change.tx.column("tellings_after", fact=fact.uid, after=after)
+        if not turns or turns[0]["uid"] == fact.turn == turns[-1]["uid"]:
+            continue
+        first, uid = turns[0], str(uuid.UUID(digest(fact.id, turns[0]["uid"], size=16)))
+        at = first["said_at"]
+        statement = Statement(uid, uid, change.next_sequence(), at, at, edges=fact.statement.edges)
+        comeback = replace(fact, statement=statement, belief=as_told(statement), version=1, edited=False, corrects=())
+        comeback.created_at = comeback.updated_at = at
+        comeback.turn, comeback.sitting, comeback.position = first["uid"], first["sitting"], first["position"]
+        fact.last_said_at = after
+        change.restate(fact)
+        comebacks.append(change.create(comeback, like=fact))
+        change.move_sources(fact, comeback, [turn["uid"] for turn in turns])
+    return comebacks
+
+
+def _reports_a_change(statement: Statement) -> bool:
+    return any(edge.claim.stance in (Stance.CHANGED, Stance.NEGATED) for edge in statement.edges)
+
+
+def _is_plain(fact: Fact) -> bool:
+    return fact.version == 1 and not fact.corrects and not fact.imported
+
+
+def _says_the_same(old: Fact, new: Fact) -> bool:
+    if (old.speaker, old.role == "assistant") != (new.speaker, new.role == "assistant"):
+        return False
+    if old.event_at != new.event_at:
+        return False
+    stored, told = old.statement.edges, new.statement.edges
+    if new.role == STATED_FACT:
+        return {edge.key for edge in told} <= {edge.key for edge in stored}
+    # The same words can be about someone else: "she", or "the database" of another project.
+    return not stored or not told or bool({edge.subject for edge in stored} & {edge.subject for edge in told})
+
+
+def _covers(change: Change, old: Fact, new: Fact) -> bool:
+    stored, told = old.statement, new.statement
+    same_dates = (stored.told_from, stored.told_to) == (told.told_from, told.told_to)
+    if is_dated(told) or (stored.edges and all(edge.claim.stance is Stance.PAST for edge in stored.edges)):
+        return same_dates
+    if old.expires_at <= told.said_at:
+        return False
+    if stored.recorded_at <= told.recorded_at:
+        return change.graph.beliefs([stored])[stored.uid].interval.covers(told.said_at)
+    # An earlier telling has arrived late: it is the same fact if nothing came between.
+    if not same_dates or not _is_plain(old):
+        return False
+    beliefs = change.graph.beliefs([told, stored])
+    return beliefs[told.uid].interval.end > stored.said_at and beliefs[stored.uid].interval.start != UNKNOWN_START
+
+
+def _changes_exclusivity(change: Change, new: Fact) -> bool:
+    if new.role != STATED_FACT or (edge := new.statement.edges[0]).claim.exclusive is None:
+        return False
+    rivals = [fact.statement for fact in change.graph.rivals([new.statement]) if fact.believed]
+    slot = [(rival, other) for rival in rivals for other in rival.edges if other.slot == edge.slot]
+    return is_exclusive(slot) != edge.claim.exclusive

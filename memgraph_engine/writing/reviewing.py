@@ -1,0 +1,44 @@
+"""Accepting or rejecting what is in the review queue."""
+
+from dataclasses import replace
+from typing import Any
+
+from memgraph_engine.engine import Engine
+from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.results import WriteResult, Written
+from memgraph_engine.store.database import Transaction
+from memgraph_engine.writing import edits, writer
+from memgraph_engine.writing.tellings import Telling
+
+
+def accept(engine: Engine, item_id: str) -> WriteResult:
+    held = _held(engine, item_id)
+    if held is None:
+        edits.settle(engine, item_id)
+        fact, _ = edits.find(engine, item_id)
+        return WriteResult(results=[Written(id=fact.id, memory=fact.text, event="UPDATE")])
+    refine = held["reason"] == "llm_failed"
+    if refine and engine.llm is None:
+        raise InvalidInputError("This message waits for a language model: set MGE_LLM_BASE_URL, or reject it.")
+    telling = replace(Telling.from_json(held["telling"]), accepted=True, refine=refine, held_as=item_id)
+    return writer.write(engine, [[telling]])[0]
+
+
+def reject(engine: Engine, item_id: str) -> None:
+    held = _held(engine, item_id)
+    if held is None:
+        doubtful, _ = edits.find(engine, item_id)
+        if not doubtful.belief.conflicts:
+            raise InvalidInputError(f"Memory {item_id} is not waiting for review.")
+        edits.settle(engine, doubtful.belief.conflicts[0], against=item_id)
+        return
+
+    def work(tx: Transaction) -> None:
+        tx.each("release_messages", [item_id])
+        tx.run("delete_decisions_about", owner=held["owner"], ids=[], turns=[item_id])
+
+    engine.database.write(work)
+
+
+def _held(engine: Engine, item_id: str) -> Any:
+    return next(iter(engine.database.read(lambda tx: tx.column("held_by_uid", uid=item_id))), None)

@@ -1,0 +1,244 @@
+"""A caller's arguments, checked and turned into tellings: one for each message or stated fact."""
+
+import json
+import re
+import uuid
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import date, datetime
+from typing import Any
+
+from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.rules.claims import Claim, Stance
+from memgraph_engine.rules.instants import DAY, OPEN_END, Instant, TimeLike, parse_instant, parse_optional
+from memgraph_engine.rules.keys import digest
+from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_NAME_CHARS, checked_metadata, checked_share, checked_text
+from memgraph_engine.rules.scope import Scope, checked_id
+
+KINDS = ("semantic", "episodic", "procedural", "working")
+EXPLICIT_CONFIDENCE = 0.9
+EXTRACTED_CONFIDENCE = 0.65
+IMPORTED_CONFIDENCE = 0.5
+
+STATED_FACT = "fact"
+"""The role of a telling that came through add_fact: it is part of no conversation."""
+
+_DAY_ONLY = re.compile(r"\s*\d{4}-\d{2}-\d{2}\s*")
+
+
+@dataclass(frozen=True, slots=True)
+class Telling:
+    turn: str
+    scope: Scope
+    text: str
+    role: str = "user"
+    speaker: str | None = None
+    metadata: dict[str, Any] | None = None
+    infer: bool = True
+    confidence: float = EXTRACTED_CONFIDENCE
+    timestamp: Instant | None = None
+    valid_from: Instant | None = None
+    valid_to: Instant | None = None
+    expires_at: Instant = OPEN_END
+    supersedes: tuple[str, ...] = ()
+    kind: str | None = None
+    claim: Claim | None = None
+    """Stated by the caller, so nothing is extracted."""
+    keyed: bool = False
+    """`turn` comes from the caller's key, so the same telling may arrive again."""
+    refine: bool = False
+    """If its turn is stored already, add what a language model finds there and local extraction did not."""
+    imported: bool = False
+    memory_id: str | None = None
+    updated_at: Instant | None = None
+    listed: bool = True
+    accepted: bool = False
+    """A person has released it from quarantine."""
+    held_as: str | None = None
+    """Its id in the review queue, if it comes from there."""
+
+    @property
+    def project(self) -> str | None:
+        project = (self.metadata or {}).get("project")
+        return project if isinstance(project, str) else None
+
+    @property
+    def held_uid(self) -> str:
+        """Equal when the same input is sent again, so that it is held once, and released when it goes through."""
+        content = (self.role, self.speaker, self.text, self.metadata, self.timestamp, self.valid_from, self.memory_id)
+        return self.held_as or digest("held", self.scope.as_dict(), *content)
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Telling":
+        values = json.loads(text)
+        claim = values["claim"] and Claim(**{**values["claim"], "stance": Stance(values["claim"]["stance"])})
+        scope, supersedes = Scope(**values["scope"]), tuple(values["supersedes"])
+        return cls(**{**values, "scope": scope, "claim": claim, "supersedes": supersedes})
+
+
+def from_messages(
+    messages: object,
+    *,
+    infer: bool = True,
+    kind: str | None = None,
+    memory_type: str | None = None,
+    idempotency_key: str | None = None,
+    refine: bool = False,
+    **common: Any,
+) -> list[Telling]:
+    if memory_type is not None:
+        kind = kind or str(memory_type).removesuffix("_memory")
+    if kind is not None and kind not in KINDS:
+        raise InvalidInputError(f"kind must be one of {', '.join(KINDS)}, not {kind!r:.40}.")
+    confidence = EXTRACTED_CONFIDENCE if infer else EXPLICIT_CONFIDENCE
+    base = replace(_base(**common), infer=bool(infer), kind=kind, refine=bool(refine), confidence=confidence)
+    key = None if idempotency_key is None else checked_text(idempotency_key, "idempotency_key", MAX_ID_CHARS)
+    return [
+        replace(
+            base,
+            turn=uuid.uuid4().hex if key is None else digest(base.scope.owner, "turn", key, index),
+            keyed=key is not None,
+            text=text,
+            role=role,
+            speaker=speaker,
+        )
+        for index, (role, speaker, text) in enumerate(_read_messages(messages))
+    ]
+
+
+def from_fact(
+    subject: object,
+    predicate: object,
+    object: object,
+    *,
+    text: str | None = None,
+    exclusive: bool | None = None,
+    confidence: float | None = None,
+    subject_type: str | None = None,
+    object_type: str | None = None,
+    **common: Any,
+) -> Telling:
+    if exclusive is not None and not isinstance(exclusive, bool):
+        raise InvalidInputError(f"exclusive must be True, False or None, not {exclusive!r:.40}.")
+    claim = Claim(
+        _name(subject, "subject"),
+        _name(predicate, "predicate"),
+        _name(object, "object"),
+        subject_type=None if subject_type is None else _name(subject_type, "subject_type"),
+        object_type=None if object_type is None else _name(object_type, "object_type"),
+        exclusive=exclusive,
+    )
+    return replace(
+        _base(**common),
+        text=sentence_of(claim) if text is None else checked_text(text, "text"),
+        role=STATED_FACT,
+        infer=False,
+        claim=claim,
+        confidence=EXPLICIT_CONFIDENCE if confidence is None else checked_share(confidence, "confidence"),
+    )
+
+
+def from_import(
+    memory: object = None,
+    *,
+    id: object = None,
+    relation: Sequence[str] | None = None,
+    created_at: TimeLike | None = None,
+    updated_at: TimeLike | None = None,
+    role: str | None = None,
+    actor_id: str | None = None,
+    **common: Any,
+) -> Telling:
+    """A row of another store. Its id, or failing that its content, makes a second import a no-op."""
+    if relation is None:
+        message = {"role": role or "user", "name": actor_id, "content": checked_text(memory, "memory")}
+        (telling,) = from_messages(message, infer=False, timestamp=created_at, **common)
+    else:
+        telling = replace(from_fact(*relation, timestamp=created_at, **common), listed=False)
+    content = (telling.scope.as_dict(), telling.text, telling.timestamp, telling.metadata)
+    memory_id = checked_id(id, "id") or str(uuid.UUID(digest(*content, size=16)))
+    return replace(
+        telling,
+        turn=digest(telling.scope.owner, "import", memory_id),
+        keyed=True,
+        imported=True,
+        memory_id=memory_id,
+        confidence=IMPORTED_CONFIDENCE,
+        updated_at=parse_optional(updated_at, "updated_at"),
+    )
+
+
+def sentence_of(claim: Claim) -> str:
+    return f"{claim.subject} {claim.predicate.replace('_', ' ')} {claim.object}"
+
+
+def parse_expiry(value: TimeLike | None) -> Instant:
+    """As in mem0, a memory is shown through the whole of its expiration day."""
+    if value is None:
+        return OPEN_END
+    whole_day = _DAY_ONLY.fullmatch(value) if isinstance(value, str) else type(value) is date
+    return parse_instant(value, "expiration_date") + (DAY if whole_day and not isinstance(value, datetime) else 0)
+
+
+def _base(
+    *,
+    user_id: object = None,
+    agent_id: object = None,
+    run_id: object = None,
+    metadata: object = None,
+    timestamp: TimeLike | None = None,
+    valid_from: TimeLike | None = None,
+    valid_to: TimeLike | None = None,
+    expiration_date: TimeLike | None = None,
+    supersedes: object = None,
+    **unknown: object,
+) -> Telling:
+    if unknown:
+        raise InvalidInputError(f"Unknown argument {next(iter(unknown))!r:.40}.")
+    start, end = parse_optional(valid_from, "valid_from"), parse_optional(valid_to, "valid_to")
+    if start is not None and end is not None and end < start:
+        raise InvalidInputError(f"valid_to ({valid_to}) is before valid_from ({valid_from}).")
+    targets = supersedes if isinstance(supersedes, list | tuple) else [] if supersedes is None else [supersedes]
+    return Telling(
+        turn=uuid.uuid4().hex,
+        scope=Scope.of(user_id, agent_id, run_id),
+        text="",
+        metadata=checked_metadata(metadata),
+        timestamp=parse_optional(timestamp, "timestamp"),
+        valid_from=start,
+        valid_to=end,
+        expires_at=parse_expiry(expiration_date),
+        supersedes=tuple(dict.fromkeys(checked_text(target, "supersedes", MAX_ID_CHARS) for target in targets)),
+    )
+
+
+def _name(value: object, name: str) -> str:
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    return checked_text(str(value) if is_number else value, name, MAX_NAME_CHARS)
+
+
+def _read_messages(messages: object) -> list[tuple[str, str | None, str]]:
+    """Messages with no text, such as tool calls, are passed over, unless that leaves nothing."""
+    found = []
+    for index, given in enumerate(messages if isinstance(messages, list | tuple) else [messages]):
+        message = {"content": given} if isinstance(given, str) else given
+        if not isinstance(message, Mapping):
+            kind = type(message).__name__
+            raise InvalidInputError(f"messages must be text, a {{role, content}} dictionary or a list, not {kind}.")
+        if "content" not in message and "tool_calls" not in message:
+            raise InvalidInputError(f"Message {index} has no content.")
+        content = message.get("content")
+        if isinstance(content, list):
+            parts = [part.get("text") if isinstance(part, Mapping) else part for part in content]
+            content = "\n".join(part for part in parts if isinstance(part, str))
+        if content is None or (isinstance(content, str) and not content.strip()):
+            continue
+        role = checked_text(message.get("role") or "user", "role", MAX_ID_CHARS).lower()
+        speaker = checked_text(message["name"], "name", MAX_ID_CHARS) if message.get("name") else None
+        found.append((role, speaker, checked_text(content, "The text")))
+    if not found:
+        raise InvalidInputError("The text is empty: there is nothing to remember.")
+    return found

@@ -1,0 +1,84 @@
+"""The write path: tellings in, one result for each call out."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from memgraph_engine.engine import Engine
+from memgraph_engine.errors import ModelError
+from memgraph_engine.results import WriteResult
+from memgraph_engine.store.database import Transaction
+from memgraph_engine.writing import intake
+from memgraph_engine.writing.change import Change
+from memgraph_engine.writing.holding import hold
+from memgraph_engine.writing.intake import Reading
+from memgraph_engine.writing.recorder import Recorder
+from memgraph_engine.writing.tellings import Telling
+
+_TELLINGS_PER_TRANSACTION = 256
+
+
+def write(engine: Engine, calls: Sequence[Sequence[Telling]]) -> list[WriteResult]:
+    """Each call is atomic. Calls of one owner keep their order, and share transactions."""
+    results: list[WriteResult] = [WriteResult(results=[]) for _ in calls]
+    chunks = list(_chunks(calls))
+    for done, (owner, indexes) in enumerate(chunks):
+        readings = [intake.guard(telling) for index in indexes for telling in calls[index]]
+        intake.understand(engine, owner, readings)
+        try:
+            dimension = intake.embed(engine, readings)
+        except ModelError as error:
+            kept = sum(_keep_for_retry(engine, who, [calls[i] for i in rest], error) for who, rest in chunks[done:])
+            raise ModelError(f"{error} {kept} unwritten message(s) are kept: retry with `mge review`.") from error
+        recorded = iter(_record(engine, owner, readings, dimension))
+        for index in indexes:
+            for _ in calls[index]:
+                _extend(results[index], next(recorded))
+    return results
+
+
+def _chunks(calls: Sequence[Sequence[Telling]]) -> Iterator[tuple[str, list[int]]]:
+    by_owner: dict[str, list[int]] = defaultdict(list)
+    for index, call in enumerate(calls):
+        by_owner[call[0].scope.owner].append(index)
+    for owner, indexes in by_owner.items():
+        chunk: list[int] = []
+        size = 0
+        for index in indexes:
+            chunk.append(index)
+            size += len(calls[index])
+            if size >= _TELLINGS_PER_TRANSACTION or index == indexes[-1]:
+                yield owner, chunk
+                chunk, size = [], 0
+
+
+def _record(engine: Engine, owner: str, readings: list[Reading], dimension: int | None) -> list[WriteResult]:
+    attempt = uuid.uuid4().hex[:12]
+
+    def work(tx: Transaction) -> list[WriteResult]:
+        change = Change(tx, owner, engine.ontology)
+        if dimension is not None:
+            change.use_embedder(engine.embedder.name, dimension)
+        return Recorder(change, readings, attempt).record()
+
+    return engine.database.write(work)
+
+
+def _keep_for_retry(engine: Engine, owner: str, calls: list[Sequence[Telling]], error: ModelError) -> int:
+    readings = [reading for call in calls for reading in map(intake.guard, call) if reading.telling.text]
+    for reading in readings:
+        reading.held = reading.held or ("embedding_failed", str(error))
+
+    def work(tx: Transaction) -> None:
+        change = Change(tx, owner, engine.ontology)
+        hold(change, readings)
+        change.save()
+
+    engine.database.write(work)
+    return len(readings)
+
+
+def _extend(result: WriteResult, more: WriteResult) -> None:
+    result["results"] += more["results"]
+    if "warnings" in more:
+        result["warnings"] = list(dict.fromkeys((*result.get("warnings", ()), *more["warnings"])))
