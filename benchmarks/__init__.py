@@ -1,0 +1,1 @@
+"""Measurements through the public API. docs/benchmarks.md says how to run them."""

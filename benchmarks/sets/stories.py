@@ -1,0 +1,52 @@
+"""Stories: one person's messages over three years, with facts that change. All are fiction, and model-labelled."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from benchmarks.sets.rows import found_ids
+from memgraph_engine import Memory
+
+ASKED_ON = "2026-12-01"
+OWN_STORIES = Path(__file__).parents[1] / "stories"
+
+
+def stories(data: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each with the name of its group."""
+    for folder in (data / "stories", *sorted(OWN_STORIES.iterdir())):
+        for path in sorted(folder.glob("*.json")):
+            yield folder.name, json.loads(path.read_text(encoding="utf-8"))
+
+
+def load(memory: Memory, data: Path) -> None:
+    for _, story in stories(data):
+        for message in story["messages"]:
+            memory.add(message["text"], user_id=story["story"], timestamp=message["at"], metadata={"row": message["n"]})
+
+
+def passes(memory: Memory, story: dict[str, Any], check: dict[str, Any]) -> bool:
+    found = set(
+        found_ids(memory, check["ask"], 5, user_id=story["story"], reference_date=check.get("as_of") or ASKED_ON)
+    )
+    return found >= set(check["want"]) and not found & set(check["not"])
+
+
+def score(memory: Memory, data: Path) -> dict[str, float]:
+    values = defaultdict(list)
+    for group, story in stories(data):
+        rows = memory.get_all(user_id=story["story"], include_history=True)["results"]
+        kept = {(source["metadata"] or {})["row"] for row in rows for source in row["sources"]}
+        values[f"{group}: junk dropped"] += [
+            message["n"] not in kept for message in story["messages"] if message["junk"]
+        ]
+        for check in story["checks"]:
+            answer = memory.chat(check["ask"], user_id=story["story"], reference_date=check.get("as_of") or ASKED_ON)
+            if check["kind"] == "unknown":
+                values[f"{group}: abstains on unknown"].append(answer["abstained"])
+            else:
+                values[f"{group}: abstains on the rest"].append(answer["abstained"])
+                values[f"{group}: answerable checks"].append(passes(memory, story, check))
+    return {name: fmean(found) for name, found in sorted(values.items())}
