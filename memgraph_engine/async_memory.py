@@ -46,6 +46,7 @@ class AsyncMemory:
     ) -> None:
         self._memory = Memory(config, llm=llm, embedder=embedder)
         self.review = _ThreadedGroup(self._memory.review)
+        self.server = _ThreadedGroup(self._memory.server)
         self.transfer = _ThreadedGroup(self._memory.transfer)
 
     def __enter__(self) -> Self:

@@ -17,6 +17,7 @@ from memgraph_engine.api.arguments import (
     size_of,
 )
 from memgraph_engine.api.review import Review
+from memgraph_engine.api.server import Server
 from memgraph_engine.api.transfer import Transfer
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
@@ -57,6 +58,7 @@ class Memory:
             raise InvalidInputError(f"config must be Settings or a dictionary, not {type(config).__name__}.")
         self._engine = Engine(config if isinstance(config, Settings) else Settings(**(config or {})), llm, embedder)
         self.review = Review(self._engine)
+        self.server = Server(self._engine)
         self.transfer = Transfer(self._engine)
 
     def __enter__(self) -> Self:

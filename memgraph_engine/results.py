@@ -156,3 +156,30 @@ class Stats(TypedDict):
     held: int
     embedder: str | None
     schema_version: int
+
+
+class ServerStatus(TypedDict):
+    running: bool
+    state: Literal["stopped", "starting", "running", "stopping", "external"]
+    pid: int | None
+    uri: str | None
+    http_url: str | None
+    version: str | None
+    home: str
+    log: str | None
+    rss_bytes: int | None
+    idle_for_seconds: int | None
+    idle_limit_seconds: float | None
+    holds: int
+
+
+class Check(TypedDict):
+    name: str
+    ok: bool
+    detail: str
+    remedy: str
+
+
+class Checks(TypedDict):
+    ok: bool
+    results: list[Check]

@@ -89,8 +89,9 @@ _DRIVERS = _SharedDrivers()
 class Database:
     """Connects on first use, and again after the connection is lost. Safe across threads."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, migrates: bool = True) -> None:
         self._settings = settings
+        self._migrates = migrates
         self.local_server = None if settings.neo4j_uri else LocalServer(settings)
         self._lock = threading.RLock()
         self._login: _Login | None = None
@@ -150,8 +151,9 @@ class Database:
                 if self.local_server:
                     raise
                 raise self._unreachable(error) from error
-            with self._session(self._driver) as session:
-                schema.migrate(lambda work: session.execute_write(lambda inner: work(Transaction(inner))))
+            if self._migrates:
+                with self._session(self._driver) as session:
+                    schema.migrate(lambda work: session.execute_write(lambda inner: work(Transaction(inner))))
             self._ready = True
             return self._driver
 
@@ -164,14 +166,14 @@ class Database:
         return str(self._settings.neo4j_uri), self._settings.neo4j_user, secret
 
     @property
-    def _address(self) -> str:
+    def address(self) -> str:
         uri = self._login[0] if self._login else str(self._settings.neo4j_uri)
         scheme, separator, rest = uri.rpartition("://")
         return scheme + separator + rest.rpartition("@")[2]
 
     def _unreachable(self, error: Exception) -> StoreUnavailableError:
         remedy = "Run `mge doctor`." if self.local_server else "Check MGE_NEO4J_URI and that the server is running."
-        return StoreUnavailableError(f"Neo4j at {self._address} cannot be reached ({_first_line(error)}). {remedy}")
+        return StoreUnavailableError(f"Neo4j at {self.address} cannot be reached ({_first_line(error)}). {remedy}")
 
     @contextmanager
     def _converted_errors(self) -> Iterator[None]:
@@ -179,7 +181,7 @@ class Database:
             yield
         except (exceptions.AuthError, exceptions.TokenExpired) as error:
             remedy = "Run `mge doctor`." if self.local_server else "Check MGE_NEO4J_USER and MGE_NEO4J_PASSWORD."
-            raise StoreError(f"Neo4j at {self._address} refused the user or password. {remedy}") from error
+            raise StoreError(f"Neo4j at {self.address} refused the user or password. {remedy}") from error
         except exceptions.ConfigurationError as error:
             raise InvalidInputError(f"MGE_NEO4J_URI cannot be used: {_first_line(error)}.") from None
         except exceptions.TransientError as error:

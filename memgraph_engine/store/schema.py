@@ -24,7 +24,7 @@ def migrate(in_transaction: "Callable[[Callable[[Transaction], Any]], Any]") -> 
     found = store["schema_version"] if store else 0
     if found == current_version():
         return
-    _check_server(in_transaction(lambda tx: tx.one("server_version")["version"]))
+    check_server(in_transaction(lambda tx: tx.one("server_version")["version"]))
     for version, statements in migrations().items():
         if version > found:
             for statement in statements:
@@ -49,7 +49,7 @@ def check_embedder(store: Mapping[str, Any] | None, name: str, dimension: int) -
         )
 
 
-def _check_server(version: str) -> None:
+def check_server(version: str) -> None:
     if tuple(int(part) for part in version.replace("-", ".").split(".")[:2] if part.isdigit()) < _OLDEST_NEO4J:
         year, month = _OLDEST_NEO4J
         raise StoreError(f"Neo4j {version} is too old: memgraph-engine needs {year}.{month:02} or later.")

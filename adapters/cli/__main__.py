@@ -1,0 +1,3 @@
+from memgraph_engine.adapters.cli import main
+
+main()
