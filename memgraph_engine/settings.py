@@ -20,6 +20,7 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path(_APP, appauthor=False))
     cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path(_APP, appauthor=False))
     user_id: str = "me"
+    query_tool: bool | None = None
 
     neo4j_uri: str | None = None
     neo4j_user: str = "neo4j"

@@ -1,0 +1,100 @@
+"""The list of tools, and running one for a caller."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from memgraph_engine.adapters.tools import overviews, reads, writes
+from memgraph_engine.adapters.tools.definition import Caller, Effect, Result, Tool
+from memgraph_engine.adapters.tools.output import cut
+from memgraph_engine.errors import InvalidInputError, MemoryEngineError
+
+if TYPE_CHECKING:
+    from memgraph_engine.memory import Memory
+
+_TOOLS = (
+    writes.memory_add,
+    reads.memory_search,
+    reads.memory_ask,
+    reads.memory_get_timeline,
+    reads.memory_paths,
+    writes.memory_update,
+    writes.memory_forget,
+    overviews.memory_handoff,
+    overviews.memory_status,
+)
+
+
+class ToolSchema(TypedDict):
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    """JSON Schema."""
+    annotations: dict[str, Any]
+    """Under MCP's names."""
+
+
+def tool_schemas(*, query_tool: bool = False) -> list[ToolSchema]:
+    """Needs no connection. memory_query is among them only if `query_tool` is set."""
+    return [_schema(tool) for tool in _TOOLS if query_tool or tool.name != "memory_query"]
+
+
+class Toolbox:
+    """Runs the tools for one user. Reads see all of that user's memories; writes carry the other ids and `metadata`.
+
+    `query_tool` is the setting of that name: None allows memory_query while the database holds nobody else's data.
+    """
+
+    def __init__(
+        self,
+        memory: "Memory",
+        *,
+        user_id: str,
+        agent_id: str | None = None,
+        run_id: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        query_tool: bool | None = False,
+    ) -> None:
+        if not isinstance(user_id, str) or not user_id.strip():
+            raise InvalidInputError("A toolbox needs a user_id.")
+        self._caller = Caller(memory, user_id, agent_id, run_id, metadata)
+        self._query_tool = query_tool
+
+    def call(self, name: str, arguments: object = None) -> Result:
+        """The result, fit for JSON. A failure is `{"error": message}`, worded for the model."""
+        try:
+            tool = _named(name)
+            return tool.run(self._caller, **tool.checked({} if arguments is None else arguments))
+        except MemoryEngineError as error:
+            message = str(error)
+            if message.startswith("reference_date "):
+                message = message.replace("reference_date", "as_of", 1)
+            return {"error": cut(message)}
+
+
+def _named(name: str) -> Tool:
+    for tool in _TOOLS:
+        if tool.name == name:
+            return tool
+    known = ", ".join(schema["name"] for schema in tool_schemas())
+    raise InvalidInputError(f"There is no tool {name!r:.60}. Use one of {known}.")
+
+
+def _schema(tool: Tool) -> ToolSchema:
+    required = [parameter.name for parameter in tool.parameters if parameter.required]
+    return ToolSchema(
+        name=tool.name,
+        description=tool.description,
+        parameters={
+            "type": "object",
+            "properties": {parameter.name: parameter.schema() for parameter in tool.parameters},
+            **({"required": required} if required else {}),
+        },
+        annotations={
+            "title": tool.title,
+            "readOnlyHint": tool.effect is Effect.READS,
+            "destructiveHint": tool.effect is Effect.REWRITES,
+            # A repeated add is one more source of the same memory, so only the others leave no trace.
+            "idempotentHint": tool.effect is not Effect.ADDS,
+            "openWorldHint": False,
+        },
+    )

@@ -1,0 +1,80 @@
+"""The tools that change the memory."""
+
+from collections.abc import Sequence
+
+from memgraph_engine.adapters.tools.definition import Caller, Effect, Parameter, Result, tool
+from memgraph_engine.adapters.tools.output import brief, cut, without_empty
+
+_ID = Parameter("id", "The memory's id, from memory_search.", required=True)
+
+
+@tool(
+    "Remember",
+    "Store one thing worth knowing in later conversations, word for word. A new value of something that has one value "
+    "at a time (home, employer) ends the old one, which stays in history. A repeat adds nothing.",
+    Parameter("text", 'One self-contained statement, such as "The user lives in Lisbon".', required=True),
+    Parameter(
+        "kind",
+        "semantic: a fact or preference. episodic: an event. procedural: how to do something. working: the task "
+        "at hand. Inferred if left out.",
+        choices=("semantic", "episodic", "procedural", "working"),
+    ),
+    Parameter("valid_from", "When it became true, if not now: 2024, 2024-03, 2024-03-15 or a full ISO time."),
+    Parameter("supersedes", "Ids of memories that were true until this one, and end with it.", "array"),
+    effect=Effect.ADDS,
+)
+def memory_add(
+    caller: Caller, text: str, kind: str | None = None, valid_from: str | None = None, supersedes: Sequence[str] = ()
+) -> Result:
+    for memory_id in supersedes:
+        caller.own(memory_id)
+    added = caller.memory.add(
+        text,
+        infer=False,
+        kind=kind,
+        valid_from=valid_from,
+        supersedes=list(supersedes),
+        user_id=caller.user_id,
+        agent_id=caller.agent_id,
+        run_id=caller.run_id,
+        metadata=caller.metadata,
+    )
+    results = [
+        without_empty(
+            {
+                "id": written["id"],
+                "memory": cut(written["memory"], 300),
+                "event": written["event"],
+                "replaces": cut(written["previous_memory"], 300) if "previous_memory" in written else None,
+            }
+        )
+        for written in added["results"][:5]
+    ]
+    return {"results": results} | without_empty({"warnings": added.get("warnings")})
+
+
+@tool(
+    "Correct a memory",
+    "Correct a memory that was wrong. It keeps its id and dates. If it was right and things have changed since, use "
+    "memory_add with supersedes instead.",
+    _ID,
+    Parameter("text", "The whole corrected statement.", required=True),
+    effect=Effect.REWRITES,
+)
+def memory_update(caller: Caller, id: str, text: str) -> Result:
+    caller.own(id)
+    caller.memory.update(id, text)
+    return {"updated": brief(caller.own(id))}
+
+
+@tool(
+    "Forget a memory",
+    "Erase a memory for good, with its history and the words it came from. Use it when the user asks you to forget "
+    "something, not when something has changed.",
+    _ID,
+    effect=Effect.REWRITES,
+)
+def memory_forget(caller: Caller, id: str) -> Result:
+    caller.own(id)
+    caller.memory.delete(id)
+    return {"forgotten": id}
