@@ -4,10 +4,11 @@ import asyncio
 import logging
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
@@ -44,11 +45,22 @@ class Parser:
         if not texts:
             return []
         with self._lock:
-            # spaCy keeps every word that it has met, so a long-lived process starts afresh now and then.
-            if self._pipeline is None or len(self._pipeline.vocab.strings) > self._string_limit:
-                self._pipeline = _load(install(self._settings))
-                self._string_limit = len(self._pipeline.vocab.strings) + _MAX_NEW_STRINGS
-            return list(self._pipeline.pipe(texts, batch_size=_BATCH))
+            return list(self._loaded().pipe(texts, batch_size=_BATCH))
+
+    @cached_property
+    def dictionary(self) -> Mapping[str, frozenset[str]]:
+        """The base forms of common English words, under "noun", "verb", "adj" and "adv"."""
+        with self._lock:
+            lemmatizer: Any = self._loaded().get_pipe("lemmatizer")
+        index, irregular = (lemmatizer.lookups.get_table(name) for name in ("lemma_index", "lemma_exc"))
+        return {part: frozenset([*index[part], *irregular[part]]) for part in ("noun", "verb", "adj", "adv")}
+
+    def _loaded(self) -> "Language":
+        # spaCy keeps every word that it has met, so a long-lived process starts afresh now and then.
+        if self._pipeline is None or len(self._pipeline.vocab.strings) > self._string_limit:
+            self._pipeline = _load(install(self._settings))
+            self._string_limit = len(self._pipeline.vocab.strings) + _MAX_NEW_STRINGS
+        return self._pipeline
 
 
 def load_parser(settings: Settings) -> Parser:

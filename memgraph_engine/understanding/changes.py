@@ -22,6 +22,10 @@ def switch_claims(said: Utterance, subject: Entity | None) -> list[Claim]:
     if new is None or new.pronoun or said.stance not in (Stance.CHANGED, Stance.PLANNED, Stance.PAST):
         return []
     owner, slot = subject, None
+    if topic is not None and old is None and not clause.verb.startswith(("move", "migrate", "transfer", "port", "hand")):
+        is_value = any(scene.is_exclusive(claim) for claim in scene.claims_naming(topic))
+        if is_value and not new.is_time and not scene.values(topic.text) and topic is not clause.subject:
+            topic, old = None, topic  # "changed the Astra to a Golf"
     if topic is not None:
         is_entity = topic.is_name and not new.is_time
         named = scene.resolve(topic) if is_entity or topic.pronoun or scene.find(topic) or topic.owner else None
@@ -37,12 +41,16 @@ def switch_claims(said: Utterance, subject: Entity | None) -> list[Claim]:
     held = (scene.claims_naming(old, owner) or scene.claims_naming(old)) if old else []
     if held and (topic is None or name_key(held[-1].subject) == name_key(owner.name)):
         return replacement(said, held[-1], new)
+    if topic is not None and subject is not None and owner != subject:
+        handed_over = [each for each in scene.values(owner.name) if each.object == subject.name]
+        if handed_over:
+            return replacement(said, handed_over[-1], new)
     if old is not None and old.owner is not None and not old.is_name and slot is None:
         slot = scene.slot(owner, old)
     if slot is not None and slot.exclusive and not scene.values(owner.name, slot.predicate):
-        slot = _slot_by_kind(said, owner, new) or (slot if new.is_name or new.is_amount else None)
+        slot = _slot_by_kind(said, owner, new, moves=False) or (slot if new.is_name or new.is_amount else None)
     elif slot is None or slot.exclusive is False:
-        slot = _slot_by_kind(said, owner, new)
+        slot = _slot_by_kind(said, owner, new, moves=slot is None)
         if slot is None and clause.verb.startswith(("switch", "migrate", "upgrade", "replace")) and new.is_bare:
             slot = Slot("uses")
     if slot is None:
@@ -83,8 +91,8 @@ def _parties(clause: Clause) -> tuple[Phrase | None, Phrase | None, Phrase | Non
     return direct or subject, clause.after("from", "off", "out of"), targets[0] if targets else None
 
 
-def _slot_by_kind(said: Utterance, owner: Entity, new: Phrase) -> Slot | None:
-    """With nothing else to go by, the new value itself says what has changed."""
+def _slot_by_kind(said: Utterance, owner: Entity, new: Phrase, *, moves: bool) -> Slot | None:
+    """The new value itself says what has changed. `moves`: it is the owner that goes, not a thing of theirs."""
     scene, verb = said.scene, said.clause.verb.split()[0]
     held = [claim for claim in scene.values(owner.name) if scene.is_exclusive(claim)]
     head = terms(new.head.lower)
@@ -92,7 +100,7 @@ def _slot_by_kind(said: Utterance, owner: Entity, new: Phrase) -> Slot | None:
     if len(same_noun) == 1:
         return slot_of(same_noun[0])
     kind = scene.kinds.of(new)
-    if verb in ("move", "transfer") and owner.type in ("person", None) and kind in (None, "place", "person", "thing"):
+    if moves and verb in ("move", "transfer") and owner.type in ("person", None) and kind in (None, "place", "person", "thing"):
         start = next(index for index, each in enumerate(said.clause.arguments) if each.phrase is new)
         if place_named(scene, said.clause.arguments[start:]) and not any(c.object_type == "platform" for c in held if owner.type is None):
             return Slot("lives_in" if verb == "move" else "works_in", "place")
@@ -122,6 +130,10 @@ def _holder(scene: Scene, owner: Entity, slot: Slot) -> Entity:
 
 def ending_claims(said: Utterance, subject: Entity | None) -> list[Claim]:
     scene, clause = said.scene, said.clause
+    if said.stance is Stance.NEGATED and subject is not None and CHANGES.search(said.segment) and all(each.phrase.is_time for each in clause.arguments):
+        frames = (each for frame, found in scene.vocabulary.frames.items() if frame in (clause.verb, f"{clause.verb} at", f"{clause.verb} in") for each in found)
+        over = {predicate.name for predicate in frames if predicate.exclusive}  # "I don't work there any more"
+        return [ending(claim) for claim in scene.values(subject.name) if claim.predicate in over]
     verb = clause.verb if clause.verb in lexicon.ENDING else clause.verb.split()[0]
     if clause.verb == "get" and (first := clause.after(None)) and first.has("rid"):
         verb = "rid"
@@ -129,7 +141,7 @@ def ending_claims(said: Utterance, subject: Entity | None) -> list[Claim]:
     if verb not in lexicon.ENDING or not is_done or clause.subject is None:
         return []
     gone = clause.after(None, "from", "with", "of", "out of", "off", "on" if verb == "give up" else None)
-    if verb in _AMBIGUOUS and any(each.preposition and not each.phrase.is_time for each in clause.arguments):
+    if verb in _AMBIGUOUS and any(each.phrase is not gone and not each.phrase.is_time and not each.listed for each in clause.arguments):
         return []
     if gone is None:
         return _departure(said, subject, verb)
@@ -138,6 +150,8 @@ def ending_claims(said: Utterance, subject: Entity | None) -> list[Claim]:
     held = scene.claims_naming(gone, subject)
     if not held and subject == scene.speaker and scene.message.project:
         held = scene.claims_naming(gone, scene.home)
+    if not held and gone.head.lower.endswith("ing"):  # "quit smoking"
+        held = [claim for claim in scene.values(subject.name) if terms(claim.predicate)[:1] == terms(gone.text)]
     if not held and not gone.is_name and gone.determiner in (None, "the"):
         slot = scene.slot(subject, gone)
         predicate = "works_at" if gone.has("job") else slot.predicate

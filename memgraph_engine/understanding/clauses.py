@@ -1,17 +1,15 @@
 """Clauses: who does what to what, when, and whether it is said as a fact."""
 
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from memgraph_engine.understanding import lexicon
-from memgraph_engine.understanding.phrases import Phrase, read_phrase
+from memgraph_engine.understanding.phrases import Phrase, pronoun, read_phrase
 from memgraph_engine.understanding.segments import Segment
 from memgraph_engine.understanding.tagging import NOMINAL, Part, Word
 
-_I = Phrase((Word("I", "i", "i", "PRP", Part.PRONOUN, " "),))
-_IT = Phrase((Word("it", "it", "it", "PRP", Part.PRONOUN, " "),))
-_HE = Phrase((Word("who", "who", "who", "WP", Part.PRONOUN, " "),))
+_I, _IT, _WHO = pronoun("I"), pronoun("it"), pronoun("who")
 _FINITE = ("VBZ", "VBP", "VBD")
 
 
@@ -51,11 +49,19 @@ class Clause:
     tense: Tense = Tense.PRESENT
     passive: bool = False
     negated: bool = False
+    certain: bool = False
+    """A plan with "will" and not with "want to"."""
     begins: bool = False
     """As in "started working"."""
     fragment: bool = False
     """It has no verb, and is read as if it began with "I am"."""
     arguments: list[Argument] = field(default_factory=list)
+    describes: Phrase | None = None
+    """The phrase of which it is a relative clause: the vet in "the vet we use is Ana"."""
+    particles: list[str] = field(default_factory=list)
+    """The little words straight after the verb, whether or not a phrase follows."""
+    fronted: list[Argument] = field(default_factory=list)
+    """Phrases before the verb, beside the subject."""
 
     def after(self, *prepositions: str | None) -> Phrase | None:
         """The first argument with one of these prepositions that is not a time."""
@@ -82,6 +88,7 @@ def read_clauses(words: Sequence[Word], segment: Segment, roles: Container[str])
         if word.part in (Part.VERB, Part.MODAL) and not _is_gerund(words, index, preposition):
             following = Clause(None, "")
             index = _read_verbs(words, index, following)
+            following.particles = [each.lower for each in words[index : index + 1] if each.part in (Part.PARTICLE, Part.PREPOSITION)]
             _link(current, following, word, joint, preposition)
             if not current.fragment:
                 clauses.append(current)
@@ -101,7 +108,7 @@ def read_clauses(words: Sequence[Word], segment: Segment, roles: Container[str])
                 current.verb += f" {word.lower}"
             elif word.part in (Part.CONJUNCTION, Part.RELATIVE) or word.text == ",":
                 joint = word
-            elif _negates(word) and current.arguments:
+            elif word.lower == "not" and current.arguments:
                 preposition = "not"
             elif _negates(word):
                 current.negated = True
@@ -138,6 +145,7 @@ def _read_verbs(words: Sequence[Word], index: int, clause: Clause) -> int:
         if word.part is Part.MODAL:
             if word.lemma != "can" and word.lemma != "must":
                 clause.mood = Mood.PLAN if word.lemma in ("will", "shall") else Mood.UNREAL
+                clause.certain = clause.mood is Mood.PLAN
         elif word.part is Part.ADVERB:
             clause.negated |= _negates(word)
         elif word.part is Part.VERB and (last is None or _governs(last, word, None, words[index + 1 :], clause)):
@@ -202,11 +210,20 @@ def _link(before: Clause, clause: Clause, verb: Word, joint: Word | None, prepos
         chosen = pronouns[-1] if pronouns else timeless[0] if timeless else None
         if chosen is not None:
             clause.subject = chosen.phrase
+            clause.fronted = [each for each in arguments if each is not chosen]
+            opener = arguments[0]
+            is_relative = opener is not chosen or (joint is not None and joint.part is Part.RELATIVE)
+            if is_relative and opener.preposition is None and opener.phrase.determiner == "the" and not opener.phrase.is_time:
+                clause.describes = opener.phrase
         elif joint is not None and joint.lower in lexicon.RELATIVES:
-            clause.subject = _HE if joint.lower == "who" else _IT
+            clause.subject = _WHO if joint.lower == "who" else _IT
         elif verb.tag == "VBG":
             clause.subject, clause.tense = _I, Tense.ONGOING
         clause.negated |= before.negated
+        return
+    if before.describes is not None and joint is None and verb.tag in _FINITE:
+        clause.subject = _described(before, before.describes)
+        before.mood = Mood.UNREAL  # It only says which one is meant.
         return
     if joint is not None and joint.part is Part.RELATIVE and arguments:
         clause.subject = arguments[-1].phrase
@@ -215,7 +232,7 @@ def _link(before: Clause, clause: Clause, verb: Word, joint: Word | None, prepos
         if before.tense is Tense.PERFECT and clause.tense is Tense.PAST:
             clause.tense = Tense.PERFECT
     elif preposition == "to":
-        clause.subject, clause.mood = before.subject, Mood.PLAN
+        clause.subject, clause.mood = before.subject, Mood.UNREAL
     elif arguments and (verb.tag in _FINITE or verb.part is Part.MODAL):
         last = arguments[-1]
         if last.listed or last.preposition is None or last.phrase.pronoun in lexicon.SUBJECT_PRONOUNS:
@@ -226,6 +243,19 @@ def _link(before: Clause, clause: Clause, verb: Word, joint: Word | None, prepos
         clause.mood = Mood.UNREAL
     elif clause.mood is Mood.FACT and clause.subject is before.subject:
         clause.mood = before.mood
+
+
+def _described(relative: Clause, phrase: Phrase) -> Phrase:
+    """As one phrase: "the vet we use" is the vet, and "the man who cuts our hedge" the hedge man."""
+    objects = [each.phrase for each in relative.arguments if not each.phrase.pronoun and not each.phrase.is_time]
+    words = (*(objects[0].words if objects else ()), *phrase.words)
+    return Phrase(tuple(replace(word, space=" ") for word in words), "the")
+
+
+def _is_hedged(words: Sequence[Word]) -> bool:
+    pairs = zip(words, words[1:], strict=False)
+    all_but = any(word.lower in ("almost", "nearly") and after.part is Part.VERB for word, after in pairs)
+    return all_but or any(word.lower in ("maybe", "perhaps") for word in words)
 
 
 def _set_moods(clauses: list[Clause], words: Sequence[Word], segment: Segment) -> None:
@@ -242,7 +272,7 @@ def _set_moods(clauses: list[Clause], words: Sequence[Word], segment: Segment) -
         mood = Mood.QUESTION
     elif main.subject is None and first.part is Part.VERB:
         mood = Mood.REQUEST
-    elif segment.link in ("if", "unless", "until") or any(word.lower in ("maybe", "perhaps") for word in words):
+    elif segment.link in ("if", "unless", "until") or _is_hedged(words):
         mood = Mood.UNREAL
     if mood is not None:
         for clause in clauses:

@@ -1,15 +1,18 @@
 """Claims from "to be": "my doctor is Dr Vale", "Ana is my sister", "I'm a nurse", "standup is at nine"."""
 
+from dataclasses import replace
+
 from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.words import terms
 from memgraph_engine.understanding import lexicon
-from memgraph_engine.understanding.clauses import Argument
-from memgraph_engine.understanding.phrases import Phrase
+from memgraph_engine.understanding.clauses import Argument, Tense
+from memgraph_engine.understanding.phrases import Phrase, pronoun
 from memgraph_engine.understanding.scene import Entity, Scene
 from memgraph_engine.understanding.stances import CHANGES, Utterance
 from memgraph_engine.understanding.tagging import Part
 from memgraph_engine.understanding.vocabulary import Slot
 
+_IT = pronoun("it")
 _ALIKE = 0.42
 _LIGHT_VERBS = frozenset(terms("go goes happen take place start hold run get"))
 
@@ -21,10 +24,11 @@ def attribute_claims(said: Utterance, topic: Phrase) -> list[Claim]:
         return []
     if topic.owner is None and clause.arguments[0].phrase.is_time and not topic.has_title:
         return schedule_claims(said, scene.home, topic.text)
-    if topic.owner is None and (topic.is_name or scene.find(topic)) and scene.vocabulary.slot(topic).exclusive is not None:
+    if topic.owner is None and (topic.head.part is Part.NAME or scene.find(topic)) and scene.vocabulary.slot(topic).exclusive is not None:
         return []
-    if (owner := scene.owner_of(topic)) is None:
+    if (owner := scene.owner_of(topic)) is None or topic.is_amount:
         return []
+    topic = _qualified(topic, clause.fronted)
     slot = scene.slot(owner, topic)
     filler = _filler(said, owner, slot, topic)
     if filler is None:
@@ -33,6 +37,14 @@ def attribute_claims(said: Utterance, topic: Phrase) -> list[Claim]:
         slot = Slot("works_at", "organization")
     listed = clause.all_after(None) if filler is clause.after(None) else [filler]
     return [claim for each in listed for claim in said.claim(owner, slot, scene.value(each, slot.object_type))]
+
+
+def _qualified(topic: Phrase, fronted: list[Argument]) -> Phrase:
+    """As one noun: "the rent for the shop" is the shop rent."""
+    for each in fronted:
+        if each.preposition in ("for", "on", "at") and not (each.phrase.pronoun or each.phrase.is_time):
+            return replace(topic, words=tuple(replace(word, space=" ") for word in (*each.phrase.core, *topic.core)))
+    return topic
 
 
 def _filler(said: Utterance, owner: Entity, slot: Slot, topic: Phrase) -> Phrase | None:
@@ -44,13 +56,14 @@ def _filler(said: Utterance, owner: Entity, slot: Slot, topic: Phrase) -> Phrase
         return None
     if kind in ("person", "animal", "project"):
         is_name = first.preposition is None and (phrase.called or looks_like_name(scene, phrase))
-        return phrase if is_name and said.clause.verb in ("be", "call", "name") else None
+        is_nationality = kind == "person" and is_name and scene.kinds.of(phrase, sure=True) == "language"
+        return phrase if is_name and not is_nationality and said.clause.verb in ("be", "call", "name") else None
     if kind == "place":
         return place_named(scene, arguments)
     if phrase.is_time or phrase.is_amount:
         return phrase if kind in (None, "time") else None
     if kind is not None:
-        if first.preposition in lexicon.LOCATIVES and not scene.kinds.fits(phrase, kind):
+        if (first.preposition or said.clause.verb != "be") and not (phrase.is_name and scene.kinds.admits(phrase, kind)):
             return None
         specific = not scene.kinds.is_common_noun(phrase) and scene.kinds.fits(phrase, kind)
         return phrase if phrase.is_name or specific else None
@@ -62,11 +75,17 @@ def _filler(said: Utterance, owner: Entity, slot: Slot, topic: Phrase) -> Phrase
         return phrase if first.preposition in lexicon.LOCATIVES and phrase.determiner == "the" else None
     if topic.has("favourite", "name") or phrase.head.lower in ("one", topic.head.lower):
         return phrase
-    if topic.owner is None or (len(arguments) > 1 and phrase.is_quality):
-        return None
     rivals = scene.values(owner.name, slot.predicate)
+    if (len(arguments) > 1 and phrase.is_quality) or said.clause.tense is Tense.ONGOING:
+        return None
     if rivals:
-        return phrase if scene.kinds.likeness(phrase.text, rivals[-1].object or "") >= _ALIKE else None
+        old = rivals[-1].object or ""
+        if scene.kinds.likeness(phrase.text, old) >= _ALIKE and scene.kinds.of(phrase) != "quality":
+            return phrase
+        if (old_kind := scene.kinds.of(old, sure=True)) and not scene.kinds.fits(phrase, old_kind):
+            return None
+    elif topic.owner is None and (len(topic.core) < 2 or phrase.is_quality or topic.determiner != "the"):
+        return None
     return None if phrase.determiner in ("a", "an") or scene.kinds.of(phrase) == "quality" else phrase
 
 
@@ -74,16 +93,21 @@ def schedule_claims(said: Utterance, owner: Entity, activity: str) -> list[Claim
     """When something takes place. Its slot is a known one that has the same words in any order."""
     times = [each.phrase for each in said.clause.arguments if each.phrase.is_time]
     wanted = set(terms(activity)) - _LIGHT_VERBS
-    if not times or not wanted or times[0].has("today", "tonight", "tomorrow", "yesterday", "last", "next"):
+    if not times or not wanted or times[0].is_year or times[0].has("other", "today", "tonight", "tomorrow", "yesterday", "last", "next"):
         return []
     predicate = said.scene.vocabulary.ontology.canonical(activity)
     for known in said.scene.values(owner.name):
         words = set(terms(known.predicate)) - _LIGHT_VERBS
         if known.object_type == "time" and known.exclusive and 3 * len(words & wanted) >= 2 * len(words | wanted):
             predicate = known.predicate
-    if predicate in said.scene.vocabulary.ontology.predicates:
+    taken = any(not _could_be_time(known) for known in said.scene.values(owner.name, predicate))
+    if taken or predicate in said.scene.vocabulary.ontology.predicates:
         predicate += "_time"
     return said.claim(owner, Slot(predicate, "time", True), Entity(times[0].text, "time"))
+
+
+def _could_be_time(claim: Claim) -> bool:
+    return claim.object_type == "time" or (claim.object or "").isdigit()
 
 
 def description_claims(said: Utterance, subject: Entity) -> list[Claim]:
@@ -106,13 +130,15 @@ def description_claims(said: Utterance, subject: Entity) -> list[Claim]:
         claims = said.claim(subject, Slot("occupation"), Entity(phrase.text, "occupation"))
         employer = clause.after("at", "for", "with")
         if employer is not None and (employer.is_name or (employer.is_bare and employer is clause.after("at"))):
+            # The post goes with the employer, so the fact does not outlive the job.
+            claims = [replace(claim, incidental=True) for claim in claims]
             claims += said.claim(subject, Slot("works_at"), scene.value(employer, "organization"))
         return claims
     if is_person and len(phrase.core) <= 2 and scene.kinds.listed(phrase) == "diet":
         return said.claim(subject, Slot("diet"), Entity(phrase.text, "diet"))
     if clause.fragment:
         return []
-    if subject == scene.speaker and len(clause.arguments) == 1 and phrase.is_bare:
+    if clause.subject is not None and clause.subject.pronoun == "i" and len(clause.arguments) == 1 and phrase.is_bare:
         is_own_name = not phrase.is_quality and scene.kinds.of(phrase, sure=not phrase.is_name) == "person"
         return said.claim(subject, Slot("name"), Entity(phrase.text)) if is_own_name else []
     if subject != scene.speaker and phrase.determiner in ("a", "an") and said.stance is Stance.HOLDS:
@@ -126,8 +152,11 @@ def _role_claims(said: Utterance, subject: Entity, role: Phrase) -> list[Claim]:
     named = scene.vocabulary.slot(role)
     if role.owner is None and (named.exclusive is not None or role.determiner not in (None, "the")):
         return []
-    if role.owner is None and (named.predicate == "occupation" or subject == scene.speaker):
+    if role.owner is None and (named.predicate == "occupation" or named.object_type == "person" or subject == scene.speaker):
         return []
+    if role.owner is None and named.predicate == "owner":
+        thing = scene.resolve(_IT)
+        return said.claim(thing, named, subject) if thing else []
     if role.owner is not None and (subject == scene.speaker or (named.exclusive and subject.name.islower())):
         return []
     if (owner := scene.owner_of(role)) is None:
@@ -140,7 +169,7 @@ def _is_trade(said: Utterance, phrase: Phrase) -> bool:
     kinds = said.scene.kinds
     if said.clause.fragment:
         at_work = said.clause.after("at") is not None and not phrase.is_quality
-        return kinds.listed(phrase) == "occupation" or (at_work and kinds.of(phrase) == "occupation")
+        return (kinds.listed(phrase) == "occupation" and not kinds.is_common_noun(phrase)) or (at_work and kinds.of(phrase) == "occupation")
     if phrase.is_plural or phrase.is_quality or (phrase.determiner is None and not phrase.is_name):
         return kinds.listed(phrase) == "occupation" and not phrase.is_plural
     praises = phrase.core[0].part is Part.ADJECTIVE and kinds.of(phrase.core[0].lower) == "quality"
@@ -157,11 +186,15 @@ def _position_claims(said: Utterance, subject: Entity, argument: Argument) -> li
     kind = scene.kinds.of(phrase)
     predicate = scene.vocabulary.slot_for_type(kind)
     if argument.preposition in ("with", "at") and subject.type in ("person", None):
-        is_new_affiliation = phrase.is_bare and CHANGES.search(said.segment) and "right now" not in said.segment
-        if not is_new_affiliation or not (scene.kinds.is_a(kind, "organization") or (kind is None and phrase.is_name)):
+        if phrase.is_name and (post := said.clause.after("as")) and scene.kinds.fits(post, "occupation"):
+            return said.claim(subject, Slot("works_at"), scene.value(phrase, "organization"))
+        is_new_affiliation = (phrase.is_bare or phrase.is_name) and CHANGES.search(said.segment) and "right now" not in said.segment
+        kind = scene.kinds.among(phrase, ["organization"]) or ("organization" if phrase.is_name and kind in (None, "thing") else None)
+        if not is_new_affiliation or kind is None or (subject == scene.speaker and kind == "organization" and not scene.is_about("works_at")):
             return []
-        slot = Slot(predicate.name if predicate else "works_at")
-        return said.claim(subject, slot, scene.value(phrase, kind), None if kind else Stance.DOUBTFUL)
+        predicate = scene.vocabulary.slot_for_type(kind)
+        slot = Slot(predicate.name if predicate and scene.values(subject.name, predicate.name) else "works_at")
+        return said.claim(subject, slot, scene.value(phrase, kind))
     if kind == "medication":
         return said.claim(subject, Slot("takes"), scene.value(phrase, kind))
     if predicate is None or (scene.kinds.is_common_noun(phrase) and len(phrase.core) == 1):
@@ -177,7 +210,7 @@ def looks_like_name(scene: Scene, phrase: Phrase) -> bool:
         return not phrase.is_amount
     if not phrase.is_bare or phrase.is_amount or len(phrase.core) > 2 or phrase.head.tag in ("VBG", "VBN"):
         return False
-    if not scene.message.text[1:].replace(" I", "").islower() and scene.message.text[0].isupper():
+    if not scene.is_caseless:
         return False
     kind = scene.kinds.of(phrase)
     return kind == "person" or (kind is None and not phrase.is_quality)
@@ -193,6 +226,6 @@ def place_named(scene: Scene, arguments: list[Argument]) -> Phrase | None:
             return phrase
         if phrase.is_bare and not scene.kinds.is_common_noun(phrase) and scene.kinds.fits(phrase, "place"):
             return phrase
-        if phrase.is_bare and scene.message.text.islower() and scene.kinds.of(phrase) is None:
+        if phrase.is_bare and scene.is_caseless and scene.kinds.of(phrase) is None:
             return phrase
     return None

@@ -9,6 +9,7 @@ from memgraph_engine.models.protocols import Embedder
 from memgraph_engine.rules.ontology import Ontology
 from memgraph_engine.settings import Settings
 from memgraph_engine.understanding.classifier import Classifier, sentence_examples
+from memgraph_engine.understanding.dictionary import Dictionary
 from memgraph_engine.understanding.drafting import MAX_DRAFT_CHARS, drafts_of, whole_draft
 from memgraph_engine.understanding.drafts import Background, Draft, Dropped, Extraction, Message
 from memgraph_engine.understanding.gate import Verdict, judge, judge_reply
@@ -16,7 +17,7 @@ from memgraph_engine.understanding.kinds import Kinds
 from memgraph_engine.understanding.reading import Passage, read
 from memgraph_engine.understanding.scene import Scene
 from memgraph_engine.understanding.segments import Segment, Segmenter, Span, prose_spans, sentence_spans
-from memgraph_engine.understanding.tagging import Word, tagged_words
+from memgraph_engine.understanding.tagging import Word, WordKnowledge, tagged_words
 from memgraph_engine.understanding.vocabulary import Vocabulary
 
 _HOST_ROLES = ("system", "developer", "tool", "function")
@@ -85,20 +86,26 @@ class LocalExtractor:
     def _classifier(self) -> Classifier:
         return Classifier(sentence_examples(), self._embedder, self._settings.cache_dir)
 
+    @cached_property
+    def _knowledge(self) -> WordKnowledge:
+        vocabulary = self._vocabulary
+        dictionary = Dictionary(load_parser(self._settings).dictionary, vocabulary.common_words)
+        return WordKnowledge(dictionary, vocabulary.verb_forms, vocabulary.frames)
+
     def _segments(self, text: str, prose: list[Span]) -> list[Segment]:
         return list(Segmenter(self._vocabulary.roles, self._vocabulary.openers).split(text, prose))
 
     def _tag(self, texts: Sequence[str]) -> dict[str, list[Word]]:
         distinct = list(dict.fromkeys(texts))
         docs = load_parser(self._settings).parse(distinct)
-        return {text: tagged_words(doc, self._vocabulary.verb_forms) for text, doc in zip(distinct, docs, strict=True)}
+        return {text: tagged_words(doc, self._knowledge) for text, doc in zip(distinct, docs, strict=True)}
 
     def _read(self, message: Message, background: Background, prose: list[Span]) -> tuple[Scene, list[Passage]]:
         segments = self._segments(message.text, prose)
         wanted, prepared = [segment.plain for segment in _to_tag(segments)], self._prepared
         tagged = {text: prepared[text] for text in wanted if text in prepared}
         tagged |= self._tag([text for text in wanted if text not in tagged])
-        scene = Scene(message, background, self._vocabulary, self._kinds, self._classifier)
+        scene = Scene(message, background, self._vocabulary, self._kinds, self._classifier, self._knowledge.dictionary)
         return scene, read(scene, segments, [tagged.get(segment.plain, []) for segment in segments])
 
     def _judge_reply(self, text: str, prose: list[Span]) -> Verdict:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from memgraph_engine.rules.claims import Stance
 from memgraph_engine.rules.words import terms
 from memgraph_engine.understanding.classifier import CHATTER
-from memgraph_engine.understanding.clauses import Clause, Mood
+from memgraph_engine.understanding.clauses import Clause, Mood, Tense
 from memgraph_engine.understanding.phrases import Phrase
 from memgraph_engine.understanding.reading import Passage
 
@@ -17,6 +17,8 @@ _STANDING = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_THE_USER = re.compile(r"\W*(?:\w+[,!] )?(?:perhaps|maybe|you|your|it sounds|sounds|i'm|i am|i'll|i can|let me)\b", re.I)
+_POINTS_AT_THE_CHAT = re.compile(r"\b(?:you|your|that|it|this|those|please)\b", re.IGNORECASE)
+_OF_THE_SPEAKER = re.compile(r"\b(?:I|me|my|we|us|our)\b", re.IGNORECASE)
 _PLENTY = 9
 """So many words of content are a statement, whatever else the message is."""
 _PLENTY_BETWEEN_PEOPLE = 4
@@ -52,12 +54,18 @@ def judge(passages: Sequence[Passage], classify: Callable[[], dict[str, float]],
         return Verdict(0.7, "below_floor")
     clauses = [clause for passage in passages for clause in passage.clauses]
     quality = 0.85 - classify()[CHATTER]
+    if any(_gives_a_value(passage) for passage in passages):
+        quality += 0.25
     if is_standing_instruction(text) or any(_tells_of_someone(clause) for clause in clauses):
         quality += 0.12
+    if any(passage.mentions for passage in passages) and any(passage.asserts for passage in passages) and content > 2:
+        quality += 0.1
     elif not any(clause.mood in (Mood.FACT, Mood.PLAN, Mood.UNREAL) and not clause.fragment for clause in clauses):
         owns = any(_is_owned(each.phrase) for clause in clauses for each in clause.arguments)
         only_asks = any(clause.mood is Mood.QUESTION for clause in clauses) and content < 3
         quality -= 0.0 if owns else 0.4 if only_asks else 0.1 if content < 3 else 0.0
+    if _POINTS_AT_THE_CHAT.search(text) and not _OF_THE_SPEAKER.search(text) and not any(each.mentions for each in passages):
+        quality -= 0.15
     return Verdict(round(min(max(quality, 0.0), 0.85), 2), _rule(clauses))
 
 
@@ -72,6 +80,22 @@ def judge_reply(sentences: Sequence[str], classify: Callable[[], dict[str, float
     return Verdict(round(min(max(1 - classify()[CHATTER], 0.0), 0.5), 2), "assistant_filler")
 
 
+def _gives_a_value(passage: Passage) -> bool:
+    """It states a name or a figure, or what something in particular is."""
+    if any(claim.object_type in ("time", "amount") or claim.exclusive for claim in passage.loose_claims):
+        return True
+    for clause in passage.clauses:
+        if clause.fragment and clause.mood is Mood.FACT and any(each.phrase.is_amount and len(each.phrase.words) > 1 and each.phrase.text[0].isdigit() for each in clause.arguments):
+            return True
+        subject = clause.subject
+        if clause.mood is Mood.FACT and not clause.fragment and subject and (not subject.pronoun or subject.is_speaker):
+            phrases = [each.phrase for each in clause.arguments]
+            defines = clause.verb == "be" and len(subject.words) > 1 and subject.determiner == "the" and clause.tense is Tense.PRESENT
+            if defines or any(phrase.is_name or phrase.is_amount or phrase.is_recurring for phrase in phrases):
+                return True
+    return False
+
+
 def _is_owned(phrase: Phrase) -> bool:
     return phrase.owner is not None and phrase.owner.is_speaker
 
@@ -81,7 +105,7 @@ def _tells_of_someone(clause: Clause) -> bool:
     if clause.mood not in (Mood.FACT, Mood.PLAN) or clause.fragment or subject is None:
         return False
     has_content = any(not each.phrase.pronoun for each in clause.arguments)
-    return has_content and (subject.is_speaker or subject.is_name or _is_owned(subject))
+    return has_content and (subject.is_speaker or subject.is_name or subject.has_title or _is_owned(subject))
 
 
 def _rule(clauses: Sequence[Clause]) -> str:

@@ -1,5 +1,6 @@
 """What type of thing a phrase names, by the ontology's words or by its likeness to their examples."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from memgraph_engine.models.embedders import embed_checked
@@ -54,10 +55,17 @@ class Kinds:
         kind, score = max(self.scores(phrase).items(), key=lambda item: item[1])
         return kind if score >= (_SURE if sure else _LIKELY) else None
 
+    def among(self, phrase: Phrase, wanted: Sequence[str], *, sure: bool = False) -> str | None:
+        """Its likeliest type under any of those wanted, if it fits."""
+        scores = self.scores(phrase)
+        options = [kind for kind in scores if any(self.is_a(kind, each) for each in wanted)]
+        kind = max(options, key=lambda each: scores[each], default=None)
+        floor = max(_SURE if sure else _LIKELY, max(scores.values()) - _MARGIN)
+        return kind if kind is not None and scores[kind] >= floor else None
+
     def fits(self, phrase: Phrase, wanted: str) -> bool:
         """There is evidence that it is of this type."""
-        score, best = self._standing(phrase, wanted)
-        return score >= _LIKELY and score >= best - _MARGIN
+        return self.among(phrase, [wanted]) is not None
 
     def admits(self, phrase: Phrase, wanted: str) -> bool:
         """There is no firm evidence that it is not."""

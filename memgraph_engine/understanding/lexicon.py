@@ -39,11 +39,20 @@ ADVERBS = _set(
     very so quite rather pretty well yet soon later ago once only even almost maybe perhaps please anyway though else
     currently nowadays forever together alone abroad btw fyi lol lmao haha fr tbh imo ngl"""
 )
+SLANG = _set(
+    """omg idk nvm thx ty brb gtg lgtm ugh yep yup nope nah hmm yay wow hey hiya oops whoops kinda sorta lowkey legit
+    wk wks hr hrs min mins yr yrs bday info etc config prod dev repo apps emoji podcast selfie everyone others"""
+)
+NUMBERS = _set(
+    """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million"""
+)
 NOUNS_IN_LY = _set("family italy sicily emily lily kelly sally molly billy holly july ally rally assembly supply fly")
 TITLES = _set("mr mrs ms miss dr prof professor doctor sir dame lady rev father captain colonel coach")
 IRREGULAR_PASTS = _set(
     """quit left got took went bought sold gave made had met lost found began became built broke brought cut did ate
-    drove grew kept paid put ran rode sent spent taught threw told won wrote rewrote swam flew been was saw chose"""
+    drove grew kept paid put ran rode sent spent taught threw told won wrote rewrote swam flew been was saw chose
+        gone done taken given chosen gotten"""
 )
 
 WEEKDAYS = _set("monday tuesday wednesday thursday friday saturday sunday")
@@ -84,6 +93,6 @@ SHORTHAND = {
     "favorite": "favourite", "dont": "don't", "doesnt": "doesn't", "didnt": "didn't", "cant": "can't", "wont": "won't",
     "isnt": "isn't", "arent": "aren't", "wasnt": "wasn't", "havent": "haven't", "hasnt": "hasn't", "shes": "she's",
     "hes": "he's", "theyre": "they're", "weve": "we've", "thats": "that's", "whats": "what's", "whos": "who's",
-    "gonna": "going to", "wanna": "want to", "gotta": "have to", "pls": "please", "plz": "please", "@": "at",
+    "wk": "week", "gonna": "going to", "wanna": "want to", "gotta": "have to", "pls": "please", "plz": "please", "@": "at",
     "teh": "the", "wiht": "with", "frm": "from", "cannot": "can not", "->": "to", "→": "to",
 }  # fmt: skip

@@ -8,6 +8,7 @@ from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.tagging import NOMINAL, Part, Word
 
 _CLOCK_OR_DATE = re.compile(r"\d{1,2}(?:[:.]\d\d)? ?[ap]m|\d{1,2}:\d\d|\d{1,2}(?:st|nd|rd|th)|\d{4}-\d\d(?:-\d\d)?")
+_CLOCK = re.compile(r"\d ?[ap]m$|\d:\d\d|o'clock")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _TIME_OPENERS = ("last", "next", "today", "yesterday", "tomorrow", "tonight")
 _FILLERS = frozenset({"new", "brand", "brand-new", "current", "own", "only", "main", "usual", "actual", "latest"})
@@ -27,6 +28,8 @@ class Phrase:
         words = self.words
         while len(words) > 1 and words[0].lower in _FILLERS and words[0].part is not Part.NAME:
             words = words[1:]
+        if len(words) > 1 and words[0].part is Part.ADJECTIVE and words[0].text.islower() and words[1].text[0].isupper():
+            return words[1:]
         return words
 
     @property
@@ -79,8 +82,24 @@ class Phrase:
         rest = [word for word, is_date in zip(self.words, dated, strict=True) if not is_date]
         return any(dated) and all(w.part is Part.NUMBER or w.lower in ("last", "next", "early", "late") for w in rest)
 
+    @property
+    def is_year(self) -> bool:
+        return len(self.words) == 1 and _YEAR.fullmatch(self.words[0].lower) is not None
+
+    @property
+    def is_recurring(self) -> bool:
+        """As "Mondays" and "9:30" are."""
+        weekly = any(word.lower.removesuffix("s") in lexicon.WEEKDAYS for word in self.words)
+        every = self.determiner in ("every", "each") or self.words[-1].lower.endswith("s")
+        return (weekly and every) or _CLOCK.search(self.text.lower()) is not None
+
     def has(self, *wanted: str) -> bool:
         return any(word.lower in wanted for word in self.words)
+
+
+def pronoun(text: str) -> Phrase:
+    """A pronoun that the text only implies."""
+    return Phrase((Word(text, text.lower(), text.lower(), "PRP", Part.PRONOUN, " "),))
 
 
 def spell(words: Sequence[Word]) -> str:
@@ -90,6 +109,8 @@ def spell(words: Sequence[Word]) -> str:
 def read_phrase(words: Sequence[Word], start: int, roles: Container[str]) -> tuple[Phrase, int] | None:
     """The phrase that begins at `start`, and the index after it."""
     first, index = words[start], start
+    if first.lower == "all" and start + 1 < len(words) and words[start + 1].part in (Part.PRONOUN, Part.DETERMINER):
+        return read_phrase(words, start + 1, roles)
     determiner, owner = None, None
     modifies = start + 1 < len(words) and words[start + 1].part in NOMINAL
     if first.part is Part.PRONOUN:
@@ -120,6 +141,10 @@ def _run_end(words: Sequence[Word], start: int) -> int:
         if index > start:
             previous = words[index - 1]
             counts_time = word.part is Part.NUMBER and following is not None and _is_time_noun(following)
+            after_name = previous.part is Part.NAME and previous.text.istitle() and word.part is Part.ADJECTIVE
+            after_year = _YEAR.fullmatch(previous.lower) and index > 1 and words[index - 2].lower in ("in", "since", "until")
+            if after_name or after_year:
+                break
             if word.lower in _TIME_OPENERS or (counts_time and not _is_time_noun(previous)):
                 break
             if word.lower.removesuffix("s") in lexicon.WEEKDAYS and previous.part is not Part.ADJECTIVE:
@@ -139,9 +164,11 @@ def _is_time_noun(word: Word) -> bool:
 def _split_name(phrase: Phrase, roles: Container[str]) -> Phrase:
     """In "my sister Ana", Ana is what the sister is called."""
     words = phrase.words
+    if phrase.owner is not None and len(words) == 2 and words[0].lower in roles and words[1].lower == "name":
+        return replace(phrase, words=words[1:], owner=replace(phrase, words=words[:1]))
     for index in range(len(words) - 1, 0, -1):
         role, rest = words[index - 1], words[index:]
-        if role.lower not in roles or phrase.has_title or rest[-1].lemma in roles:
+        if role.lower not in roles or phrase.has_title or rest[-1].lemma in roles or rest[0].lower == "name":
             continue
         capitalised = all(word.part is Part.NAME for word in rest) and (role.part is not Part.NAME or index == 1)
         if capitalised or (phrase.owner is not None and len(rest) == 1 and rest[0].tag != "NNS"):
@@ -161,7 +188,8 @@ def _extend(phrase: Phrase, words: Sequence[Word], end: int, roles: Container[st
         return phrase, end
     other, after = following
     if joint == "of":
-        if phrase.determiner == "the" and not phrase.is_name and not other.is_time:
+        is_title = phrase.text.isupper() or phrase.head.lower in roles
+        if phrase.determiner == "the" and (is_title or not phrase.is_name) and not other.is_time:
             return replace(phrase, determiner=None, owner=other), after
         if other.is_bare and not other.is_amount and (other.is_name or not phrase.is_name):
             return replace(phrase, words=tuple(words[end - len(phrase.words) : after])), after
@@ -169,7 +197,7 @@ def _extend(phrase: Phrase, words: Sequence[Word], end: int, roles: Container[st
     if joint != ",":
         return (replace(phrase, called=other.text), after) if other.pronoun is None else (phrase, end)
     after += after < len(words) and words[after].text == ","
-    if phrase.head.lower in roles and other.is_bare:
+    if phrase.head.lower in roles and other.is_bare and not phrase.called:
         return replace(phrase, called=other.text), after
     if other.owner is not None and other.head.lower in roles and phrase.is_bare:
         return replace(other, called=phrase.text), after

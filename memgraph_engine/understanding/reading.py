@@ -1,18 +1,20 @@
 """A message read from start to end: each segment with its clauses and claims."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.words import name_key
 from memgraph_engine.understanding import lexicon
+from memgraph_engine.understanding.candidates import find_candidates
 from memgraph_engine.understanding.clauses import Clause, Mood, Tense, read_clauses
 from memgraph_engine.understanding.implications import implied_claims
 from memgraph_engine.understanding.phrases import Phrase
 from memgraph_engine.understanding.relations import clause_claims
+from memgraph_engine.understanding.revisions import revised_claims
 from memgraph_engine.understanding.scene import AFFIRMING, Entity, Scene
 from memgraph_engine.understanding.segments import Segment
-from memgraph_engine.understanding.stances import CORRECTS, SUPPOSES, Utterance, slot_of
+from memgraph_engine.understanding.stances import ADDS, CORRECTS, SUPPOSES, Utterance, recalls_the_past, slot_of
 from memgraph_engine.understanding.tagging import Word
 
 SHORT_MESSAGE_WORDS = 40
@@ -43,7 +45,7 @@ def read(
     scene: Scene, segments: Sequence[Segment], words: Sequence[list[Word]]
 ) -> list[Passage]:
     passages = [
-        Passage(segment, read_clauses(tagged, segment, scene.vocabulary.roles) if tagged else [])
+        Passage(segment, read_clauses(scene.with_known_names(tagged), segment, scene.vocabulary.roles) if tagged else [])
         for segment, tagged in zip(segments, words, strict=True)
     ]
     sentences: dict[int, list[Passage]] = {}
@@ -62,10 +64,32 @@ def read(
     stated = [claim for passage in passages for claim in passage.claims]
     if not stated and CORRECTS.search(scene.message.text):
         _correct(scene, passages, heard)
-    elif len(scene.message.text.split()) <= SHORT_MESSAGE_WORDS and (found := implied_claims(scene, heard, stated)):
+    elif len(scene.message.text.split()) <= SHORT_MESSAGE_WORDS and (found := _unstated(scene, heard, stated)):
         index, claims = found
         passages[index].claims += claims
+    for passage in passages if scene.renamed else ():
+        passage.claims = [replace(c, object=scene.renamed.get(c.object or "", c.object)) for c in passage.claims]
+        passage.loose_claims = [replace(c, subject=scene.renamed.get(c.subject, c.subject)) for c in passage.loose_claims]
     return passages
+
+
+def _unstated(scene: Scene, heard: list[tuple[int, Utterance]], stated: list[Claim]) -> tuple[int, list[Claim]] | None:
+    """A change that the message as a whole tells, unless its clauses have already told one."""
+    text = scene.message.text
+    held = {(known.claim.subject, known.claim.predicate) for known in scene.earlier}
+    fills = [claim for claim in stated if claim.stance is not Stance.NEGATED and scene.is_exclusive(claim)]
+    if ADDS.search(text) or any(claim.stance in (Stance.PLANNED, Stance.PAST) for claim in stated):
+        return None
+    if any((c.subject, c.predicate) in held for c in fills) or any(c.stance is Stance.NEGATED and c.incidental for c in stated):
+        return None
+    candidates = find_candidates(scene, heard, stated)
+    recalls = recalls_the_past(scene, [said for _, said in heard])
+    if not candidates:
+        return None
+    revised = revised_claims(scene, candidates, [said for _, said in heard], stated, recalls=recalls)
+    if (revised and revised[1] and revised[1][0].stance is not Stance.DOUBTFUL) or fills or recalls:
+        return revised
+    return implied_claims(scene, candidates) or revised
 
 
 def _wording(scene: Scene, passage: Passage) -> str:
@@ -79,13 +103,13 @@ def _share_moods(sentence: list[Passage], wording: str) -> None:
     previous: Clause | None = None
     for passage in sentence:
         for clause in passage.clauses:
-            owned = clause.subject is not None and clause.subject.owner is not None and clause.subject.owner.is_speaker
+            owned = clause.subject is not None and (clause.subject.owner is not None or len(clause.subject.words) > 1)
             is_present = clause.tense is Tense.PRESENT
             if supposes:
                 clause.mood = Mood.UNREAL
             elif passage.segment.link == "if" and asks and owned and is_present and clause.verb == "be":
                 clause.mood = Mood.FACT  # "If my rent is 900, what can I save?" takes it as given.
-            elif passage.segment.link in ("when", "while") and not (clause.subject and clause.subject.called):
+            elif passage.segment.link in ("when", "while") and clause is passage.clauses[0] and not (clause.subject and clause.subject.called):
                 clause.mood = Mood.UNREAL if is_present else clause.mood
             elif previous and passage.segment.link == "and" and previous.mood in (Mood.PLAN, Mood.UNREAL):
                 if passage.segment.subject_dropped or previous.mood is Mood.UNREAL:
@@ -107,19 +131,20 @@ def _inherit_subject(passage: Passage, before: Passage | None) -> None:
         for each in passage.clauses:
             if each.subject is not None and each.subject.is_speaker:
                 each.subject = complement if introduces else earlier.subject
+                passage.subject = None if each.subject is None or each.subject.is_speaker else each.subject.text
 
 
 def _hear(said: Utterance, passage: Passage) -> None:
     scene, clause = said.scene, said.clause
     claims, understood = clause_claims(said)
     (passage.claims if understood else passage.loose_claims).extend(claims)
-    for claim in claims:
+    for claim in claims if understood else ():
         scene.learn(claim)
     subject = clause.subject
     if claims and subject is not None and clause is passage.clauses[0] and claims[0].subject != scene.speaker.name:
-        if passage.segment.subject_dropped or subject.pronoun in ("he", "she", "it", "who"):
+        if subject.pronoun in ("he", "she", "it", "who") and not claims[0].subject.islower():
             passage.subject = claims[0].subject
-    phrases = [each.phrase for each in clause.arguments] + ([subject] if subject else [])
+    phrases = [each.phrase for each in (*clause.fronted, *clause.arguments)] + ([subject] if subject else [])
     for phrase in phrases:
         if name := _name_in(scene, phrase, clause):
             passage.mentions.append(name)

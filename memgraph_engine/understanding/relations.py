@@ -34,6 +34,8 @@ _VAGUE = {
     "build on": ("software",),
     "build with": ("software",),
     "build in": ("software",),
+    "write in": ("software",),
+    "rewrite in": ("software",),
     "keep in": ("software",),
     "store in": ("software",),
     "code in": ("software",),
@@ -48,7 +50,7 @@ _VAGUE = {
     "start": ("diet",),
 }
 _TRANSITIVE_FRAMES = ("store", "keep", "write", "host", "deploy", "run", "build", "rewrite", "port")
-_EMPTY_VERBS = ("be", "do", "need", "want", "know", "see", "mean", "say", "feel", "seem", "sound", "look", "let")
+_EMPTY_VERBS = ("be", "need", "want", "know", "see", "mean", "say", "feel", "seem", "sound", "look", "let")
 
 
 def clause_claims(said: Utterance) -> tuple[list[Claim], bool]:
@@ -62,6 +64,8 @@ def clause_claims(said: Utterance) -> tuple[list[Claim], bool]:
             scene.resolve(clause.subject)
         return [], False
     topic = clause.subject
+    if _christen(said):
+        return [], False
     if clause.verb == "be" or (clause.passive and clause.verb in ("call", "name")):
         if claims := _naming_claims(said, topic) or attribute_claims(said, topic):
             return claims, True
@@ -69,7 +73,8 @@ def clause_claims(said: Utterance) -> tuple[list[Claim], bool]:
     if claims := switch_claims(said, subject) or ending_claims(said, subject):
         return claims, True
     if subject is None:
-        return _unnamed_subject_claims(said, topic), True
+        claims = _unnamed_subject_claims(said, topic)
+        return claims, any(each.object_type == "time" or each.exclusive is None or (each.exclusive and scene.values(each.subject, each.predicate)) for each in claims)
     if clause.verb in ("be", "become") and (claims := _adjective_claims(said, subject) or description_claims(said, subject)):
         return claims, claims[0].predicate != "is_a"
     if claims := _purpose_claims(said, subject) or _vague_verb_claims(said, subject) or _frame_claims(said, subject):
@@ -87,10 +92,12 @@ def _subject(said: Utterance, topic: Phrase) -> Entity | None:
     if not topic.is_bare or topic.is_plural or topic.is_amount or topic.head.tag == "VBG":
         return None
     # A first word has a capital in any case, so only the lack of an article marks it as a name.
+    if len(topic.words) > 1 or not said.clause.arguments or scene.kinds.listed(topic) in ("thing", "quality"):
+        return None
+    if topic.text.islower() and not scene.is_caseless:
+        return None
     kind = scene.kinds.of(topic)
-    if len(topic.words) == 1 and kind in (None, "person") and said.clause.arguments:
-        return Entity(topic.text, kind)
-    return None
+    return Entity(topic.text, kind) if kind in (None, "person", "place") or scene.kinds.is_a(kind, "software") else None
 
 
 def _naming_claims(said: Utterance, topic: Phrase) -> list[Claim]:
@@ -103,23 +110,45 @@ def _naming_claims(said: Utterance, topic: Phrase) -> list[Claim]:
         slot = scene.slot(owner, bearer)
         return said.claim(owner, slot, Entity(name.text, slot.object_type))
     if entity := scene.resolve(bearer):
-        if entity.name.islower() and entity.type == "person":
-            scene.same_as.append((entity.name, name.text))
-        return said.claim(entity, Slot("name"), Entity(name.text, entity.type))
+        scene.give_name(entity, name.text)
     return []
+
+
+def _christen(said: Utterance) -> bool:
+    """As in "we named him Rex" and "he is called Rex", of something that has just been mentioned."""
+    clause, scene = said.clause, said.scene
+    if clause.verb not in ("name", "call") or clause.subject is None:
+        return False
+    direct = [each.phrase for each in clause.arguments if each.preposition is None]
+    bearer = clause.subject if clause.passive else direct[0] if len(direct) > 1 else None
+    if not direct or not direct[-1].is_bare or bearer is None or not bearer.pronoun or bearer.is_speaker:
+        return False
+    entity = scene.resolve(bearer)
+    return entity is not None and scene.give_name(entity, direct[-1].text)
 
 
 def _unnamed_subject_claims(said: Utterance, topic: Phrase) -> list[Claim]:
     """As in "my power comes from Acme" and "the bins go out on Mondays"."""
     clause, scene = said.clause, said.scene
-    if topic.pronoun or not clause.arguments or (clause.tense is not Tense.PRESENT and not clause.passive):
+    if topic.pronoun or topic.is_amount or not clause.arguments or clause.tense not in (Tense.PRESENT, Tense.ONGOING):
         return []
     if topic.owner is None and (claims := _frame_claims(said, _part_of_project(said, topic), names_only=True)):
         return claims
     if clause.arguments[0].phrase.is_time:
         owner = scene.owner_of(topic)
-        return schedule_claims(said, owner, topic.text) if owner else []
-    return attribute_claims(said, topic) if topic.owner is not None and clause.verb != "be" else []
+        activity = topic.text if clause.verb.split()[0] in ("be", "go") else f"{topic.text} {clause.verb}"
+        return schedule_claims(said, owner, activity) if owner else []
+    if topic.owner is not None and clause.verb != "be":
+        return attribute_claims(said, topic)
+    owner = scene.owner_of(topic)
+    values = [each for each in clause.arguments if each.preposition and not each.phrase.pronoun and not each.phrase.is_time]
+    named = [each for each in values if each.phrase.is_name or each.phrase.is_amount]
+    if owner is None or not (named or (values and clause.verb == "be")) or topic.determiner not in (None, "the"):
+        return []
+    chosen = (named or values)[0]
+    verb = "" if clause.verb == "be" else clause.written
+    predicate = scene.vocabulary.ontology.canonical(f"{topic.text} {verb} {chosen.preposition}")
+    return said.claim(owner, Slot(predicate, None, False), scene.value(chosen.phrase))
 
 
 def _part_of_project(said: Utterance, topic: Phrase) -> Entity:
@@ -155,6 +184,7 @@ def _frames(said: Utterance) -> list[tuple[str, str | None]]:
 def _purpose_claims(said: Utterance, subject: Entity) -> list[Claim]:
     """One thing serves one purpose: "I take X for my heart", "we use X for billing"."""
     thing, purpose = said.clause.after(None), said.clause.after("for", "as")
+    purpose = purpose or next((each.phrase for each in said.clause.fronted if each.preposition == "for"), None)
     if said.clause.verb not in ("use", "take") or not thing or not purpose or thing.pronoun or purpose.pronoun:
         return []
     if said.clause.verb == "take" and (not thing.is_bare or said.clause.tense is Tense.PAST):
@@ -178,10 +208,13 @@ def _vague_verb_claims(said: Utterance, subject: Entity) -> list[Claim]:
         if frame not in _VAGUE or len(phrases) != 1 or phrases[0].pronoun or phrases[0].owner:
             continue
         phrase = phrases[0]
-        is_gift = clause.verb in lexicon.ACQUIRING and (clause.after("for") or len(clause.all_after(None)) > 1)
+        is_gift = clause.verb in lexicon.ACQUIRING and _for_someone(said)
         if is_gift or phrase.is_plural or (scene.kinds.is_common_noun(phrase) and not _is_specific(phrase)):
             continue
-        kind = scene.kinds.of(phrase, sure=not phrase.is_name and frame in ("have", "get", "do", "go", "eat", "start"))
+        if preposition is None and not phrase.is_name and not scene.is_caseless and not phrase.head.text.isdigit():
+            kind = scene.kinds.listed(phrase)
+        else:
+            kind = scene.kinds.among(phrase, _VAGUE[frame], sure=preposition is None and not phrase.is_name and not phrase.head.text.isdigit())
         predicate = scene.vocabulary.slot_for_type(kind)
         if predicate is None or kind == "organization" or not any(scene.kinds.is_a(kind, each) for each in _VAGUE[frame]):
             continue
@@ -192,8 +225,23 @@ def _vague_verb_claims(said: Utterance, subject: Entity) -> list[Claim]:
             continue
         if frame == "use" and kind in ("programming_language", "framework") and not CHANGES.search(said.segment):
             continue  # People use several at once.
-        return said.claim(subject, Slot(predicate.name), scene.value(phrase, kind), stance)
+        return said.claim(_holder(said, subject, preposition), Slot(predicate.name), scene.value(phrase, kind), stance)
     return []
+
+
+def _holder(said: Utterance, subject: Entity, preposition: str | None) -> Entity:
+    """In "I host Atlas on Render", it is Atlas that is hosted."""
+    direct, scene = said.clause.after(None), said.scene
+    if preposition is None or direct is None or subject not in (scene.speaker, scene.home) or said.clause.verb not in _TRANSITIVE_FRAMES:
+        return subject
+    return (scene.resolve(direct) if direct.is_name or scene.find(direct) else None) or subject
+
+
+def _for_someone(said: Utterance) -> bool:
+    receiver = said.clause.after("for")
+    if receiver is None or (receiver.is_speaker and receiver.pronoun):
+        return False
+    return bool(receiver.pronoun) or receiver.is_name or said.scene.vocabulary.slot(receiver).object_type == "person"
 
 
 def _is_specific(phrase: Phrase) -> bool:
@@ -205,6 +253,8 @@ def _kin_claims(said: Utterance, subject: Entity, phrases: list[Phrase]) -> list
     claims: list[Claim] = []
     for phrase in phrases:
         slot = said.scene.vocabulary.slot(phrase)
+        if slot.object_type is None and phrase.called and said.scene.kinds.of(phrase) == "animal":
+            slot = Slot("pet", "animal")
         if slot.object_type == "animal" or (slot.object_type == "person" and phrase.called):
             value = said.scene.value(phrase, slot.object_type)
             claims += said.claim(subject, slot, value)
@@ -216,9 +266,7 @@ def _frame_claims(said: Utterance, subject: Entity, *, names_only: bool = False)
     clause, vocabulary = said.clause, said.scene.vocabulary
     for frame, preposition in _frames(said):
         phrases = [each for each in clause.all_after(preposition) if each.is_name or not names_only]
-        holder = subject
-        if preposition and (direct := clause.after(None)) and direct.is_name and subject == said.scene.speaker:
-            holder = said.scene.resolve(direct) or subject  # "I host Atlas on Render"
+        holder = _holder(said, subject, preposition)
         for predicate in vocabulary.frames.get(frame, ()):
             if names_only and not predicate.exclusive:
                 continue
@@ -236,12 +284,16 @@ def _fill(said: Utterance, subject: Entity, predicate: Predicate, phrases: list[
         subject = Entity(subject.name, "person")
     if predicate.subject_type == "person" and subject.type not in ("person", "animal"):
         return []
+    if said.clause.verb in ("own", "maintain") and not said.clause.passive and subject.type in ("person", None) and subject != scene.speaker:
+        if owned := [each for each in phrases if scene.kinds.listed(each) == "project"]:
+            return said.claim(scene.value(owned[0]) or subject, Slot("owner"), Entity(subject.name, "person"))
     if kind == "place" and phrases:
         start = next(index for index, each in enumerate(said.clause.arguments) if each.phrase is phrases[0])
         place = place_named(scene, said.clause.arguments[start:])
         phrases = [place, *phrases[1:]] if place else []
     elif predicate.name == "owns" and said.clause.verb != "own":
-        phrases = [phrase for phrase in phrases if phrase.called or phrase.is_name]
+        has_source = any(each.preposition in ("from", "at") for each in said.clause.arguments)
+        phrases = [each for each in phrases if (each.called or each.head.part is Part.NAME) and not has_source]
     else:
         phrases = [phrase for phrase in phrases if _suits(said, predicate, phrase)]
     claims: list[Claim] = []
@@ -260,7 +312,8 @@ def _suits(said: Utterance, predicate: Predicate, phrase: Phrase) -> bool:
     if phrase.determiner in ("this", "that", "these", "those") or (phrase.owner and phrase.owner.pronoun == "your"):
         return False
     if kind is None:
-        return not phrase.is_quality or phrase.is_bare
+        is_idiom = predicate.name == "manages" and phrase.determiner == "the" and len(phrase.words) == 1
+        return (not phrase.is_quality or phrase.is_bare) and not is_idiom
     if kind == "person":
         return bool(phrase.called) or (looks_like_name(scene, phrase) and scene.kinds.admits(phrase, kind))
     if phrase.owner is not None and not phrase.is_name:
@@ -270,7 +323,14 @@ def _suits(said: Utterance, predicate: Predicate, phrase: Phrase) -> bool:
     if kind == "occupation":
         return said.clause.verb != "be" and scene.kinds.admits(phrase, kind)
     if said.clause.verb in ("work", "employ", "hire") and kind == "organization":
+        if said.clause.after("in") is phrase:
+            return scene.kinds.fits(phrase, kind)
         return phrase.is_name or not (phrase.is_plural or phrase.has("home") or scene.kinds.listed(phrase) == "thing")
+    if said.clause.verb in ("join", "start") and kind == "organization":
+        has_left = any(word in scene.message.text.lower() for word in ("quit", "left", "resigned"))
+        is_firm = scene.kinds.of(phrase, sure=True) == kind or said.clause.after("as") is not None
+        at_work = said.clause.verb == "start" or is_firm or has_left or scene.is_about("works_at")
+        return at_work and (scene.kinds.fits(phrase, kind) or (phrase.is_bare and scene.kinds.admits(phrase, kind)))
     if scene.kinds.fits(phrase, kind):
         return not scene.kinds.is_common_noun(phrase) or kind == "organization" or phrase.determiner in ("a", "an")
     if phrase.is_name and said.clause.verb in lexicon.STATIVE:
@@ -283,23 +343,29 @@ def _suits(said: Utterance, predicate: Predicate, phrase: Phrase) -> bool:
 def _verb_claims(said: Utterance, subject: Entity) -> list[Claim]:
     """A relation that the ontology does not know, named by its verb."""
     scene, clause = said.scene, said.clause
-    if clause.fragment or clause.verb in (*_EMPTY_VERBS, *lexicon.REPORTING) or not clause.arguments:
+    if clause.fragment or clause.verb in (*_EMPTY_VERBS, *lexicon.REPORTING) or not clause.arguments or clause.mood is Mood.PLAN:
         return []
     objects = [each for each in clause.arguments if not each.phrase.is_time and not each.phrase.pronoun]
     times = [each.phrase for each in clause.arguments if each.phrase.is_time]
-    if clause.tense is Tense.PRESENT and times and (times[0].text.endswith("days") or times[0].head.part is Part.NUMBER):
+    if clause.tense is Tense.PRESENT and times and (times[0].is_recurring):
         activity = " ".join([clause.verb, *(each.phrase.text for each in objects[:1])])
         if claims := schedule_claims(said, subject, activity):
             return claims
-    chosen = next((each for each in objects if each.phrase.is_name or each.phrase.called), objects[0] if objects else None)
+    figures = [each for each in clause.arguments if each.phrase.is_amount and not each.phrase.is_year]
+    names = [each for each in objects if each.phrase.is_name or each.phrase.called]
+    chosen = next(iter(names or figures or objects), None)
     if chosen is None or chosen.phrase.is_quality:
         return []
     if said.stance is Stance.NEGATED:
         held = scene.claims_naming(chosen.phrase, subject)
         return [ending(claim) for claim in held if CHANGES.search(said.segment) or clause.verb in claim.predicate]
-    if clause.tense is Tense.PAST and not (chosen.phrase.is_name or chosen.phrase.called):
+    happened = clause.tense in (Tense.PAST, Tense.PERFECT) and not clause.begins
+    if happened and not names:
         return []
-    predicate = scene.vocabulary.ontology.canonical(f"{clause.verb} {chosen.preposition or ''}")
+    # The topic goes into the predicate, so that "buy bread from" and "buy wine from" are apart.
+    topic = next((each.phrase.text for each in objects if each is not chosen and each.preposition in (None, "for") and not each.phrase.is_name), "")
+    verb = clause.written if happened or clause.passive else clause.verb
+    predicate = scene.vocabulary.ontology.canonical(f"{verb} {topic} {chosen.preposition or ''}")
     if predicate in scene.vocabulary.ontology.predicates:
         return []
-    return said.claim(subject, Slot(predicate), scene.value(chosen.phrase))
+    return said.claim(subject, Slot(predicate), scene.value(chosen.phrase), Stance.HOLDS if said.stance is Stance.CHANGED else None)

@@ -1,20 +1,25 @@
 """Who and what a message is about: pronouns, roles and short names resolved against what is known."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from memgraph_engine.rules.claims import SELF, Claim, Stance
 from memgraph_engine.rules.words import name_key, terms
 from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.classifier import FACT, Classifier
+from memgraph_engine.understanding.dictionary import Dictionary
 from memgraph_engine.understanding.drafts import Background, KnownClaim, Message
 from memgraph_engine.understanding.kinds import Kinds
-from memgraph_engine.understanding.phrases import Phrase
+from memgraph_engine.understanding.phrases import Phrase, pronoun
+from memgraph_engine.understanding.tagging import NOMINAL, Part, Word
 from memgraph_engine.understanding.vocabulary import Slot, Vocabulary
 
 AFFIRMING = (Stance.HOLDS, Stance.CHANGED, Stance.DOUBTFUL)
 
 _MAX_CLASSIFIED_CHARS = 400
+_IN_THE_AIR = 0.12
 _CLEARLY_A_FACT = 0.55
+_CALLED_BY_ROLE = ("parent", "grandmother", "grandfather", "partner", "manager")
 _FEMALE = ("sister", "mother", "daughter", "grandmother", "granddaughter", "aunt", "niece")
 _MALE = ("brother", "father", "son", "grandfather", "grandson", "uncle", "nephew")
 _RULED_OUT = {"he": _FEMALE, "him": _FEMALE, "his": _FEMALE, "she": _MALE, "her": _MALE}
@@ -30,8 +35,10 @@ class Scene:
     """One message's view of the memory. It changes as the message is read."""
 
     def __init__(
-        self, message: Message, background: Background, vocabulary: Vocabulary, kinds: Kinds, classifier: Classifier
+        self, message: Message, background: Background, vocabulary: Vocabulary, kinds: Kinds, classifier: Classifier, dictionary: Dictionary
     ) -> None:
+        self._dictionary = dictionary
+        self.is_caseless = message.text[:1].islower()
         self._classifier = classifier
         self.message = message
         self.vocabulary = vocabulary
@@ -40,8 +47,10 @@ class Scene:
         self.home = Entity(message.project, "project") if message.project else self.speaker
         """Whose "the database" is."""
         self.known = [known for known in background.claims if known.claim.stance in AFFIRMING and known.claim.object]
+        self.earlier = tuple(self.known)
         self.in_passing: list[Claim] = []
         self.same_as: list[tuple[str, str]] = []
+        self.renamed: dict[str, str] = {}
         self.listeners = {name_key(each.speaker) for each in background.recent if each.speaker}
         self._entities: dict[str, Entity] = {}
         self._in_mind: list[Entity] = []
@@ -54,6 +63,34 @@ class Scene:
         """The sentence classifier's scores for the message."""
         return self._classifier.scores(self.message.text[:_MAX_CLASSIFIED_CHARS])
 
+    def is_about(self, predicate: str) -> bool:
+        """Whether the message as a whole could be on this subject."""
+        return self.classify()[predicate] >= _IN_THE_AIR
+
+    def is_name(self, text: str) -> bool:
+        return not text.islower() or not all(self._dictionary.is_common(word) for word in text.split() if word.isalpha())
+
+    def with_known_names(self, words: Sequence[Word]) -> list[Word]:
+        """Lower-case text read with the names that are known: "poppy" may be a person, and "bens" Ben's."""
+        marked: list[Word] = []
+        for word, following in zip(words, [*words[1:], None], strict=False):
+            owner = word.lower.removesuffix("s")
+            if word.part not in (Part.NOUN, Part.NAME, Part.ADJECTIVE):
+                marked.append(word)
+            elif self._is_person(word.lower):
+                marked.append(replace(word, part=Part.NAME))
+            elif self._is_person(owner):
+                owns = following is not None and following.part in NOMINAL
+                ending = Word("'s", "'s", "be", "VBZ", Part.POSSESSIVE if owns else Part.VERB, " ")
+                marked += [Word(word.text[:-1], owner, owner, "NNP", Part.NAME, ""), ending]
+            else:
+                marked.append(word)
+        return marked
+
+    def _is_person(self, key: str) -> bool:
+        entity = self._entities.get(key)
+        return entity is not None and (entity.type == "person" or (entity.type is None and self.is_name(key)))
+
     def is_fact(self, text: str) -> bool:
         return self._classifier.scores(text)[FACT] >= _CLEARLY_A_FACT
 
@@ -63,6 +100,16 @@ class Scene:
             self._name_placeholder(claim)
             self._note(claim, in_mind=True)
             self.known.append(KnownClaim(claim, self.message.text, self.message.said_at))
+
+    def give_name(self, entity: Entity, name: str) -> bool:
+        """Name what was so far only "a puppy" or "my sister". False if it has a name already."""
+        if entity.name.startswith("my ") or "'s " in entity.name:
+            self.same_as.append((entity.name, name))
+        elif any(known.text == self.message.text and known.claim.object == entity.name for known in self.known) and entity.name.islower():
+            self.renamed[entity.name] = name
+        else:
+            return False
+        return True
 
     def values(self, subject: str, predicate: str | None = None) -> list[Claim]:
         key = name_key(subject)
@@ -83,6 +130,12 @@ class Scene:
             return exact
         partial = [claim for claim, words in named if words and (wanted < words or (phrase.is_name and words < wanted))]
         return partial if len({name_key(claim.object or "") for claim in partial}) == 1 else []
+
+    def was_known(self, phrase: Phrase) -> bool:
+        """Whether an earlier message named it."""
+        entity = self.find(phrase)
+        names = {entity.name} if entity else {claim.object for claim in self.claims_naming(phrase)}
+        return any(known.claim.subject in names or known.claim.object in names for known in self.earlier)
 
     def slot(self, owner: Entity, phrase: Phrase) -> Slot:
         """The slot that a noun names. "The lock" is the known "bike lock", if there is just one."""
@@ -133,6 +186,9 @@ class Scene:
             return self._introduce(phrase, phrase.called)
         if phrase.owner is not None:
             return self._bearer(phrase)
+        if phrase.is_bare and len(phrase.words) == 1 and not phrase.is_plural:
+            if self.vocabulary.is_under(self.vocabulary.slot(phrase).predicate, *_CALLED_BY_ROLE):
+                return self._bearer(replace(phrase, owner=pronoun("my")))
         known = self.find(phrase)
         if known is not None and (phrase.is_name or phrase.is_bare or not known.name.islower()):
             return known
@@ -140,16 +196,16 @@ class Scene:
             return Entity(phrase.text, self.kinds.listed(phrase))
         return None
 
-    def _antecedent(self, pronoun: str) -> Entity | None:
-        if pronoun in lexicon.SPEAKER:
+    def _antecedent(self, word: str) -> Entity | None:
+        if word in lexicon.SPEAKER:
             return self.speaker
         for entity in reversed(self._in_mind):
             entity = self._entities.get(name_key(entity.name), entity)
-            if pronoun in ("it", "its") and entity.type not in ("person", "time", "amount"):
+            if word in ("it", "its") and entity.type not in ("person", "time", "amount"):
                 return entity
-            if pronoun in (*lexicon.THIRD_PERSON, "who") and entity.type in ("person", "animal", None):
+            if word in (*lexicon.THIRD_PERSON, "who") and entity.type in ("person", "animal", None):
                 roles = {known.claim.predicate for known in self.known if known.claim.object == entity.name}
-                if not roles.intersection(_RULED_OUT.get(pronoun, ())) and name_key(entity.name) not in self.listeners:
+                if not roles.intersection(_RULED_OUT.get(word, ())) and name_key(entity.name) not in self.listeners:
                     return entity
         return None
 
@@ -157,7 +213,7 @@ class Scene:
         """As in "my sister Ana" and "Aunt Pippa"."""
         slot = self.vocabulary.slot(phrase)
         entity = self._find(name) or Entity(name, slot.object_type or self.kinds.listed(phrase))
-        is_title = phrase.is_bare and self.vocabulary.is_under(slot.predicate, "relative")
+        is_title = phrase.is_bare and len(phrase.words) == 1 and self.vocabulary.is_under(slot.predicate, "relative")
         owner = self.speaker if is_title else self.owner_of(phrase) if phrase.owner else None
         if is_title:
             self.same_as.append((f"{phrase.text} {name}", entity.name))

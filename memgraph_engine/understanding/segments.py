@@ -26,7 +26,8 @@ _BREAK = re.compile(
     rf""",\s+|;\s*|:\s+|\s+[-–]+\s+|\s*—\s*|\s+(?=[(\[])|(?<=[)\]])\s+
     |\s+(?=(?:but|because|bc|cuz|although|whereas|even\s(?:though|tho)|unless)\s)
     |\s+(?=(?:and|so|since|though|if|when|while|until)\s{_SUBJECT})
-    |\s+(?=and\s(?P<verb>\w+\s\w+))|\s+(?=(?:do|can|should|could|would|am)\si\s)""",
+    |\s+(?=and\s(?P<verb>\w+\s\w+))|\s+(?=(?:do|can|should|could|would|am)\si\s)
+    |\s+(?=(?:so\s)?(?:when|what|how|where|which)\s(?:should|shall|do|can|would)\s)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _LEAD_IN = re.compile(
@@ -38,7 +39,7 @@ _LEAD_IN = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _DISCOURSE_LABEL = re.compile(
-    r"\b(?:note|update|fyi|btw|reminder|question|correction|edit|todo|ps|news|fact|context|example|error|warning)\b", re.I
+    r"\b(?:note|update|fyi|btw|reminder|question|correction|edit|todo|ps|news|fact|history|story|tip|problem|issue|thing|context|example|error|warning)\b", re.I
 )
 _THE_USER = re.compile(r"^(?:the )?user('s)?(?= (?!(?:table|service|id|model|accounts?|data|interface)\b))", re.I)
 _WORD = re.compile(r"(?<![\w'./@-])(?:w/|@|->|→|[A-Za-z']+)(?![\w/@-]|\.\w)")
@@ -134,7 +135,7 @@ class Segmenter:
             owned = label.split()[0].lower() in ("my", "our", "the") or "'s" in label
             return f"{label if owned else 'my ' + label.lower()} is {value}", link
         plain = _THE_USER.sub(lambda user: "my" if user[1] else "I", plain)
-        plain = re.sub(r"^its (?=(?:a|an|the|on|in|at|not|been|so)\b)", "it's ", plain)
+        plain = re.sub(r"^its (?!\w+ (?:is|was)\b)", "it's ", plain)
         return plain, link
 
     def _with_subject(self, plain: str) -> str:
@@ -146,7 +147,7 @@ class Segmenter:
             return plain  # "Running is fun", "Jared is here"
         if first in lexicon.IRREGULAR_PASTS or first in ("am", "can't", "have", "has", "is"):
             asks = len(opening) > 1 and opening[1] in lexicon.SUBJECT_PRONOUNS and first in ("did", "was", "have", "is")
-            return plain if asks else ("I've " if first == "been" else "I ") + lowered
+            return plain if asks else ("I've " if first.endswith(("en", "one")) else "I ") + lowered
         if len(opening) == 1:
             return plain
         if re.fullmatch(r"[a-z-]{2,}[^e]ed|used|dyed", first) and not re.fullmatch(r"\w+(?:[^s]s|ed)", opening[1]):
@@ -195,6 +196,7 @@ def _labels(before: str, after: str) -> bool:
     return (
         len(label) <= _MAX_LABEL_WORDS
         and 0 < len(value) <= _MAX_VALUE_WORDS
+        and not any(word in lexicon.IRREGULAR_PASTS for word in value)
         and not _DISCOURSE_LABEL.search(before)
         and not any(word in lexicon.PREPOSITIONS - {"of"} or word in lexicon.SUBJECT_PRONOUNS for word in label)
         and not any(word.split("'")[0] in clause_words for word in value)

@@ -1,9 +1,11 @@
 """How a clause is meant: as so now, a change, the past, a plan, or one more of a kind."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memgraph_engine.rules.claims import Claim, Stance
+from memgraph_engine.rules.instants import to_datetime
 from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.clauses import Clause, Mood, Tense
 from memgraph_engine.understanding.scene import Entity, Scene
@@ -17,7 +19,7 @@ def _phrases(pattern: str) -> re.Pattern[str]:
 ADDS = _phrases(r"also|as well|in addition|additionally|on the side|on top of|alongside|another|a second|too(?! \w)")
 CHANGES = _phrases(
     r"now|rn|nowadays|these days|from (?:now|here|today|this)|as of|going forward|henceforth|instead|in place of"
-    r"|in (?:his|her|its|their) (?:place|stead)|any ?more|no (?:more|longer)|officially|new|this (?:year|term|semester"
+    r"|in (?:his|her|its|their) (?:place|stead)|any ?more|no (?:more|longer)|officially|this (?:year|term|semester"
     r"|season)|(?:t[ao]k(?:e[ns]?|ing)?|took) over|replace\w*|successor|for good|first (?:day|night|week|shift|\w+ with)"
 )
 REMINISCES = _phrases(
@@ -50,6 +52,15 @@ class Utterance:
     scene: Scene
 
     @property
+    def is_passing(self) -> bool:
+        return _TEMPORARY.search(self.segment) is not None
+
+    @property
+    def names_a_change(self) -> bool:
+        """It is worded as the future, yet of something that has changed: "Ana will be doing it from now on"."""
+        return self.clause.certain and not _AHEAD.search(self.sentence)
+
+    @property
     def stance(self) -> Stance | None:
         """None if it asserts no lasting state."""
         clause = self.clause
@@ -58,7 +69,7 @@ class Utterance:
         if clause.tense is Tense.FORMER:
             return None if clause.negated else Stance.PAST
         is_event = clause.begins or clause.verb not in lexicon.STATIVE
-        passing = _TEMPORARY.search(self.segment) is not None
+        passing = self.is_passing
         if clause.negated:
             return None if clause.tense is Tense.PAST or (passing and not is_event) else Stance.NEGATED
         if clause.tense in (Tense.PAST, Tense.PERFECT):
@@ -79,12 +90,12 @@ class Utterance:
 
     def claim(self, subject: Entity, slot: Slot, value: Entity | None, stance: Stance | None = None) -> list[Claim]:
         """The claim that the clause makes of this slot, if it makes one."""
-        stance = stance or self.stance
+        inferred, stance = stance is None, stance or self.stance
         if stance is None or value is None or value.name == subject.name:
             return []
         ontology, predicate, exclusive = self.scene.vocabulary.ontology, slot.predicate, slot.exclusive
         single = ontology.is_exclusive(predicate) if exclusive is None else exclusive
-        if stance is Stance.PAST and not single and self.clause.tense is not Tense.FORMER:
+        if stance is Stance.PAST and not single and inferred and self.clause.tense is not Tense.FORMER:
             return []  # "I loved that film" tells of an occasion, not of something that has ended.
         rivals = [each for each in self.scene.values(subject.name, predicate) if each.object != value.name]
         if single and rivals and stance in (Stance.HOLDS, Stance.CHANGED):
@@ -95,6 +106,15 @@ class Utterance:
                 stance = Stance.DOUBTFUL
         kind = value.type or slot.object_type
         return [Claim(subject.name, predicate, value.name, stance, subject.type, kind, exclusive)]
+
+
+def recalls_the_past(scene: Scene, heard: Sequence[Utterance]) -> bool:
+    """The message is about long ago: it says so, or tells in the past tense how things stood in an earlier year."""
+    text = scene.message.text
+    this_year = to_datetime(scene.message.said_at).year
+    is_dated = any(int(year) < this_year - 2 for year in re.findall(r"\b(?:19|20)\d\d\b", text))
+    was_so = any(said.clause.tense is Tense.PAST and said.clause.verb in lexicon.STATIVE for said in heard)
+    return REMINISCES.search(text) is not None or (is_dated and was_so) or any(s.clause.tense is Tense.FORMER for s in heard)
 
 
 def ending(claim: Claim, *, incidental: bool = False) -> Claim:

@@ -1,12 +1,13 @@
 """Words with their classes: the tagger's reading, repaired where chat text misleads it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from memgraph_engine.understanding import lexicon
+from memgraph_engine.understanding.dictionary import Dictionary
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -60,8 +61,16 @@ class Word:
     space: str
 
 
-def tagged_words(doc: "Doc", verb_forms: Mapping[str, str]) -> list[Word]:
-    """`verb_forms` gives the base form for each form of the verbs that the ontology knows."""
+@dataclass(frozen=True, slots=True)
+class WordKnowledge:
+    dictionary: Dictionary
+    verb_forms: Mapping[str, str]
+    """The base of each form of the verbs that extraction knows."""
+    frames: Container[str]
+    """Those verbs with their prepositions."""
+
+
+def tagged_words(doc: "Doc", knowledge: WordKnowledge) -> list[Word]:
     words: list[Word] = []
     for token in doc:
         if words and not words[-1].space and _joins(words[-1], token):
@@ -75,7 +84,8 @@ def tagged_words(doc: "Doc", verb_forms: Mapping[str, str]) -> list[Word]:
             lemma = _CONTRACTIONS.get(token.lower_, token.lemma_.lower())
             lower = "not" if token.lower_ == "n't" else token.lower_
             words.append(Word(token.text, lower, lemma, token.tag_, _part(token, lower), token.whitespace_))
-    _repair(words, verb_forms)
+    _mark_names(words, knowledge)
+    _repair(words, knowledge)
     return words
 
 
@@ -114,23 +124,50 @@ def _part(token: "Token", lower: str) -> Part:
     return Part.NUMBER if tag == "CD" else Part.ADJECTIVE if tag.startswith("JJ") else Part.NOUN
 
 
-def _repair(words: list[Word], verb_forms: Mapping[str, str]) -> None:
+def _mark_names(words: list[Word], knowledge: WordKnowledge) -> None:
+    """A word that is not English is a name, unless it stands where only a misspelt verb or adjective could."""
+    dictionary = knowledge.dictionary
+    for index, word in enumerate(words):
+        if word.part not in (Part.NOUN, Part.ADJECTIVE, Part.VERB, Part.ADVERB) or not word.lower.isalpha():
+            continue
+        if word.lower in _CLOSED or word.lower in knowledge.verb_forms or word.lemma in (*lexicon.AUXILIARIES, "can"):
+            continue
+        if word.lower in lexicon.NUMBERS and word.lower != "one":
+            word.part = Part.NUMBER
+        elif dictionary.is_common(word.lower):
+            if word.part is Part.VERB and not dictionary.can_be(word.lower, "verb"):
+                word.part = Part.NOUN
+        elif index and words[index - 1].lower in ("the", "my", "our"):
+            word.part = Part.NOUN
+        elif len(word.lower) > 2 and not (index and word.lower.endswith(("ed", "ing", "ly")) and word.part is not Part.NOUN):
+            word.part, word.lemma = Part.NAME, word.lower
+
+
+def _repair(words: list[Word], knowledge: WordKnowledge) -> None:
+    verb_forms, frames = knowledge.verb_forms, knowledge.frames
     previous: Word | None = None
+    if _opens_with_a_noun(words, knowledge):
+        words[0].part = Part.NOUN
     for index, word in enumerate(words):
         following = words[index + 1] if index + 1 < len(words) else None
-        if word.lower == "no" and following and following.lower == "longer":
+        if following and (word.lower, following.lower) in (("no", "longer"), ("as", "well")):
             word.part = following.part = Part.ADVERB
+        if word.lower in ("only", "very") and previous and previous.lower in ("my", "our", "the", "his", "her"):
+            word.part = Part.ADJECTIVE
         if word.part is Part.ADVERB:
             continue
         if previous is not None:
             if previous.lower in ("i", "we", "he", "she", "they") and (word.part in NOMINAL or word.lower == "like"):
                 _make_verb(word, verb_forms)
-            elif _must_be_noun(words[:index], previous, word):
+            elif _must_be_noun(words[:index], previous, word, frames):
                 word.part, word.lemma = Part.NOUN, word.lower
+        if word.lower == "'s" and following and _is_participle(following, words[index + 2 : index + 3]):
+            word.part, word.lemma, word.tag = Part.VERB, "have" if following.lower in ("got", "been", "left") else "be", "VBZ"
+            _make_verb(following, verb_forms)
         previous = word
     if not any(word.part is Part.VERB for word in words):
         for word in words[1:-1]:
-            if word.part in (Part.NOUN, Part.ADJECTIVE) and verb_forms.get(word.lower, word.lower) != word.lower:
+            if word.part in (Part.NOUN, Part.ADJECTIVE) and _looks_like_the_verb(word, words, knowledge):
                 _make_verb(word, verb_forms)
                 break
     for word in words:
@@ -138,13 +175,44 @@ def _repair(words: list[Word], verb_forms: Mapping[str, str]) -> None:
             word.lemma = verb_forms[word.lower] if word.lower != "found" else word.lemma
 
 
-def _must_be_noun(before: list[Word], previous: Word, word: Word) -> bool:
+def _opens_with_a_noun(words: list[Word], knowledge: WordKnowledge) -> bool:
+    """As "Rent for the flat is 900" does, though it begins like an order."""
+    if not words or words[0].part is not Part.VERB or words[0].lemma in lexicon.AUXILIARIES:
+        return False
+    for word in words[1:]:
+        if word.lower in ("is", "are"):
+            return knowledge.dictionary.can_be(words[0].lower, "noun")
+        if word.part in (Part.VERB, Part.RELATIVE, Part.CONJUNCTION) or word.lower in (*lexicon.SUBJECT_PRONOUNS, "that", "me"):
+            break
+    return False
+
+
+def _is_participle(word: Word, following: list[Word]) -> bool:
+    is_inflected = word.lower.endswith(("ed", "ing")) or word.lower in lexicon.IRREGULAR_PASTS
+    return is_inflected and word.part is not Part.NAME and not any(each.part in NOMINAL or each.lemma == "be" for each in following)
+
+
+def _looks_like_the_verb(word: Word, words: list[Word], knowledge: WordKnowledge) -> bool:
+    if knowledge.verb_forms.get(word.lower, word.lower) != word.lower:
+        return True
+    follows_name = word is words[1] and words[0].part is Part.NAME
+    return follows_name and word.lower.endswith(("s", "ed")) and knowledge.dictionary.can_be(word.lower, "verb")
+
+
+def _must_be_noun(before: list[Word], previous: Word, word: Word, frames: Container[str]) -> bool:
     if word.part is Part.PARTICLE:
         return previous.lower in ("my", "the", "a")
     if word.part is not Part.VERB or word.lemma in ("be", "have", "do"):
         return False
     if previous.lower == "to":  # "switched to vim"
-        return word.lemma == word.lower and any(w.part is Part.VERB and w.lemma in lexicon.SWITCHING for w in before)
+        verb = next((each for each in reversed(before) if each.part is Part.VERB), None)
+        takes_noun = verb is not None and (verb.lemma in lexicon.SWITCHING or f"{verb.lemma} to" in frames)
+        return takes_noun and word.tag != "VBG" and verb is not None and verb.lower != "going"
+    if previous.part is Part.VERB and previous.lemma in ("be", "have"):
+        is_base_form = word.tag in ("VB", "VBP", "VBZ") or word.lemma == word.lower
+        return is_base_form and word.lower not in lexicon.IRREGULAR_PASTS and word.lower not in ("run", "set", "come", "read", "shut")
+    if word.tag == "VBZ" and previous.part is Part.NOUN and len(before) > 2 and before[-2].lemma == "be":
+        return True  # The second noun of a compound.
     if previous.part is Part.PREPOSITION:
         return word.tag != "VBG"
     opens_phrase = previous.lower in ("a", "an", "the", "every", "my", "our", "his", "your", "their")

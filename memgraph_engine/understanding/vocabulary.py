@@ -42,6 +42,8 @@ class Vocabulary:
         named = (noun for each in ontology.predicates.values() if each.object_type in bearers for noun in each.nouns)
         self.roles = frozenset({noun.split()[-1].lower() for noun in named} | self._trades | self._animals)
         """Nouns that a name may follow, as in "my sister Ana"."""
+        listed = (text for each in ontology.types.values() for text in (*each.wordings, *each.examples) if text.islower())
+        self.common_words = frozenset(word for text in (*listed, *self._nouns) for word in text.split())
         verbs = {frame.split()[0] for frame in self.frames} | lexicon.SWITCHING | lexicon.ENDING | lexicon.STATIVE
         self.verb_forms = {form: verb for verb in sorted(verbs - {"be", "have"}) for form in _forms(verb)}
         self.openers = frozenset(self._openers())

@@ -1,0 +1,113 @@
+"""Phrases that could be a new value, and how well each could stand in for an old one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from memgraph_engine.rules.claims import Claim, Stance
+from memgraph_engine.rules.words import name_key
+from memgraph_engine.understanding import lexicon
+from memgraph_engine.understanding.clauses import Mood
+from memgraph_engine.understanding.drafts import KnownClaim
+from memgraph_engine.understanding.phrases import Phrase
+from memgraph_engine.understanding.scene import Scene
+from memgraph_engine.understanding.stances import Utterance
+from memgraph_engine.understanding.topics import topic_words
+
+_MAX_CANDIDATES = 8
+_ALIKE = 0.35
+_NOT_THE_VALUE = ("off", "not", "instead of", "out of", "than", "since", "like")
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    segment: int
+    said: Utterance
+    phrase: Phrase
+    preposition: str | None
+    is_result: bool = False
+    """As green is in "painted my door green"."""
+
+
+def find_candidates(scene: Scene, heard: Sequence[tuple[int, Utterance]], stated: Sequence[Claim]) -> list[Candidate]:
+    """Names and figures first."""
+    taken = {name_key(claim.object or "") for claim in stated if claim.stance is Stance.NEGATED} | scene.listeners
+    found = []
+    for segment, said in heard:
+        clause = said.clause
+        if not (clause.mood is Mood.FACT or (clause.mood is Mood.PLAN and said.names_a_change)):
+            continue
+        places = [(each.phrase, each.preposition) for each in (*clause.fronted, *clause.arguments)]
+        if clause.negated:
+            places = [place for place in places if place[1] == "without"]
+        elif clause.subject is not None:
+            places.append((clause.subject, None))
+        for phrase, preposition in places:
+            if phrase.owner is not None and len(phrase.words) > 1 and not phrase.is_name and not phrase.called:
+                found.append(Candidate(segment, said, Phrase(phrase.words[-1:]), None, is_result=True))
+            if not (phrase.pronoun or preposition in _NOT_THE_VALUE or name_key(phrase.text) in taken):
+                found.append(Candidate(segment, said, phrase, preposition))
+    return sorted(found, key=lambda each: not (each.phrase.is_name or each.phrase.is_amount))[:_MAX_CANDIDATES]
+
+
+def is_about_someone_else(scene: Scene, candidate: Candidate, known: KnownClaim | None = None) -> bool:
+    """The clause's subject is neither the speaker nor anybody in the known claim's text."""
+    subject = candidate.said.clause.subject
+    if subject is None or subject is candidate.phrase or subject.is_speaker:
+        return False
+    if subject.pronoun:
+        is_theirs = known is not None and known.claim.subject != scene.speaker.name
+        return subject.pronoun == "you" or (subject.pronoun in lexicon.THIRD_PERSON and not is_theirs)
+    bearer = subject.owner if subject.owner is not None and not subject.owner.is_speaker else subject
+    if known is not None and topic_words(bearer.called or bearer.text) & topic_words(f"{known.text} {known.claim.subject} {known.claim.predicate}"):
+        return subject.has("other")
+    is_person = scene.vocabulary.slot(bearer).object_type == "person" or bearer.pronoun is not None
+    return is_person or bearer.is_name or bearer.has("other", "team") or scene.find(bearer) is not None
+
+
+def kinship(scene: Scene, phrase: Phrase, held: Claim) -> float:
+    """How well the phrase could stand where the claim's object does: 0 if not at all, up to 0.7."""
+    kinds, old = scene.kinds, held.object or ""
+    if held.object_type in ("time", "amount") or phrase.is_time or phrase.is_amount:
+        return _figure_kinship(phrase, held)
+    if phrase.called:
+        return 0.6 * (held.object_type or kinds.of(old) or "person").startswith("person")
+    if phrase.owner is not None and phrase.owner.is_speaker and not phrase.is_name:
+        return 0
+    if phrase.is_name and scene.was_known(phrase) and held.object_type != "person":
+        return 0
+    was_name = scene.is_name(old)
+    kind = held.object_type or kinds.of(old, sure=was_name)
+    if kind not in (None, "thing", "quality"):
+        if kinds.fits(phrase, kind or "") and not kinds.is_common_noun(phrase) and (phrase.is_name or not was_name or kind != "person"):
+            return 0.7
+        return 0.45 * (phrase.is_name and kinds.admits(phrase, kind or ""))
+    if phrase.is_name != was_name:
+        return 0
+    likeness = kinds.likeness(phrase.text, old)
+    if phrase.is_name:
+        return min(0.7, 0.4 + likeness / 2)
+    return min(0.6, likeness) if likeness >= _ALIKE and not topic_words(phrase.text) <= topic_words(held.predicate) else 0
+
+
+def _figure_kinship(phrase: Phrase, held: Claim) -> float:
+    if held.object_type not in ("time", "amount") or not (phrase.is_time or phrase.is_amount):
+        return 0
+    old, new = _measure(held.object or ""), _measure(phrase.text)
+    if old is None or new is None:
+        return 0
+    return 0.7 if old == new else 0.45 if {old, new} in ({"", "clock"}, {"", old + new}) and "weekday" not in (old, new) else 0
+
+
+def _measure(figure: str) -> str | None:
+    """What a figure counts: "" for a bare number, and None for a word such as "today"."""
+    lowered = figure.lower()
+    if any(day in lowered for day in lexicon.WEEKDAYS):
+        return "weekday"
+    if re.search(r"\d:\d\d|\d ?[ap]m\b|o'clock|noon", lowered):
+        return "clock"
+    words = re.findall(r"[^\W\d]+|[$£€%]", lowered)
+    units = [word for word in words if word not in lexicon.NUMBERS and word != "k"]
+    if len(units) == len(words) and not re.search(r"\d", lowered):
+        return None
+    return units[0].removesuffix("s") if units else ""
