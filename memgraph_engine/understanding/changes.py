@@ -7,7 +7,7 @@ from memgraph_engine.understanding.clauses import Clause, Tense
 from memgraph_engine.understanding.copulas import looks_like_name, place_named, schedule_claims
 from memgraph_engine.understanding.phrases import Phrase
 from memgraph_engine.understanding.scene import Entity, Scene
-from memgraph_engine.understanding.stances import Utterance, ending, slot_of
+from memgraph_engine.understanding.stances import CHANGES, Utterance, ending, slot_of
 from memgraph_engine.understanding.vocabulary import Slot
 
 _EXCHANGING = ("replace", "swap", "trade", "exchange", "ditch", "drop", "dump", "leave", "quit", "abandon")

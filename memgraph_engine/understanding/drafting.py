@@ -143,8 +143,8 @@ def _draft(scene: Scene, group: Sequence[Passage], text: str, span: tuple[int, i
     main = _settled([claim for passage in group for claim in passage.claims])
     objects = {name_key(claim.object or "") for claim in main}
     loose = [claim for passage in group for claim in passage.loose_claims if name_key(claim.object or "") not in objects]
-    if len(text.split()) > SHORT_MESSAGE_WORDS // 2:
-        loose = [claim for claim in loose if not (claim.object or "").islower()]
+    if scene.message.speaker is not None or len(text.split()) > SHORT_MESSAGE_WORDS:
+        loose = [claim for claim in loose if scene.is_name(claim.object or "")]
     roles = [claim for passage in group for claim in passage.roles]
     # Beside a claim that is understood, the verbs of a comment are not worth an edge. Only the first leads a fact.
     claims = [*main, *roles, *([] if main else loose[:1]), *(replace(c, incidental=True) for c in loose[1:3] if not main)]
