@@ -84,3 +84,5 @@ class AsyncMemory:
     conflicts = _threaded(Memory.conflicts)
     decisions = _threaded(Memory.decisions)
     stats = _threaded(Memory.stats)
+    query = _threaded(Memory.query)
+    is_sole_owner = _threaded(Memory.is_sole_owner)

@@ -27,12 +27,24 @@ from memgraph_engine.recall.ranking import to_unit
 from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.search import Finding, search
 from memgraph_engine.recall.view import owners_of
-from memgraph_engine.results import Answer, Decisions, Done, HistoryEntry, Recalled, Row, Rows, Stats, WriteResult
+from memgraph_engine.results import (
+    Answer,
+    Decisions,
+    Done,
+    HistoryEntry,
+    QueryResult,
+    Recalled,
+    Row,
+    Rows,
+    Stats,
+    WriteResult,
+)
 from memgraph_engine.rules import limits
 from memgraph_engine.rules.instants import TimeLike
 from memgraph_engine.rules.limits import checked_count, checked_text
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.settings import Settings
+from memgraph_engine.store import free_query
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.writing import edits, erasure, merging, tellings, writer
 
@@ -229,6 +241,17 @@ class Memory:
         check_names(scope, ScopeArguments)
         named = any(value is not None for value in scope.values())
         return self._read(listing.stats, Scope.of(**scope) if named else None)
+
+    def query(
+        self, cypher: str, parameters: Mapping[str, Any] | None = None, *, max_rows: int = 1000, timeout: float = 10
+    ) -> QueryResult:
+        """Read-only Cypher, for at most `timeout` seconds. It sees every owner, and other tools' data too."""
+        return free_query.run(self._engine.database, cypher, parameters, max_rows, timeout)
+
+    def is_sole_owner(self, **scope: Unpack[ScopeArguments]) -> bool:
+        """Whether the database holds nobody else's data, so that `query` can show only this owner's."""
+        check_names(scope, ScopeArguments)
+        return free_query.holds_only(self._engine.database, Scope.of(**scope).owner)
 
     def _find(self, query: str, arguments: SearchArguments) -> list[Finding]:
         text, lens = checked_text(query, "The query", limits.MAX_QUERY_CHARS), lens_of(arguments, SearchArguments)

@@ -183,3 +183,33 @@ class Check(TypedDict):
 class Checks(TypedDict):
     ok: bool
     results: list[Check]
+
+
+class QueryResult(TypedDict):
+    columns: list[str]
+    results: list[dict[str, Any]]
+    truncated: bool
+    """There were more rows than `max_rows`, or than fit the limit on size."""
+
+
+class Exported(TypedDict):
+    path: str
+    owners: int
+    memories: int
+    warnings: NotRequired[list[str]]
+
+
+class Imported(TypedDict):
+    owners: int
+    memories: int
+    """Those that were added. The file's others are `already_here`, or `deleted_here` and left out."""
+    already_here: int
+    deleted_here: int
+    reembedded: bool
+
+
+class Reembedded(TypedDict):
+    embedder: str
+    dimension: int
+    embedded: int
+    """Vectors made by this call: none if the store had this embedder already."""

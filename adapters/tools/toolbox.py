@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from memgraph_engine.adapters.tools import overviews, reads, writes
+from memgraph_engine.adapters.tools import cypher, overviews, reads, writes
 from memgraph_engine.adapters.tools.definition import Caller, Effect, Result, Tool
 from memgraph_engine.adapters.tools.output import cut
 from memgraph_engine.errors import InvalidInputError, MemoryEngineError
@@ -21,6 +21,7 @@ _TOOLS = (
     writes.memory_forget,
     overviews.memory_handoff,
     overviews.memory_status,
+    cypher.memory_query,
 )
 
 
@@ -35,7 +36,7 @@ class ToolSchema(TypedDict):
 
 def tool_schemas(*, query_tool: bool = False) -> list[ToolSchema]:
     """Needs no connection. memory_query is among them only if `query_tool` is set."""
-    return [_schema(tool) for tool in _TOOLS if query_tool or tool.name != "memory_query"]
+    return [_schema(tool) for tool in _TOOLS if query_tool or tool is not cypher.memory_query]
 
 
 class Toolbox:
@@ -63,12 +64,25 @@ class Toolbox:
         """The result, fit for JSON. A failure is `{"error": message}`, worded for the model."""
         try:
             tool = _named(name)
-            return tool.run(self._caller, **tool.checked({} if arguments is None else arguments))
+            self._check_offered(tool)
+            result = tool.run(self._caller, **tool.checked({} if arguments is None else arguments))
+            self._check_offered(tool)  # Another owner may have arrived while it ran.
         except MemoryEngineError as error:
             message = str(error)
             if message.startswith("reference_date "):
                 message = message.replace("reference_date", "as_of", 1)
             return {"error": cut(message)}
+        return result
+
+    def offers_query(self) -> bool:
+        """For `tool_schemas(query_tool=...)`. It asks the database only if the setting leaves that open."""
+        if self._query_tool is None:
+            return self._caller.memory.is_sole_owner(user_id=self._caller.user_id)
+        return self._query_tool
+
+    def _check_offered(self, tool: Tool) -> None:
+        if tool is cypher.memory_query and not self.offers_query():
+            raise InvalidInputError("memory_query is turned off here (MGE_QUERY_TOOL). Use memory_search.")
 
 
 def _named(name: str) -> Tool:

@@ -47,6 +47,9 @@ class Transaction:
         """Run a query that unwinds `$rows`; with no rows, spare the round trip."""
         return self.run(query_name, rows=rows, **parameters) if rows else []
 
+    def stream(self, query_name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        return iter(self._inner.run(query(query_name), parameters))
+
     def run_text(self, statement: str) -> None:
         self._inner.run(statement).consume()
 
@@ -105,7 +108,13 @@ class Database:
         """All or nothing. A commit whose answer was lost is tried again, so `work` must notice its own result."""
         return self.in_session(lambda session: session.execute_write(lambda inner: work(Transaction(inner))))
 
-    def in_session(self, work: Callable[[neo4j.Session], T]) -> T:
+    def streaming(self, work: Callable[[Transaction], T], *, write: bool = False) -> T:
+        """For work that uses `Transaction.stream` on more than fits in memory."""
+        execute = neo4j.Session.execute_write if write else neo4j.Session.execute_read
+        return self.in_session(lambda session: execute(session, lambda inner: work(Transaction(inner))), fetch_size=500)
+
+    def in_session(self, work: Callable[[neo4j.Session], T], fetch_size: int = -1) -> T:
+        """With a `fetch_size`, records arrive that many at a time, as they are read."""
         retrying = Retrying(
             retry=retry_if_exception(_is_passing),
             stop=stop_after_attempt(_ATTEMPTS),
@@ -113,7 +122,7 @@ class Database:
             reraise=True,
         )
         with self._converted_errors():
-            result: T = retrying(self._attempt, work)
+            result: T = retrying(self._attempt, work, fetch_size)
         return result
 
     def close(self) -> None:
@@ -122,20 +131,20 @@ class Database:
                 _DRIVERS.release(self._login)
             self._login, self._driver, self._ready = None, None, False
 
-    def _attempt(self, work: Callable[[neo4j.Session], T]) -> T:
+    def _attempt(self, work: Callable[[neo4j.Session], T], fetch_size: int) -> T:
         driver = self._connected()
         if self.local_server:
             self.local_server.touch()
         try:
-            with self._session(driver) as session:
+            with self._session(driver, fetch_size) as session:
                 return work(session)
         except _CONNECTION_LOST:
             self._ready = False
             raise
 
-    def _session(self, driver: neo4j.Driver) -> neo4j.Session:
+    def _session(self, driver: neo4j.Driver, fetch_size: int = -1) -> neo4j.Session:
         bookmarks = driver.execute_query_bookmark_manager
-        return driver.session(database=self._settings.neo4j_database, bookmark_manager=bookmarks, fetch_size=-1)
+        return driver.session(database=self._settings.neo4j_database, bookmark_manager=bookmarks, fetch_size=fetch_size)
 
     def _connected(self) -> neo4j.Driver:
         with self._lock:
