@@ -1,6 +1,9 @@
 """The options that several commands share, and the engine that they open."""
 
 import json
+import locale
+import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -9,13 +12,24 @@ from memgraph_engine.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from memgraph_engine import Memory
-    from memgraph_engine.api.arguments import ScopeArguments
+    from memgraph_engine.api.arguments import ReadArguments, ScopeArguments
 
 UserId = Annotated[str | None, typer.Option(metavar="ID", help="Whose memory. Default: MGE_USER_ID, else 'me'.")]
 AgentId = Annotated[str | None, typer.Option(metavar="ID", help="The agent that was told.")]
 RunId = Annotated[str | None, typer.Option(metavar="ID", help="The conversation or run.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask for confirmation.")]
+MemoryId = Annotated[str, typer.Argument(metavar="ID", help="A memory's id, as `mge list` shows it.")]
+AsOf = Annotated[
+    str | None,
+    typer.Option("--as-of", "--reference-date", metavar="TIME", help="What held at that time. Default: now."),
+]
+KnownAt = Annotated[str | None, typer.Option(metavar="TIME", help="Use only what had been recorded by that time.")]
+TopK = Annotated[int | None, typer.Option("--top-k", "--limit", metavar="N", help="At most this many results.")]
+Filters = Annotated[str | None, typer.Option(metavar="JSON", help='Conditions on metadata: \'{"topic": "food"}\'.')]
+ShowExpired = Annotated[bool, typer.Option("--show-expired", help="Include memories past their expiration date.")]
+
+_MOST_INPUT_BYTES = 4_000_000
 
 
 def open_memory() -> "Memory":
@@ -39,6 +53,34 @@ def read_scope(user_id: str | None, agent_id: str | None = None, run_id: str | N
     return {"user_id": user_id, "agent_id": agent_id, "run_id": run_id}
 
 
+def read_arguments(
+    ids: tuple[str | None, str | None, str | None],
+    as_of: str | None,
+    known_at: str | None,
+    filters: str | None,
+    show_expired: bool = False,
+) -> "ReadArguments":
+    """`ids` are the user, the agent and the run. Filters that name one of them need no default user."""
+    conditions = json_object(filters, "--filters")
+    scoped_by_filters = not any(ids) and _names_a_scope(conditions)
+    scope: ScopeArguments = {} if scoped_by_filters else read_scope(*ids)
+    return {**scope, "reference_date": as_of, "known_at": known_at, "filters": conditions, "show_expired": show_expired}
+
+
+def text_or_stdin(text: str) -> str:
+    """`-` stands for standard input."""
+    if text != "-":
+        return text
+    given = sys.stdin.buffer.read(_MOST_INPUT_BYTES + 1) if sys.stdin else b""
+    if len(given) > _MOST_INPUT_BYTES:
+        raise InvalidInputError(f"Standard input is longer than {_MOST_INPUT_BYTES:,} bytes.")
+    encodings = ["utf-16"] if given.startswith((b"\xff\xfe", b"\xfe\xff")) else ["utf-8-sig", locale.getencoding()]
+    for encoding in encodings:
+        with suppress(UnicodeDecodeError):
+            return given.decode(encoding).replace("\r\n", "\n").strip()
+    raise InvalidInputError("Standard input is not text in UTF-8 or in this console's encoding.")
+
+
 def json_object(text: str | None, option: str) -> dict[str, Any] | None:
     if text is None:
         return None
@@ -49,3 +91,13 @@ def json_object(text: str | None, option: str) -> dict[str, Any] | None:
     if not isinstance(value, dict):
         raise InvalidInputError(f'{option} must be a JSON object, such as \'{{"key": "value"}}\'.')
     return value
+
+
+def _names_a_scope(conditions: object) -> bool:
+    level = [conditions]
+    while groups := [group for group in level if isinstance(group, dict)]:
+        if any(name in group for group in groups for name in ("user_id", "agent_id", "run_id")):
+            return True
+        lists = [group.get(word) for group in groups for word in ("AND", "OR")]
+        level = [part for parts in lists if isinstance(parts, list) for part in parts]
+    return False
