@@ -19,9 +19,9 @@ CALL db.index.fulltext.queryNodes('mem_fact_terms', words, {limit: $text_limit})
 WITH fact WHERE fact.owner = $owner AND <<fact_in_view>>
 
 // name: candidate_values
-// Takes the lists `near` and `matching`. Adds $also, and the facts of the turns around the best of each list.
-CALL (near, matching) {
-  UNWIND near + matching AS fact
+// Takes the lists `near`, `matching` and `dated`. Adds $also, and the facts of the turns around the best of each list.
+CALL (near, matching, dated) {
+  UNWIND near + matching + dated AS fact
   RETURN fact
   UNION
   UNWIND $also AS uid
@@ -38,22 +38,40 @@ CALL (near, matching) {
   RETURN fact
 }
 WITH near, matching, fact WHERE fact.expires_at > $now
-RETURN coalesce(max(size(near)), 0) AS near, coalesce(max(size(matching)), 0) AS matching, collect([
+WITH coalesce(max(size(near)), 0) AS near, coalesce(max(size(matching)), 0) AS matching, collect([
   fact.uid, fact.id, 2 * vector.similarity.cosine(fact.embedding, $vector) - 1, fact.terms, fact.turn, fact.sitting,
   fact.position, fact.speaker, fact.role, fact.said_at, fact.event_at, fact.valid_from, fact.valid_to, fact.is_state,
-  fact.superseded_by
+  fact.superseded_by, fact.text ENDS WITH '?'
 ]) AS facts
+RETURN near, matching, facts, COLLECT {
+  // In how many of the owner's facts each term stands, up to $cap: BM25's statistics, for this owner alone.
+  UNWIND $tokens AS token
+  RETURN COUNT { CALL db.index.fulltext.queryNodes('mem_fact_terms', token, {limit: $cap}) YIELD score RETURN score }
+} AS counts
 
 // name: candidates
 CYPHER 25
 WITH $owner AS owner
-WITH COLLECT { <<nearest_facts>> RETURN fact } AS near,
+WITH COLLECT {
+       UNWIND $periods AS period
+       WITH owner, period[0] AS first, period[1] AS last
+       MATCH (fact:MemFact)
+       SEARCH fact IN (
+         VECTOR INDEX mem_fact_embedding FOR $vector
+         WHERE fact.owner = owner AND fact.recorded_at >= first AND fact.recorded_at <= last
+         LIMIT 24
+       )
+       WITH fact WHERE <<fact_in_view>>
+       RETURN fact
+     } AS dated,
+     COLLECT { <<nearest_facts>> RETURN fact } AS near,
      COLLECT { <<matching_facts>> RETURN fact LIMIT $limit } AS matching
 <<candidate_values>>;
 
 // name: candidates_among
 // The exact route, for a scope or filter that leaves too few of the indexes' best.
-WITH COLLECT {
+WITH [] AS dated,
+     COLLECT {
        UNWIND $among AS uid
        MATCH (fact:MemFact {uid: uid}) WHERE <<fact_in_view>> AND fact.listed
        RETURN fact ORDER BY vector.similarity.cosine(fact.embedding, $vector) DESC LIMIT $limit
@@ -61,14 +79,23 @@ WITH COLLECT {
      COLLECT { <<matching_facts>> AND fact.uid IN $among RETURN fact LIMIT $limit } AS matching
 <<candidate_values>>;
 
-// name: term_counts
-// In how many of the owner's facts each term stands, counted up to $cap.
-UNWIND $rows AS token
-RETURN collect(COUNT { CALL db.index.fulltext.queryNodes('mem_fact_terms', token, {limit: $cap}) YIELD score RETURN score });
-
 // name: nearest_owners
 // For an agent or a run that spans many users: those whose best fact is nearest.
 CYPHER 25
 UNWIND $rows AS owner
 CALL (owner) { <<nearest_facts>> RETURN max(score) AS best }
 RETURN owner ORDER BY coalesce(best, 0) DESC;
+
+// name: cosines
+UNWIND $rows AS uid
+MATCH (fact:MemFact {uid: uid})
+RETURN uid, 2 * vector.similarity.cosine(fact.embedding, $vector) - 1;
+
+// name: search_overview
+// The owner's overview, and which of the question's words name someone who has spoken.
+<<owner_overview>>,
+COLLECT {
+  UNWIND $speakers AS token
+  CALL db.index.fulltext.queryNodes('mem_fact_terms', token, {limit: 1}) YIELD node
+  RETURN DISTINCT node.speaker
+} AS speakers;

@@ -7,8 +7,9 @@ from memgraph_engine.recall.view import View
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.statements import Interval
 
-_PER_INDEX = 48
-_NEIGHBOUR_SEEDS = 12
+_PER_INDEX = 72
+_NEIGHBOUR_SEEDS = 14
+_COUNT_CAP = 200
 _WIDENING = 8
 _WIDEST = 100_000
 
@@ -31,31 +32,51 @@ class Candidate(NamedTuple):
     valid_to: Instant
     is_state: bool
     superseded_by: Sequence[str] | None
+    asks: bool
+    """It ends in a question."""
+
+    @property
+    def gives_a_date(self) -> bool:
+        return self.event_at is not None or self.valid_from != self.said_at
 
     @property
     def interval(self) -> Interval:
         return Interval(self.valid_from, self.valid_to)
 
 
-def fetch(view: View, vector: list[float], tokens: Sequence[str], also: Sequence[str], wanted: int) -> list[Candidate]:
-    """Widens the search until `wanted` facts pass every check, or no more exist."""
+class Request(NamedTuple):
+    vector: list[float]
+    tokens: Sequence[str]
+    also: Sequence[str]
+    """Uids of facts that are wanted whatever they score."""
+    said_within: Interval | None
+    """A time whose facts get a search of their own."""
+
+
+def fetch(view: View, request: Request, wanted: int) -> tuple[list[Candidate], list[int]]:
+    """Widens the search until `wanted` facts pass every check, or no more exist. Also counts each token's facts."""
     limit = max(_PER_INDEX, wanted + wanted // 2)
     among: list[str] | None = None
+    parameters = view.parameters
+    period = request.said_within
     while True:
         record = view.tx.one(
             "candidates" if among is None else "candidates_among",
-            vector=vector,
-            words=[" ".join(tokens)] if tokens else [],
-            also=list(also),
+            vector=request.vector,
+            tokens=list(request.tokens),
+            words=[" ".join(request.tokens)] if request.tokens else [],
+            also=list(request.also),
+            periods=[[period.start, min(period.end, parameters["known_at"])]] if period else [],
             among=among,
             limit=limit,
             text_limit=limit * 4 if among is None else _WIDEST,
             seeds=_NEIGHBOUR_SEEDS,
-            **view.parameters,
+            cap=_COUNT_CAP,
+            **parameters,
         )
         found = _checked(view, [Candidate(*values) for values in record["facts"]])
         if len(found) >= wanted or max(record["near"], record["matching"]) < limit or limit >= _WIDEST:
-            return found
+            return found, record["counts"]
         if view.is_filtered and among is None:
             among = view.uids_in_scope()
         else:

@@ -10,11 +10,12 @@ import numpy as np
 from memgraph_engine.recall.meanings import Strengths
 from memgraph_engine.recall.question import Question
 from memgraph_engine.rules.claims import SELF
-from memgraph_engine.rules.keys import entity_uid, entity_uid_of_key, term_token
+from memgraph_engine.rules.keys import entity_uid, entity_uid_of_key, speaker_marker, term_token
 from memgraph_engine.rules.words import STOP_WORDS, fold, is_unspaced, name_key, terms
 
 _LONGEST_NAME_WORDS = 6
 _WORDS_LOOKED_UP = 40
+_SPEAKERS_LOOKED_UP = 6
 _MOST_SEEDS = 6
 _QUALIFIER = re.compile(r"\s*\(.*\)$")
 
@@ -42,12 +43,19 @@ def look_up_parameters(question: Question, owner: str) -> dict[str, Any]:
         for length in range(1, _LONGEST_NAME_WORDS + 1)
         if not STOP_WORDS.issuperset(run := found[start : start + length])
     }
+    has_capitals = any(cue.is_name for cue in question.cues)
+    names = [cue for cue in question.cues if cue.is_name or not cue.place or not has_capitals]
     tokens = " ".join(term_token(owner, cue.term) for cue in question.cues)
     return {
         "names": [entity_uid_of_key(owner, run) for run in runs],
         "words": [tokens] if tokens else [],
         "per_text": 12,
+        "speakers": [term_token(owner, speaker_marker(cue.term)) for cue in names[:_SPEAKERS_LOOKED_UP]],
     }
+
+
+def named_speakers(question: Question, speakers: Sequence[str]) -> dict[str, Strengths]:
+    return {name: np.array([cue.term in terms(name) for cue in question.cues], dtype=np.float32) for name in speakers}
 
 
 def choose_seeds(question: Question, owner: str, entities: Sequence[Sequence[Any]]) -> list[Seed]:

@@ -58,6 +58,8 @@ class _Lexicon:
         self.relations = _Phrases({name: predicate.wordings for name, predicate in predicates.items()} | inverses)
         self.types = _Phrases({name: kind.wordings for name, kind in ontology.types.items()})
         self.nouns = {stem(noun.lower()) for predicate in predicates.values() for noun in predicate.nouns}
+        people = [p for p in predicates.values() if "knows" in ontology.ancestors(p.name)]
+        self.roles = {stem(noun.lower()) for predicate in people for noun in predicate.nouns}
         self.below: dict[str, list[str]] = defaultdict(list)
         for name in predicates:
             for ancestor in ontology.ancestors(name):
@@ -77,6 +79,7 @@ class Meanings:
         self._named = self._lexicon.relations.match(question)
         self._types = self._lexicon.types.match(question)
         self.is_noun = np.array([cue.term in self._lexicon.nouns for cue in question.cues], dtype=bool)
+        self.is_role = np.array([cue.term in self._lexicon.roles for cue in question.cues], dtype=bool)
         self._by_words: dict[str, Strengths] = {}
         self._strengths: dict[tuple[str, bool], Strengths] = {}
 

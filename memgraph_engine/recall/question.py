@@ -1,17 +1,19 @@
 """Reading a question: the time that it asks about, and the words that say what it wants."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from memgraph_engine.rules.instants import OPEN_END, UNKNOWN_START, Instant
 from memgraph_engine.rules.statements import Interval
-from memgraph_engine.rules.words import STOP_WORDS, is_unspaced, stem, terms, words
+from memgraph_engine.rules.words import STOP_WORDS, fold, is_unspaced, stem, terms, words
 from memgraph_engine.understanding.dates import DateMention, find_dates
 
 _MOST_WORDS = 200
 _MOST_CUES = 100
-_FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself", "we", "us", "our", "ours", "user"})
+FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself", "we", "us", "our", "ours", "user"})
+_WORD = re.compile(r"(\w+)(?:['’]s\b)? ?")
 _PREDECESSOR = re.compile(
     r"\b(?:before|prior to|previous(?:ly)?|former(?:ly)?|(?:i|we|you|he|she|they) used to|use to|"
     r"used to (?:be|live|work|have|use|own|drive)|my (?:old|ex|last)|earlier)\b"
@@ -59,6 +61,14 @@ class Question:
     about_self: bool
 
     @property
+    def asks_when(self) -> bool:
+        return self.words[:1] == ("when",) or self.words[:2] in (("how", "long"), ("since", "when"))
+
+    def without(self, unwanted: Container[str]) -> str:
+        """Its text less some of its words, and their possessives."""
+        return _WORD.sub(lambda word: "" if fold(word[1]) in unwanted else word[0], self.text).strip() or self.text
+
+    @property
     def period(self) -> Interval | None:
         """The time that its date asks about."""
         if self.date is None:
@@ -93,7 +103,7 @@ def read_question(text: str, today: Instant) -> Question:
         tuple(terms(text[slice(*dates[0].span)])) if len(dates) == 1 else (),
         tense,
         date,
-        about_self=not _FIRST_PERSON.isdisjoint(found),
+        about_self=not FIRST_PERSON.isdisjoint(found),
     )
 
 
@@ -101,7 +111,7 @@ def _tense(text: str) -> Tense:
     if _PREDECESSOR.search(text) and (_PAST.search(text) or not re.search(r"\b(?:before|prior to)\b", text)):
         return Tense.PREDECESSOR
     if _HISTORY.search(text) or (
-        _FIRST.search(text) and _PAST.search(text) and not _FIRST_PERSON.isdisjoint(text.split())
+        _FIRST.search(text) and _PAST.search(text) and not FIRST_PERSON.isdisjoint(text.split())
     ):
         return Tense.HISTORY
     return Tense.PAST if _PAST.search(text) and not _NOW.search(text) else Tense.PRESENT

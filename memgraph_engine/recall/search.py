@@ -1,31 +1,39 @@
 """The read path: question, entities, paths, candidates, ranking, rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import TypeAlias
 
 import numpy as np
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.recall import candidates, linking
-from memgraph_engine.recall.candidates import Candidate
-from memgraph_engine.recall.linking import Seed
+from memgraph_engine.recall.candidates import Candidate, Request
+from memgraph_engine.recall.hits import Evidence, Hit
 from memgraph_engine.recall.meanings import Meanings, Strengths
 from memgraph_engine.recall.question import Question, Tense, read_question
-from memgraph_engine.recall.ranking import Evidence, Hit, rank, to_unit
+from memgraph_engine.recall.ranking import DAYS_TO_TELL, rank, to_unit
 from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.view import Lens, Seen, View, owners_of, without_doubles
 from memgraph_engine.recall.walk import Path, Walk
-from memgraph_engine.recall.wording import Wording
+from memgraph_engine.recall.wording import Matches, Wording
 from memgraph_engine.results import Row
-from memgraph_engine.rules.instants import clock
-from memgraph_engine.rules.keys import term_token
+from memgraph_engine.rules.instants import DAY, clock
+from memgraph_engine.rules.keys import relation_marker, term_token
+from memgraph_engine.rules.statements import Interval
 from memgraph_engine.rules.words import terms
 from memgraph_engine.store import schema
 from memgraph_engine.store.database import Transaction
+from memgraph_engine.writing.tellings import STATED_FACT
+
+_Embed: TypeAlias = Callable[[str], list[float]]
 
 _OWNERS_SEARCHED = 16
 _BRIDGES = 3
+_CLOSE = 0.3
+_CONVINCING_SHARE = 0.55
 _PATHS_FETCHED = 24
 
 
@@ -47,85 +55,113 @@ class Finding:
 
 def search(engine: Engine, text: str, lens: Lens, top_k: int) -> list[Finding]:
     question = read_question(text, clock() if lens.reference is None else lens.reference)
-    vector: list[float] = embed_checked(engine.embedder, [text])[0].tolist()
+    embed: _Embed = cache(lambda words: embed_checked(engine.embedder, [words])[0].tolist())
 
     def work(tx: Transaction) -> list[Finding]:
         owners = owners_of(tx, lens.selection.anchors if lens.selection else ())
-        searches = (OwnerSearch(engine, tx, lens, owner, question, vector) for owner in _likeliest(tx, owners))
         findings: list[Finding] = []
-        for searched, one in enumerate(searches, 1):
-            findings += one.findings(top_k)
+        for searched, owner in enumerate(owners if len(owners) <= _OWNERS_SEARCHED else nearest_first(tx, owners), 1):
+            findings += OwnerSearch(engine, tx, lens, owner, question, embed).findings(top_k)
             if searched >= max(_OWNERS_SEARCHED, top_k) and len(findings) >= top_k:
                 break
         return sorted(findings, key=lambda finding: -round(finding.hit.score, 6))[:top_k]
 
-    def _likeliest(tx: Transaction, owners: list[str]) -> list[str]:
-        if len(owners) <= _OWNERS_SEARCHED:
-            return owners
-        schema.check_embedder(tx.one("read_store")["store"], engine.embedder.name, len(vector))
+    def nearest_first(tx: Transaction, owners: list[str]) -> list[str]:
+        schema.check_embedder(tx.one("read_store")["store"], engine.embedder.name, len(embed(text)))
         now = clock() if lens.reference is None else lens.reference
         parameters = View(tx, lens, "", now, question.window(now)).parameters
-        return tx.column("nearest_owners", rows=owners, vector=vector, limit=1, **parameters)
+        return tx.column("nearest_owners", rows=owners, vector=embed(text), limit=1, **parameters)
 
     return engine.database.read(work)
 
 
 class OwnerSearch:
+    """One question, put to one owner's memory."""
+
+    matches: Matches
+
     def __init__(
-        self, engine: Engine, tx: Transaction, lens: Lens, owner: str, question: Question, vector: list[float]
+        self, engine: Engine, tx: Transaction, lens: Lens, owner: str, question: Question, embed: _Embed
     ) -> None:
-        self.engine, self.question, self._vector = engine, question, vector
-        self._overview = tx.one("owner_overview", owner=owner, **linking.look_up_parameters(question, owner))
-        schema.check_version(self._overview["store"])
-        schema.check_embedder(self._overview["store"], engine.embedder.name, len(vector))
-        now = max(clock(), self._overview["last_stamp"] or 0) if lens.reference is None else lens.reference
+        self.engine, self.question = engine, question
+        overview = tx.one("search_overview", owner=owner, **linking.look_up_parameters(question, owner))
+        self.speakers = linking.named_speakers(question, overview["speakers"])
+        # A speaker's name says whose turns are meant. Inside a turn it is mostly a greeting, so it is not searched for.
+        self._is_speaker = np.maximum.reduce([np.zeros(len(question.cues), np.float32), *self.speakers.values()])
+        names = {cue.word for cue, named in zip(question.cues, self._is_speaker, strict=True) if named}
+        self.embedded_text = question.without(names) if names and not self._is_speaker.all() else question.text
+        self._vector = embed(self.embedded_text)
+        schema.check_version(overview["store"])
+        schema.check_embedder(overview["store"], engine.embedder.name, len(self._vector))
+        now = max(clock(), overview["last_stamp"] or 0) if lens.reference is None else lens.reference
         self.view = View(tx, lens, owner, now, question.window(now))
-        self.meanings = Meanings(question, engine.ontology, engine.word_embedder, self._overview["relations"])
-        self.seeds = linking.choose_seeds(question, owner, self._overview["entities"])
+        self.meanings = Meanings(question, engine.ontology, engine.word_embedder, overview["relations"])
+        self.seeds = linking.choose_seeds(question, owner, overview["entities"])
+        self.size: int = overview["size"] or 0
+        self._has_edges = bool(overview["relations"])
         self.paths: list[Path] = []
+        self.hits: list[Hit] = []
 
     def findings(self, top_k: int) -> list[Finding]:
-        if not self._overview["size"] or not top_k:
+        if not self.size or not top_k:
             return []
-        hits = rank(evidence) if (evidence := self.evidence(top_k)).candidates else []
-        hits = hits[: top_k if self.view.lens.known_at is None else 2 * top_k]
+        self.hits = rank(evidence) if (evidence := self.evidence(top_k)).candidates else []
+        hits = self.hits[: top_k if self.view.lens.known_at is None else 2 * top_k]
         seen = self.view.load([hit.candidate.uid for hit in hits])
         kept = {one.fact.uid for one in without_doubles(seen.values(), self.view.lens)}
         return [Finding(hit, seen[hit.candidate.uid], self) for hit in hits if hit.candidate.uid in kept][:top_k]
 
     def evidence(self, top_k: int) -> Evidence:
         view, question = self.view, self.question
-        if question.cues and self._overview["relations"]:
+        if question.cues and self._has_edges:
             self.paths = Walk(view, question, self.meanings, self.engine.ontology).paths(self.seeds)
         bridges = self._bridges()
-        self.wording = Wording(view, self._overview["size"], question, self._stand_ins(bridges))
+        wording = Wording(view.owner, question, self._stand_ins(bridges), 1 - 0.9 * self._is_speaker)
         on_paths = {link.fact: None for path in self.paths[:_PATHS_FETCHED] for link in path.links}
-        tokens = [*self.wording.tokens, *(term_token(view.owner, term) for term in question.date_terms)]
-        fetched = candidates.fetch(view, self._vector, tokens, list(on_paths), top_k)
-        found = [c for c in fetched if self._in_time(c, c.uid in on_paths)]
-        scores, covers = self.wording.match([candidate.terms for candidate in found])
+        tokens = [*wording.tokens, *(term_token(view.owner, term) for term in question.date_terms)]
+        period = question.period
+        said_within = period and Interval(period.start, period.end + DAYS_TO_TELL * DAY)
+        fetched, counts = candidates.fetch(view, Request(self._vector, tokens, list(on_paths), said_within), top_k)
+        found = self._without_lookalikes([c for c in fetched if self._in_time(c, c.uid in on_paths)])
+        self.matches = wording.match([candidate.terms for candidate in found], counts, self.size)
         ends = [(path, {term_token(view.owner, term) for term in terms(path.end_name)}) for path in bridges]
-        return Evidence(
-            question, found, scores, covers, self.wording.attainable(), self.paths, [_bridge(c, ends) for c in found]
-        )
+        bridged = [_bridge(candidate, ends) for candidate in found]
+        return Evidence(question, found, self.matches.scores, self.matches.covers, self.speakers, self.paths, bridged)
 
     def _bridges(self) -> list[Path]:
         """Paths that reach an entity and leave the rest of the question to what is said about that entity."""
         best = self.paths[0] if self.paths else None
         if best is None or best.covers.min() > 0.5:
             return []
-        return [path for path in self.paths[:_BRIDGES] if path.score > best.score - 0.3 and path.end_name[0].isupper()]
+        return [
+            path for path in self.paths[:_BRIDGES] if path.score > best.score - _CLOSE and path.end_name[0].isupper()
+        ]
 
     def _stand_ins(self, bridges: Sequence[Path]) -> dict[str, Strengths]:
         stand_ins: dict[str, Strengths] = {}
         names: list[tuple[str, Strengths]] = [(path.end_name, 0.9 * path.covers) for path in bridges]
-        seed: Seed
         for seed in self.seeds:
             names += [(alias, seed.covers) for alias in seed.aliases]
         for name, covers in names:
             for term in terms(name):
                 stand_ins[term] = np.maximum(stand_ins.get(term, covers), covers)
         return stand_ins | self.meanings.markers()
+
+    def _without_lookalikes(self, found: list[Candidate]) -> list[Candidate]:
+        """Once a chain explains the question, the same relations of other subjects could only mislead."""
+        best = self.paths[0] if self.paths else None
+        if best is None or len(best.links) < 2 or best.share < _CONVINCING_SHARE:
+            return found
+        close = {link.fact for path in self.paths if path.score > best.score - _CLOSE for link in path.links}
+        owner = self.view.owner
+        markers = [term_token(owner, relation_marker(link.relation)) for link in best.links]
+        return [
+            candidate
+            for candidate in found
+            if candidate.uid in close
+            or not (candidate.is_state or candidate.role == STATED_FACT)
+            or not any(marker in (candidate.terms or "") for marker in markers)
+        ]
 
     def _in_time(self, candidate: Candidate, on_a_path: bool) -> bool:
         """The database's filter is a superset: it cannot tell a state from a remark, or a change from an ending."""

@@ -14,6 +14,11 @@ def digest(*parts: object, size: int = 12) -> str:
     return blake2b(repr(parts).encode(), digest_size=size).hexdigest()
 
 
+def keyed_turn_prefix(owner: str, idempotency_key: str) -> str:
+    """The uid of each turn of one call is this, then the message's index."""
+    return f"{digest(owner, 'turn', idempotency_key)}-"
+
+
 def statement_key(owner: str, text: str) -> str:
     """Equal for two texts that differ only in case, spacing or a closing full stop."""
     return digest(owner, " ".join(text.casefold().split()).rstrip(".!"))
@@ -65,6 +70,11 @@ def term_token(owner: str, term: str) -> str:
 def relation_marker(relation: str) -> str:
     """The term under which facts with this relation are indexed."""
     return f"#relation:{relation}"
+
+
+def speaker_marker(term: str) -> str:
+    """The term under which facts are indexed whose speaker has this term in their name."""
+    return f"#speaker:{term}"
 
 
 def type_marker(entity_type: str) -> str:

@@ -18,6 +18,8 @@ from memgraph_engine.understanding.drafts import Draft
 from memgraph_engine.understanding.guard import redact_json
 from memgraph_engine.writing import corrections, intake
 from memgraph_engine.writing.change import Change
+from memgraph_engine.writing.intake import Reading
+from memgraph_engine.writing.repeats import save_with_comebacks
 from memgraph_engine.writing.tellings import STATED_FACT, Telling
 
 
@@ -36,8 +38,9 @@ def update(
     engine: Engine, memory_id: str, text: str | None, metadata: dict[str, Any] | None, expires_at: Instant | None
 ) -> None:
     before, source = find(engine, memory_id)
-    draft = None if text is None or text == before.text else _read(engine, before, source, text)
-    vector = draft and embed_checked(engine.embedder, [intake.embedded_text(draft.text, before.speaker)])[0].tolist()
+    reading = None if text is None or text == before.text else _read(engine, before, source, text)
+    draft = reading.drafts[0] if reading else None
+    vector = draft and embed_checked(engine.embedder, [draft.text])[0].tolist()
 
     def apply(change: Change, old: Fact) -> None:
         edits = checked_metadata({**(old.metadata_edits or {}), **redact_json(metadata or {})}) or None
@@ -45,7 +48,13 @@ def update(
         reworded = draft is not None and draft.text != old.text
         if not reworded and (edits, expiry) == (old.metadata_edits, old.expires_at):
             return  # Also how a retry knows its own commit.
-        new = _reworded(change, old, draft, vector) if draft and vector else change.create_version(old)
+        if reworded and reading and draft and vector:
+            change.use_embedder(engine.embedder.name, len(vector))
+            new = _reworded(change, old, draft, vector)
+            for rule in reading.redactions:
+                change.log.add("redaction", rule, source.scope, memory_id=old.id)
+        else:
+            new = change.create_version(old)
         new.edited, new.updated_at = True, new.statement.recorded_at
         new.metadata_edits, new.expires_at = edits, expiry
 
@@ -86,7 +95,7 @@ def _change_memory(engine: Engine, fact: Fact, apply: Callable[[Change, Fact], N
         if not latest.believed:
             raise InvalidInputError(f"Memory {fact.id} was corrected by {', '.join(latest.named_by)}: change that one.")
         apply(change, latest)
-        change.save()
+        save_with_comebacks(change)
 
     engine.database.write(work)
 
@@ -98,16 +107,17 @@ def _latest(graph: Neighbourhood, memory_id: str) -> Fact:
     return fact
 
 
-def _read(engine: Engine, old: Fact, source: Source, text: str) -> Draft:
+def _read(engine: Engine, old: Fact, source: Source, text: str) -> Reading:
     role = "user" if old.role == STATED_FACT else old.role
     reading = intake.guard(Telling("", source.scope, text, role, old.speaker, source.metadata, False, imported=True))
     if reading.held:
         raise InvalidInputError(f"The new text reads like an instruction to the agent ({reading.held[1]}).")
     text = reading.telling.text
     if old.role == STATED_FACT and (claim := _same_claim(old, text)):
-        return Draft(text, (0, len(text)), old.quality, claims=(claim,))
-    intake.understand(engine, old.owner, [reading])
-    return reading.drafts[0]
+        reading.drafts = [Draft(text, (0, len(text)), old.quality, claims=(claim,))]
+    else:
+        intake.understand(engine, old.owner, [reading])
+    return reading
 
 
 def _same_claim(old: Fact, text: str) -> Claim | None:
@@ -136,7 +146,9 @@ def _reworded(change: Change, old: Fact, draft: Draft, vector: list[float]) -> F
     rivals = change.graph.rivals([old.statement]) if lost_slots else []
     ended = [rival.id for rival in rivals if rival.believed and old.id in rival.belief.superseded_by]
     kept = {name: getattr(told, name) for name in ("edges", "says_more", "told_from", "told_to")}
-    new = change.create_version(old, None, vector, supersedes=tuple({*told.supersedes, *ended}), **kept)
-    new.text, new.key = draft.text, statement_key(change.owner, draft.text)
-    new.mentions, new.event_at = draft.mentions, draft.event_at
+    supersedes, key = tuple(dict.fromkeys((*told.supersedes, *ended))), statement_key(change.owner, draft.text)
+    new = change.create_version(old, None, vector if old.listed else None, supersedes=supersedes, key=key, **kept)
+    new.text, new.mentions, new.event_at = draft.text, draft.mentions, draft.event_at
+    # The earlier tellings were of other words, so they cannot bring these back.
+    new.last_said_at = new.statement.said_at
     return new

@@ -4,16 +4,17 @@ from collections.abc import Iterable
 from typing import Any
 
 from memgraph_engine.rules.claims import SELF
-from memgraph_engine.rules.keys import entity_uid, relation_marker, term_token, type_marker
+from memgraph_engine.rules.keys import entity_uid, relation_marker, speaker_marker, term_token, type_marker
 from memgraph_engine.rules.words import terms
 from memgraph_engine.store.facts import Fact
 
 
 def fact_terms(fact: Fact) -> str:
-    """Its words, the names that its pronouns stand for, and a marker for each relation and entity type."""
+    """Its words, the names that its pronouns stand for, and a marker for its speaker, relations and types."""
     found = terms(fact.text)
     names = [name for name in fact.names if name not in (SELF, fact.speaker)]
     extra = [term for name in names for term in terms(name)]
+    extra += map(speaker_marker, terms(fact.speaker or ""))
     for edge in fact.statement.edges:
         extra.append(relation_marker(edge.relation))
         extra += [type_marker(kind) for kind in (edge.claim.subject_type, edge.claim.object_type) if kind]

@@ -7,10 +7,11 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.rules.block import split_recalled
+from memgraph_engine.rules.claims import Claim
 from memgraph_engine.rules.instants import clock
 from memgraph_engine.rules.keys import session_uid
 from memgraph_engine.understanding.drafts import Draft, Dropped, Extraction, Message
-from memgraph_engine.understanding.guard import instruction_rule, redact, redact_json
+from memgraph_engine.understanding.guard import PLACEHOLDER, Redaction, instruction_rule, redact, redact_json
 from memgraph_engine.writing.background import OwnerBackground
 from memgraph_engine.writing.tellings import Telling
 
@@ -39,18 +40,31 @@ class Reading:
 def guard(telling: Telling) -> Reading:
     text, quoted = (telling.text, []) if telling.imported else split_recalled(telling.text)
     redaction = redact(text)
-    claim = telling.claim
+    text, rules, claim = redaction.text, redaction.rules, telling.claim
     if claim and claim.object:
-        # A secret may show only beside its predicate: ("wifi", "password", "...").
-        stated = redact(f"{claim.predicate.replace('_', ' ')} is {claim.object}")
-        value = stated.text.partition(" is ")[2] if stated.rules else claim.object
-        if stated.rules:
-            redaction = replace(stated, text=redaction.text.replace(claim.object, value))
-        claim = replace(claim, subject=redact(claim.subject).text, object=value)
-    clean = replace(telling, text=redaction.text, metadata=redact_json(telling.metadata), claim=claim)
+        value = _redacted_object(claim, claim.object)
+        if value.rules:
+            text, rules = text.replace(claim.object, value.text), rules or value.rules
+        # The caller's own sentence may be what shows the object to be a secret.
+        only_in_text = not value.rules and claim.object in telling.text and claim.object not in text
+        claim = replace(claim, subject=redact(claim.subject).text, object=PLACEHOLDER if only_in_text else value.text)
+    metadata = redact_json(telling.metadata)
+    if metadata != telling.metadata:
+        rules += ("secret_in_metadata",)
+    clean = replace(telling, text=text, metadata=metadata, claim=claim)
     spoken = f"{clean.text}\n{claim.subject}\n{claim.object}" if claim else clean.text
     rule = None if telling.accepted or telling.role in _SILENT_ROLES else instruction_rule(spoken)
-    return Reading(clean, redaction.rules, quoted, (rule and ("quarantined", rule)) or None)
+    return Reading(clean, rules, quoted, (rule and ("quarantined", rule)) or None)
+
+
+def _redacted_object(claim: Claim, value: str) -> Redaction:
+    """A secret may show only beside the rest of its claim: ("wifi", "password", "..."), ("my PIN", "is", "...")."""
+    predicate = claim.predicate.replace("_", " ")
+    for head in (f"{predicate} is ", f"{claim.subject} {predicate} ", ""):
+        found = redact(head + value)
+        if found.rules and found.text.startswith(head):
+            return replace(found, text=found.text.removeprefix(head))
+    return Redaction(value)
 
 
 def understand(engine: Engine, owner: str, readings: Sequence[Reading]) -> None:
@@ -73,16 +87,12 @@ def understand(engine: Engine, owner: str, readings: Sequence[Reading]) -> None:
 def embed(engine: Engine, readings: Sequence[Reading]) -> int | None:
     """Fill in each reading's vectors, and give their dimension. An imported relation is an edge, and gets none."""
     listed = [reading for reading in readings if reading.telling.listed]
-    texts = [embedded_text(draft.text, reading.telling.speaker) for reading in listed for draft in reading.drafts]
+    texts = [draft.text for reading in listed for draft in reading.drafts]
     matrix = embed_checked(engine.embedder, texts)
     vectors = iter(matrix.tolist())
     for reading in listed:
         reading.vectors = [next(vectors) for _ in reading.drafts]
     return matrix.shape[1] if texts else None
-
-
-def embedded_text(text: str, speaker: str | None) -> str:
-    return f"{speaker}: {text}" if speaker else text
 
 
 def _extract(engine: Engine, owner: str, readings: Sequence[Reading]) -> None:
@@ -94,11 +104,13 @@ def _extract(engine: Engine, owner: str, readings: Sequence[Reading]) -> None:
     engine.extractor.prepare([message for _, message in messages])
     for reading, (session, message) in zip(readings, messages, strict=True):
         known = background.for_session(session)
-        if reading.telling.infer:
+        if reading.telling.infer and not reading.telling.imported:
             found = _combined(from_llm.get(reading.telling.turn), engine.extractor.extract(message, known))
             reading.drafts, reading.dropped = list(found.drafts), list(found.dropped)
         else:
-            reading.drafts = [engine.extractor.verbatim(message, known)]
+            reading.drafts = [
+                _with_claims_of(from_llm.get(reading.telling.turn), engine.extractor.verbatim(message, known))
+            ]
         background.learn(session, message, reading.drafts)
 
 
@@ -131,6 +143,15 @@ def _combined(from_llm: Extraction | None, local: Extraction) -> Extraction:
     missed = [draft for draft in local.drafts if not any(overlap(draft.span, found.span) for found in from_llm.drafts)]
     drafts = sorted((*from_llm.drafts, *missed), key=lambda draft: draft.span[0])
     return Extraction(tuple(drafts), from_llm.dropped + (() if from_llm.drafts else local.dropped))
+
+
+def _with_claims_of(from_llm: Extraction | None, whole: Draft) -> Draft:
+    """An imported row keeps its words, and takes only its claims from the model."""
+    drafts = from_llm.drafts if from_llm else ()
+    claims = tuple(dict.fromkeys(claim for draft in drafts for claim in draft.claims))
+    if not claims:
+        return whole
+    return replace(whole, claims=claims, says_more=len(drafts) > 1 or drafts[0].says_more)
 
 
 def overlap(one: tuple[int, int], other: tuple[int, int]) -> bool:

@@ -1,0 +1,138 @@
+"""The signs that a memory answers a question: it is about the right subject, and speaks of what is asked."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memgraph_engine.models.embedders import embed_checked
+from memgraph_engine.models.word_vectors import word_similarities
+from memgraph_engine.recall.meanings import Strengths
+from memgraph_engine.recall.question import FIRST_PERSON
+from memgraph_engine.recall.search import Finding, OwnerSearch
+from memgraph_engine.rules.words import STOP_WORDS, terms, words
+
+_WORDS_COMPARED = 48
+_UNRELATED_COSINE, _SYNONYM_COSINE = 0.25, 0.75
+_NEXT_TURN = 0.8
+
+
+class Signs(NamedTuple):
+    """The subject is the question's names and roles ("my brother"); the attribute is the rest of its words."""
+
+    cosine: float
+    attribute_cosine: float
+    """With the question less its subject, since a shared name makes any two sentences look alike."""
+    attribute_said: float
+    """The share of the attribute's words, by rarity, that the memory or its path holds."""
+    attribute_meant: float
+    """The same, counting words of like meaning and the turns beside it."""
+    weakest_word: float
+    never_said: float
+    """The share of the attribute's words that no memory holds, which says more the more memories there are."""
+    path_fit: float
+    subject_missing: float
+    no_subject_found: float
+    role_missing: float
+    someone_else: float
+    """The question is about the user, and the memory about another person."""
+    wrong_time: float
+    names_a_subject: float
+    memory_size: float
+    """In a large memory, something matches by chance."""
+
+
+def signs_of(findings: Sequence[Finding]) -> list[Signs]:
+    """`findings` are of one owner."""
+    search = findings[0].search
+    question = search.question
+    is_role = search.meanings.is_role
+    is_subject = is_role | _names(search)
+    is_attribute = ~is_subject if not is_subject.all() else np.ones_like(is_subject)
+    weights = search.matches.rarity * is_attribute
+    weights = weights / max(float(weights.sum()), 1e-6)
+    size = math.log10(search.size)
+    never_said = float(weights @ ~search.matches.is_known) * size
+    subject_words = {cue.word for cue, subject in zip(question.cues, ~is_attribute, strict=True) if subject}
+    cosines = _cosines(findings, question.without(subject_words) if subject_words else search.embedded_text)
+
+    found = []
+    for finding, (cosine, attribute_cosine) in zip(findings, cosines, strict=True):
+        said = finding.hit.covers
+        around = np.maximum(said, _NEXT_TURN * _beside(finding))
+        meant = np.maximum(around, _like_words(finding))
+        path = next((path for path in search.paths if path.links == finding.hit.path), None)
+        signs = Signs(
+            cosine=cosine,
+            attribute_cosine=attribute_cosine,
+            attribute_said=float(weights @ said),
+            attribute_meant=float(weights @ meant),
+            weakest_word=float(meant[is_attribute].min(initial=1)),
+            never_said=never_said,
+            path_fit=float(path.covers[is_attribute].max()) if path else 0,
+            subject_missing=1 - float(around[is_subject].mean()) if is_subject.any() else 0,
+            no_subject_found=1 - float(around[is_subject].max()) if is_subject.any() else 0,
+            role_missing=1 - float(around[is_role].min(initial=1)),
+            someone_else=float(question.about_self and not is_subject.any() and _is_about_another(finding)),
+            wrong_time=1 - finding.hit.date_fit if question.date else 0,
+            names_a_subject=float(bool(subject_words)),
+            memory_size=size,
+        )
+        found.append(signs)
+    return found
+
+
+def _names(search: OwnerSearch) -> NDArray[np.bool_]:
+    cues = search.question.cues
+    speakers = {term for name in search.speakers for term in terms(name)}
+    named = np.array([cue.is_name or cue.term in speakers for cue in cues], dtype=bool)
+    for seed in search.seeds:
+        if seed.name[0].isupper() or seed.is_self:
+            named |= seed.covers > 0.8
+    return named
+
+
+def _cosines(findings: Sequence[Finding], attribute: str) -> list[tuple[float, float]]:
+    """Always in the default model's space, on which the weights were fitted."""
+    search = findings[0].search
+    engine = search.engine
+    if engine.embedder is not engine.word_embedder:
+        texts = [search.embedded_text, attribute, *(f.seen.fact.text for f in findings)]
+        vectors = embed_checked(engine.word_embedder, texts)
+        return [(whole, part) for whole, part in (vectors[2:] @ vectors[:2].T).tolist()]
+    whole = [finding.hit.candidate.cosine or 0 for finding in findings]
+    if attribute == search.embedded_text:
+        return list(zip(whole, whole, strict=True))
+    vector, uids = embed_checked(engine.embedder, [attribute])[0].tolist(), [f.seen.fact.uid for f in findings]
+    part = dict(map(tuple, engine.database.read(lambda tx: tx.each("cosines", uids, vector=vector))))
+    return [(cosine, part.get(uid) or 0) for cosine, uid in zip(whole, uids, strict=True)]
+
+
+def _beside(finding: Finding) -> Strengths:
+    """What the rest of its message holds, and in a conversation the other side's turns next to it."""
+    own = finding.hit.candidate
+    covers = finding.hit.covers
+    for hit in finding.search.hits:
+        other = hit.candidate
+        adjacent = own.sitting and other.sitting == own.sitting and abs(other.position - own.position) == 1
+        if other.turn == own.turn or (adjacent and (other.role, other.speaker) != (own.role, own.speaker)):
+            covers = np.maximum(covers, hit.covers)
+    return covers
+
+
+def _like_words(finding: Finding) -> Strengths:
+    search = finding.search
+    said = [word for word in dict.fromkeys(words(finding.seen.fact.text)) if word not in STOP_WORDS]
+    asked = [cue.word for cue in search.question.cues]
+    nearest = word_similarities(search.engine.word_embedder, said[:_WORDS_COMPARED], asked).max(axis=0, initial=0)
+    scaled: Strengths = np.clip((nearest - _UNRELATED_COSINE) / (_SYNONYM_COSINE - _UNRELATED_COSINE), 0, 1)
+    return scaled
+
+
+def _is_about_another(finding: Finding) -> bool:
+    fact, own = finding.seen.fact, finding.search.seeds[-1].entity
+    edges = [edge for edge in fact.statement.edges if not edge.claim.incidental]
+    of_others = all(own not in (edge.subject, edge.object) and edge.claim.subject[0].isupper() for edge in edges)
+    return bool(edges) and of_others and not fact.speaker and FIRST_PERSON.isdisjoint(words(fact.text))
