@@ -23,6 +23,7 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.models.protocols import LLM, Embedder
 from memgraph_engine.recall import answers, audit, connections, listing, prompt_block, support
+from memgraph_engine.recall.profile import profile
 from memgraph_engine.recall.ranking import to_unit
 from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.search import Finding, search
@@ -170,6 +171,13 @@ class Memory:
         erasure.delete_all(self._engine, scope, self._read(owners_of, [scope], thorough=True))
         return Done(message="Memories deleted successfully!")
 
+    def withdraw(self, idempotency_key: str, **scope: Unpack[ScopeArguments]) -> Done:
+        """Take back the `add` that had this key. A memory that was also told elsewhere stays."""
+        check_names(scope, ScopeArguments)
+        key = checked_text(idempotency_key, "idempotency_key", limits.MAX_ID_CHARS)
+        erasure.withdraw(self._engine, Scope.of(**scope).owner, key)
+        return Done(message="Withdrawn.")
+
     def reset(self) -> None:
         """Erase everything of every owner. Other tools' data in the same database stays."""
         erasure.reset(self._engine)
@@ -216,6 +224,10 @@ class Memory:
     def timeline(self, entity: str, **arguments: Unpack[ReadArguments]) -> Rows:
         """Every memory of an entity, ended ones included, by the time from which it held."""
         return self._read(listing.timeline, lens_of(arguments), checked_text(entity, "entity", limits.MAX_NAME_CHARS))
+
+    def profile(self, **arguments: Unpack[ReadArguments]) -> Rows:
+        """The few memories that say who the user is: name, home, work, partner, languages, pets."""
+        return self._read(profile, lens_of(arguments))
 
     def paths(self, start: str, end: str, *, max_hops: int = 4, **arguments: Unpack[ReadArguments]) -> Rows:
         """How two entities connect: the memories on the shortest paths between them."""

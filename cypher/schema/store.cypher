@@ -1,10 +1,13 @@
 // name: store_fields
-{.schema_version, .embedder, .dimension}
+{.schema_version, .embedder, .dimension, .reembedding}
 
 // name: read_store
 // The schema version and the embedder; null in a database that we have not used.
 OPTIONAL MATCH (store:MemStore {uid: 'store'})
 RETURN store <<store_fields>> AS store;
+
+// name: ping
+RETURN 1;
 
 // name: server_version
 CALL dbms.components() YIELD name, versions

@@ -1,20 +1,22 @@
 // Erasure. Every query names our own labels, so other tools' data in the database is never touched.
+// plans: fixed
 
 // name: spans_of_facts
 // The source turns of facts that are about to go, with the characters that each came from.
 UNWIND $rows AS uid
-MATCH (:MemFact {uid: uid})-[source:FROM]->(turn:MemTurn)
+MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
+MATCH (fact)-[source:FROM]->(turn)
 RETURN turn.uid, turn.text, turn.keyed, collect([source.start, source.end]);
 
 // name: delete_facts
 UNWIND $rows AS uid
-MATCH (fact:MemFact {uid: uid})
+MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
 DETACH DELETE fact;
 
 // name: rewrite_turns
 // Gives the turns that no fact comes from any more.
 UNWIND $rows AS row
-MATCH (turn:MemTurn {uid: row.uid})
+MATCH (turn:MemTurn {uid: row.uid}) USING INDEX turn:MemTurn(uid)
 SET turn.text = row.text
 WITH turn WHERE NOT (turn)<-[:FROM]-()
 RETURN turn.uid;
@@ -23,9 +25,10 @@ RETURN turn.uid;
 // One at a time, so that the chain closes over each gap.
 UNWIND $rows AS uid
 CALL (uid) {
-  MATCH (session:MemSession)-[:HAS_TURN]->(turn:MemTurn {uid: uid})
-  OPTIONAL MATCH (earlier:MemTurn)-[:NEXT]->(turn)
-  OPTIONAL MATCH (turn)-[:NEXT]->(later:MemTurn)
+  MATCH (turn:MemTurn {uid: uid}) USING INDEX turn:MemTurn(uid)
+  MATCH (turn)<-[:HAS_TURN]-(session)
+  OPTIONAL MATCH (turn)<-[:NEXT]-(earlier)
+  OPTIONAL MATCH (turn)-[:NEXT]->(later)
   SET session.last_turn = CASE WHEN session.last_turn = uid THEN earlier.uid ELSE session.last_turn END
   FOREACH (_ IN CASE WHEN earlier IS NULL OR later IS NULL THEN [] ELSE [1] END | CREATE (earlier)-[:NEXT]->(later))
   DETACH DELETE turn
@@ -34,30 +37,25 @@ CALL (uid) {
 // name: aliases_to_part
 // Merges that must be undone: those that an erased fact stated, and those into an entity that nothing mentions now.
 UNWIND $rows AS uid
-MATCH (alias:MemEntity)-[link:SAME_AS]->(entity:MemEntity {uid: uid})
+MATCH (named:MemEntity {uid: uid}) USING INDEX named:MemEntity(uid)
+MATCH (named)-[:SAME_AS*0..]->(entity)
+MATCH (entity)<-[link:SAME_AS]-(alias)
 WHERE link.fact IN $ids OR NOT (entity)<-[:MENTIONS]-()
-RETURN alias.uid
-UNION
-UNWIND $rows AS uid
-MATCH (alias:MemEntity {uid: uid})-[link:SAME_AS]->()
-WHERE link.fact IN $ids
-RETURN alias.uid;
+RETURN DISTINCT alias.uid;
 
 // name: delete_unmentioned_entities
 UNWIND $rows AS uid
-MATCH (entity:MemEntity {uid: uid})
+MATCH (entity:MemEntity {uid: uid}) USING INDEX entity:MemEntity(uid)
 WHERE NOT (entity)<-[:MENTIONS]-()
 DETACH DELETE entity;
 
-// name: delete_decisions_about
-MATCH (decision:MemDecision)
-WHERE decision.owner = $owner AND decision.sequence >= 0
-  AND (decision.memory_id IN $ids OR decision.other_id IN $ids OR decision.turn IN $turns)
-DELETE decision;
-
-// name: delete_held_turns
-// A message that waits for another try of the language model holds the same words as its turn.
-MATCH (held:MemHeld {owner: $owner})
+// name: delete_notes_about
+// Entries of the log, and messages that wait for another try of the language model with the same words as their turn.
+CALL () {
+  <<owner_decisions>> AND (node.memory_id IN $ids OR node.other_id IN $ids OR node.turn IN $turns)
+  DELETE node
+}
+MATCH (held:MemHeld {owner: $owner}) USING INDEX held:MemHeld(owner)
 WHERE held.turn IN $turns
 DELETE held;
 
@@ -70,24 +68,46 @@ MERGE (:MemTombstone {uid: uid});
 
 // name: turns_in_scope
 // A batch of the turns that delete_all removes, with the facts that come from each.
-MATCH (node:MemSession {owner: $owner}) WHERE <<node_in_scope>>
-MATCH (node)-[:HAS_TURN]->(turn:MemTurn)
+MATCH (node:MemSession {owner: $owner}) USING INDEX node:MemSession(owner)
+WHERE <<node_in_scope>>
+MATCH (node)-[:HAS_TURN]->(turn)
 WITH turn LIMIT $limit
-RETURN turn.uid, turn.keyed, COLLECT { MATCH (turn)<-[:FROM]-(fact:MemFact) RETURN fact.uid };
+RETURN turn.uid, turn.keyed, COLLECT { MATCH (turn)<-[:FROM]-(fact) RETURN fact.uid };
+
+// name: turns_of_call
+// The turns that one idempotency key made, with the facts that come from each.
+MATCH (turn:MemTurn) USING INDEX SEEK turn:MemTurn(uid)
+WHERE turn.uid STARTS WITH $prefix
+RETURN turn.uid, turn.keyed, COLLECT { MATCH (turn)<-[:FROM]-(fact) RETURN fact.uid };
+
+// name: delete_held_of_call
+MATCH (held:MemHeld {owner: $owner}) USING INDEX held:MemHeld(owner)
+WHERE held.turn STARTS WITH $prefix
+WITH held, held.uid AS uid
+DELETE held
+RETURN uid;
 
 // name: delete_rest_of_scope
-CALL () { MATCH (node:MemSession {owner: $owner}) WHERE <<node_in_scope>> DETACH DELETE node }
-CALL () { MATCH (node:MemHeld {owner: $owner}) WHERE <<node_in_scope>> DELETE node }
 CALL () {
-  MATCH (node:MemDecision) WHERE node.owner = $owner AND node.sequence >= 0 AND <<node_in_scope>> DELETE node
-};
+  MATCH (node:MemSession {owner: $owner}) USING INDEX node:MemSession(owner)
+  WHERE <<node_in_scope>>
+  DETACH DELETE node
+}
+CALL () {
+  MATCH (node:MemHeld {owner: $owner}) USING INDEX node:MemHeld(owner)
+  WHERE <<node_in_scope>>
+  DELETE node
+}
+CALL () { <<owner_decisions>> AND <<node_in_scope>> DELETE node };
 
 // name: delete_owner_if_empty
 // Even its id goes. Anything else that names the owner has gone with the last fact.
-MATCH (owner:MemOwner {owner: $owner})
-WHERE NOT EXISTS { MATCH (:MemSession {owner: $owner}) }
-  AND NOT EXISTS { MATCH (:MemHeld {owner: $owner}) }
-  AND NOT EXISTS { MATCH (decision:MemDecision) WHERE decision.owner = $owner AND decision.sequence >= 0 }
+MATCH (owner:MemOwner {owner: $owner}) USING INDEX owner:MemOwner(owner)
+WHERE NOT EXISTS {
+  MATCH (session:MemSession {owner: $owner}) USING INDEX session:MemSession(owner)
+} AND NOT EXISTS {
+  MATCH (held:MemHeld {owner: $owner}) USING INDEX held:MemHeld(owner)
+} AND NOT EXISTS { <<owner_decisions>> }
 DELETE owner;
 
 // name: reset_batch
@@ -105,5 +125,5 @@ CALL (links) {
 RETURN links + nodes;
 
 // name: forget_embedder
-MATCH (store:MemStore {uid: 'store'})
-REMOVE store.embedder, store.dimension;
+MATCH (store:MemStore {uid: 'store'}) USING INDEX store:MemStore(uid)
+REMOVE store.embedder, store.dimension, store.reembedding, store.reembedding_dimension, store.reembedded_through;

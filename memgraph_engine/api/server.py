@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Self, cast
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.results import Checks, Done, ServerStatus
+from memgraph_engine.store.database import Database
 
 if TYPE_CHECKING:
     from memgraph_engine.local_server import LocalServer
@@ -59,6 +60,18 @@ class Server:
             self._local.install()
         embedders.install(self._engine.settings)
         parser.install(self._engine.settings)
+
+    def ping(self) -> None:
+        """Return once Neo4j has answered a query. It waits behind no other call, and writes nothing."""
+        database = Database(self._engine.settings, migrates=False)
+        try:
+            database.read(lambda tx: tx.run("ping"))
+        finally:
+            database.close()
+
+    def load_models(self) -> None:
+        """Load the local models now, so that the first write does not wait for them."""
+        self._engine.extractor.quality("My sister moved to a small town last year.")
 
     def checks(self) -> Checks:
         """What is wrong, each with a remedy. Nothing is downloaded, started or written."""

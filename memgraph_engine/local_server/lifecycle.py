@@ -139,8 +139,9 @@ def _launch_supervisor(folder: ServerFolder, record: ServerRecord, launch: Launc
 
 def _spawn_detached(folder: ServerFolder, log: IO[bytes]) -> "subprocess.Popen[bytes]":
     environment = {name: value for name, value in os.environ.items() if not name.startswith(_WITHHELD_VARIABLES)}
-    # A host may have put the engine on sys.path by itself.
-    environment["PYTHONPATH"] = os.pathsep.join(os.path.abspath(entry) for entry in sys.path)
+    # A host may have put the engine on sys.path by itself, or have loaded it from a folder of its own.
+    paths = [*sys.path, str(Path(__file__).parents[2])]
+    environment["PYTHONPATH"] = os.pathsep.join(os.path.abspath(entry) for entry in paths)
 
     def spawn(creationflags: int = 0) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.rules.instants import OPEN_END
-from memgraph_engine.rules.keys import entity_uid, memory_tombstone
+from memgraph_engine.rules.keys import entity_uid, keyed_turn_prefix, memory_tombstone
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact
@@ -22,7 +23,7 @@ def delete(engine: Engine, memory_id: str) -> None:
 
     def work(tx: Transaction) -> None:
         change = Change(tx, owner, engine.ontology)
-        _erase(change, change.graph.with_ids([memory_id]))
+        erase(change, change.graph.with_ids([memory_id]))
 
     engine.database.write(work)
     engine.forget_cached_text()
@@ -33,6 +34,22 @@ def delete_all(engine: Engine, scope: Scope, owners: Sequence[str]) -> None:
     for owner in owners:
         while engine.database.write(partial(_delete_batch, engine=engine, owner=owner, scope=scope)):
             pass
+    engine.forget_cached_text()
+
+
+def withdraw(engine: Engine, owner: str, idempotency_key: str) -> None:
+    prefix = keyed_turn_prefix(owner, idempotency_key)
+
+    def work(tx: Transaction) -> None:
+        change = Change(tx, owner, engine.ontology)
+        turns = tx.run("turns_of_call", prefix=prefix)
+        if turns:
+            _remove_sources(change, turns)
+        held = tx.column("delete_held_of_call", owner=owner, prefix=prefix)
+        tx.run("delete_notes_about", owner=owner, ids=[], turns=[*held, *(uid for uid, _, _ in turns)])
+        tx.run("delete_owner_if_empty", owner=owner)
+
+    engine.database.write(work)
     engine.forget_cached_text()
 
 
@@ -49,19 +66,7 @@ def _delete_batch(tx: Transaction, engine: Engine, owner: str, scope: Scope) -> 
     ids = scope.as_properties()
     turns = tx.run("turns_in_scope", owner=owner, limit=_TURNS_PER_TRANSACTION, **ids)
     if turns:
-        gone = {turn for turn, _, _ in turns}
-        facts = change.graph.with_uids(list({uid: None for _, _, uids in turns for uid in uids}))
-        _delete_turns(tx, [(turn, keyed) for turn, keyed, _ in turns])
-        sources = change.graph.sources(facts)
-        for fact in facts:
-            if sources[fact.uid] and fact.turn in gone:
-                fact.turn, fact.sitting = sources[fact.uid][0].turn, None
-                change.restate(fact)
-        alive = {fact.id for fact in facts if sources[fact.uid]}
-        orphans = [fact for fact in facts if not sources[fact.uid]]
-        # An old version goes with its own last source, even where a later one has gained another.
-        whole = change.graph.with_ids(fact.id for fact in orphans if fact.latest and fact.id not in alive)
-        _erase(change, list({fact.uid: fact for fact in (*orphans, *whole)}.values()))
+        _remove_sources(change, turns)
     if len(turns) == _TURNS_PER_TRANSACTION:
         return True
     tx.run("delete_rest_of_scope", owner=owner, **ids)
@@ -69,7 +74,23 @@ def _delete_batch(tx: Transaction, engine: Engine, owner: str, scope: Scope) -> 
     return False
 
 
-def _erase(change: Change, facts: list[Fact]) -> None:
+def _remove_sources(change: Change, turns: Sequence[Sequence[Any]]) -> None:
+    """Each turn comes as its uid, whether it is keyed, and the uids of its facts."""
+    gone = {turn for turn, _, _ in turns}
+    facts = change.graph.with_uids(list({uid: None for _, _, uids in turns for uid in uids}))
+    _delete_turns(change.tx, [(turn, keyed) for turn, keyed, _ in turns])
+    sources = change.graph.sources(facts)
+    for fact in facts:
+        if sources[fact.uid] and fact.turn in gone:
+            fact.turn, fact.sitting = sources[fact.uid][0].turn, None
+            change.restate(fact)
+    orphans = [fact for fact in facts if not sources[fact.uid]]
+    # An old version goes with its own last source, even where a later one has gained another.
+    whole = change.graph.with_ids(fact.id for fact in orphans if fact.latest)
+    erase(change, list({fact.uid: fact for fact in (*orphans, *whole)}.values()))
+
+
+def erase(change: Change, facts: list[Fact]) -> None:
     tx, owner = change.tx, change.owner
     ids = [fact.id for fact in facts if fact.latest]
     turns = tx.each("spans_of_facts", [fact.uid for fact in facts])
@@ -83,8 +104,7 @@ def _erase(change: Change, facts: list[Fact]) -> None:
         merging.part(change, alias)
     change.save()
     tx.each("delete_unmentioned_entities", entities)
-    tx.run("delete_decisions_about", owner=owner, ids=ids, turns=[uid for uid, *_ in turns])
-    tx.run("delete_held_turns", owner=owner, turns=[uid for uid, *_ in turns])
+    tx.run("delete_notes_about", owner=owner, ids=ids, turns=[uid for uid, *_ in turns])
     tx.each("create_tombstones", [memory_tombstone(owner, memory_id) for memory_id in ids])
 
 
