@@ -20,6 +20,8 @@ COMMAND_MODULES = [
     "listing",
     "reviewing",
     "erasing",
+    "query",
+    "backup",
     "db",
 ]
 

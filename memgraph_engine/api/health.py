@@ -89,10 +89,13 @@ def _schema(store: dict[str, Any] | None) -> Check:
 
 
 def _embedder(engine: Engine, store: dict[str, Any] | None) -> Check:
+    if store and store["reembedding"]:
+        detail = f"The change to {store['reembedding']} is not finished."
+        return _check("embedder", detail, "Run `mge reembed`, unless it is still running.")
     if not store or store["embedder"] is None:
         return _check("embedder", "The store has no vectors yet.")
     made_by = f"The store's vectors were made by {store['embedder']}"
-    remedy = "Set MGE_EMBEDDER_MODEL (and MGE_EMBEDDER_BASE_URL) to that embedder."
+    remedy = "Set MGE_EMBEDDER_MODEL (and MGE_EMBEDDER_BASE_URL) to that embedder, or change it with `mge reembed`."
     try:
         name = engine.embedder.name
     except MemoryEngineError:

@@ -1,23 +1,84 @@
-"""`Memory.transfer`: moving memories in from elsewhere."""
+"""`Memory.transfer`: moving memories in and out, and to another embedder."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, Unpack
 
-from memgraph_engine.api.arguments import read_calls
+from memgraph_engine.api.arguments import ScopeArguments, check_names, read_calls
 from memgraph_engine.engine import Engine
-from memgraph_engine.results import WriteResult
-from memgraph_engine.writing import tellings, writer
+from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.results import Exported, Imported, Reembedded, Standing, WriteResult
+from memgraph_engine.rules.limits import MAX_ID_CHARS, checked_text
+from memgraph_engine.rules.scope import SCOPE_KEYS, Scope
+from memgraph_engine.writing import importing, tellings, writer
+
+Progress = Callable[[int], None]
+"""Called with the number of memories so far."""
 
 
 class Transfer:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
-    def import_rows(self, rows: Iterable[Mapping[str, Any]]) -> list[WriteResult]:
+    def export_file(
+        self, path: str | os.PathLike[str], *, progress: Progress | None = None, **scope: Unpack[ScopeArguments]
+    ) -> Exported:
+        """Copy everything, or the one owner that an id names, to a file. Others may go on writing meanwhile."""
+        from memgraph_engine.transfer.exporting import export_file
+
+        check_names(scope, ScopeArguments)
+        named = [name for name, value in scope.items() if value is not None]
+        if len(named) > 1:
+            raise InvalidInputError(f"An export holds a whole owner, so name only one of {' and '.join(named)}.")
+        owner = Scope.of(**scope).owner if named else None
+        return export_file(self._engine.database, _checked_path(path), owner, progress or _unreported)
+
+    def import_file(self, path: str | os.PathLike[str], *, progress: Progress | None = None) -> Imported:
+        """Restore the owners in a file from `export_file`. What is here already, or was deleted here, is left out.
+
+        Nothing is written if the file is damaged, or would add to an owner who has memories here.
+        """
+        from memgraph_engine.transfer.importing import import_file
+
+        return import_file(self._engine, _checked_path(path), progress or _unreported)
+
+    def reembed(self, *, progress: Progress | None = None) -> Reembedded:
+        """Change the store to this Memory's embedder. If it is interrupted, calling again goes on from there."""
+        from memgraph_engine.transfer.reembedding import reembed
+
+        return reembed(self._engine, progress or _unreported)
+
+    def import_rows(self, rows: Iterable[Mapping[str, Any]], *, dry_run: bool = False) -> list[WriteResult]:
         """Store rows of another memory word for word, under their own ids. Importing a row again changes nothing.
 
         A row has a scope and either `memory` (text) or `relation` (subject, predicate, object), which becomes an edge
         and is not listed. It may have `id`, `created_at`, `updated_at`, `role`, `actor_id` and `add`'s arguments.
         A row that was deleted here stays deleted: its result is empty, with a warning.
+
+        A row with a stored id and a later `updated_at` is an edit, made at that time. `replaced_by` names the row that
+        ended it; if that one comes later, send this one again then. `deleted=True` keeps an id from being imported.
+        `infer=True` takes a row's claims from the LLM. `dry_run` only checks the rows, and needs no Neo4j.
         """
-        return writer.write(self._engine, read_calls(rows, tellings.from_import, ()))
+        calls = read_calls(rows, tellings.from_import, ())
+        if self._engine.llm is None and any(call[0].infer for call in calls):
+            raise InvalidInputError("infer needs a language model: set MGE_LLM_BASE_URL and MGE_LLM_MODEL.")
+        return [WriteResult(results=[]) for _ in calls] if dry_run else writer.write(self._engine, calls)
+
+    def standings(self, rows: Iterable[Mapping[str, Any]]) -> list[Standing]:
+        """What has become of each row here, by its `id` and scope."""
+        wanted = [
+            (Scope.of(*map(row.get, SCOPE_KEYS)).owner, checked_text(row.get("id"), "id", MAX_ID_CHARS)) for row in rows
+        ]
+        return self._engine.database.read(lambda tx: importing.standings(tx, wanted))
+
+
+def _checked_path(path: object) -> Path:
+    text = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(text, str) or not text or "\0" in text:
+        raise InvalidInputError(f"path must name a file, not {path!r:.60}.")
+    return Path(os.path.expanduser(text))
+
+
+def _unreported(_: int) -> None:
+    pass

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from memgraph_engine.errors import StoreError
+from memgraph_engine.errors import StoreError, StoreUnavailableError
 from memgraph_engine.store.queries import migrations
 
 if TYPE_CHECKING:
@@ -42,11 +42,25 @@ def check_version(store: Mapping[str, Any] | None) -> None:
 
 
 def check_embedder(store: Mapping[str, Any] | None, name: str, dimension: int) -> None:
+    check_not_reembedding(store)
     if store and store["embedder"] is not None and (store["embedder"], store["dimension"]) != (name, dimension):
         raise StoreError(
             f"The store's vectors were made by the embedder {store['embedder']} ({store['dimension']} dimensions), "
-            f"not by {name} ({dimension} dimensions). Use the same embedder; nothing was changed."
+            f"not by {name} ({dimension} dimensions). Use the same embedder, or change to this one with "
+            "`mge reembed`; nothing was changed."
         )
+
+
+def check_not_reembedding(store: Mapping[str, Any] | None) -> None:
+    if store and store.get("reembedding"):
+        raise StoreUnavailableError(
+            f"The store is changing to the embedder {store['reembedding']}. If that was interrupted, run `mge reembed`."
+        )
+
+
+def check_not_importing(owner: str, importing: str | None) -> None:
+    if importing:
+        raise StoreUnavailableError(f"{owner} is being imported. If that was interrupted, run `mge import` again.")
 
 
 def check_server(version: str) -> None:

@@ -1,0 +1,1 @@
+"""Copying the stored graph to a file and back, and changing its embedder."""

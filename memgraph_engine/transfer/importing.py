@@ -1,0 +1,88 @@
+"""Import: check the file, compare it with the store, and only then write."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from memgraph_engine.engine import Engine
+from memgraph_engine.results import Imported
+from memgraph_engine.store import schema
+from memgraph_engine.transfer import vectors
+from memgraph_engine.transfer.file_reader import Content, FileReader, reading
+from memgraph_engine.transfer.records import Link, Node, Owner, Tombstone
+from memgraph_engine.transfer.restoring import Restoration
+from memgraph_engine.transfer.survey import Standing, batches, survey
+
+
+def import_file(engine: Engine, path: Path, progress: Callable[[int], None]) -> Imported:
+    with reading(path) as file:
+        standings = survey(engine.database, file)
+        restored = {owner: standing for owner, standing in standings.items() if standing.is_restored}
+        added = sum(standing.new for standing in restored.values())
+        dimension = None
+        if any(standing.new or standing.deleted for standing in restored.values()):
+            dimension = vectors.dimension_of(engine.embedder)
+            store = engine.database.read(lambda tx: tx.one("read_store")["store"])
+            schema.check_embedder(store, engine.embedder.name, dimension)
+        run = _Import(engine, file, dimension, progress)
+        run.write(restored)
+    return Imported(
+        owners=len(restored),
+        memories=added,
+        already_here=sum(standing.here for standing in standings.values()),
+        deleted_here=sum(standing.deleted for standing in standings.values()),
+        reembedded=run.reembeds,
+    )
+
+
+class _Import:
+    def __init__(
+        self, engine: Engine, file: FileReader, dimension: int | None, progress: Callable[[int], None]
+    ) -> None:
+        """`dimension` is that of our embedder, or None if no memory is to be written."""
+        self._engine, self._file, self._dimension, self._progress = engine, file, dimension, progress
+        theirs = (file.header.embedder, file.header.dimension)
+        self.reembeds = dimension is not None and theirs != (engine.embedder.name, dimension)
+        self._memories = 0
+
+    def write(self, restored: Mapping[str, Standing]) -> None:
+        restoration: Restoration | None = None
+        deleted_ids: Sequence[str] = ()
+        for batch in batches(self._wanted(restored)):
+            first = batch[0]
+            if restoration and isinstance(first, Owner | Tombstone):
+                restoration.finish(deleted_ids)
+                restoration = None
+            if isinstance(first, Owner):
+                restoration = Restoration(self._engine, first, self._dimension)
+                deleted_ids = restored[first.owner].deleted_ids
+            elif restoration is None:
+                self._add_tombstones([record.uid for record in batch if isinstance(record, Tombstone)])
+            elif isinstance(first, Link):
+                restoration.add_links([record for record in batch if isinstance(record, Link)])
+            else:
+                self._add_nodes(restoration, [record for record in batch if isinstance(record, Node)])
+        if restoration:
+            restoration.finish(deleted_ids)
+
+    def _wanted(self, restored: Mapping[str, Standing]) -> Iterator[Content]:
+        wanted = False
+        for record in self._file:
+            if isinstance(record, Owner):
+                wanted = record.owner in restored
+            if wanted or isinstance(record, Tombstone):
+                yield record
+
+    def _add_tombstones(self, uids: list[str]) -> None:
+        self._engine.database.write(lambda tx: tx.each("create_tombstones", uids))
+
+    def _add_nodes(self, restoration: Restoration, nodes: list[Node]) -> None:
+        embeddings: list[list[float] | None]
+        if self.reembeds and self._dimension:
+            facts = [node.properties for node in nodes if node.is_listed]
+            fresh = iter(vectors.embed_facts(self._engine.embedder, facts, self._dimension))
+            embeddings = [next(fresh) if node.is_listed else None for node in nodes]
+        else:
+            embeddings = [vectors.decode(node.embedding) if node.embedding else None for node in nodes]
+        restoration.add_nodes(nodes, embeddings)
+        self._memories += sum(node.is_listed for node in nodes if node.memory_id)
+        self._progress(self._memories)
