@@ -21,6 +21,7 @@ class Settings(BaseSettings):
     cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path(_APP, appauthor=False))
     user_id: str = "me"
     query_tool: bool | None = None
+    api_key: SecretStr | None = None
 
     neo4j_uri: str | None = None
     neo4j_user: str = "neo4j"

@@ -22,6 +22,7 @@ COMMAND_MODULES = [
     "erasing",
     "query",
     "backup",
+    "mcp",
     "db",
 ]
 
