@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.words import name_key
@@ -12,6 +12,7 @@ from memgraph_engine.understanding.drafts import KnownClaim
 from memgraph_engine.understanding.phrases import Phrase
 from memgraph_engine.understanding.scene import Scene
 from memgraph_engine.understanding.stances import Utterance
+from memgraph_engine.understanding.tagging import Part
 from memgraph_engine.understanding.topics import topic_words
 
 _MAX_CANDIDATES = 8
@@ -31,18 +32,27 @@ class Candidate:
 
 def find_candidates(scene: Scene, heard: Sequence[tuple[int, Utterance]], stated: Sequence[Claim]) -> list[Candidate]:
     """Names and figures first."""
-    taken = {name_key(claim.object or "") for claim in stated if claim.stance is Stance.NEGATED} | scene.listeners
+    taken = {name_key(claim.object or "") for claim in stated if claim.stance is Stance.NEGATED or scene.vocabulary.is_under(claim.predicate, "relative", "friend", "pet", "likes")} | scene.listeners
     found = []
     for segment, said in heard:
         clause = said.clause
         if not (clause.mood is Mood.FACT or (clause.mood is Mood.PLAN and said.names_a_change)):
+            owned = (each for each in clause.arguments if is_own_named_thing(each.phrase) and clause.mood is not Mood.UNREAL)
+            given = [*owned, *(clause.fronted if clause.mood is Mood.PLAN and clause.subject and clause.subject.head.tag == "VBG" else ())]
+            found += [Candidate(segment, said, each.phrase, each.preposition) for each in given]
             continue
         places = [(each.phrase, each.preposition) for each in (*clause.fronted, *clause.arguments)]
+        if clause.fragment and len(places) == 1 and places[0][1] is None and (scene.is_dialogue or not places[0][0].is_name):
+            continue  # An exclamation, or somebody addressed.
         if clause.negated:
             places = [place for place in places if place[1] == "without"]
-        elif clause.subject is not None:
-            places.append((clause.subject, None))
+        elif clause.subject is not None and (named := _as_name(scene, clause.subject)):
+            places.append((named, None))
         for phrase, preposition in places:
+            if phrase.called and phrase.owner is not None:
+                continue  # It comes with a role of its own.
+            if phrase.head.part is Part.NOUN and phrase.has("people", "one", "folk", "guy", "person", "resident") and phrase.is_name:
+                phrase = Phrase(phrase.words[:-1])
             if phrase.owner is not None and len(phrase.words) > 1 and not phrase.is_name and not phrase.called:
                 found.append(Candidate(segment, said, Phrase(phrase.words[-1:]), None, is_result=True))
             if not (phrase.pronoun or preposition in _NOT_THE_VALUE or name_key(phrase.text) in taken):
@@ -50,19 +60,37 @@ def find_candidates(scene: Scene, heard: Sequence[tuple[int, Utterance]], stated
     return sorted(found, key=lambda each: not (each.phrase.is_name or each.phrase.is_amount))[:_MAX_CANDIDATES]
 
 
+def _as_name(scene: Scene, subject: Phrase) -> Phrase | None:
+    """The subject if it is a name. A capital proves nothing there, but a noun would have an article."""
+    if subject.is_name or subject.called or subject.has_title:
+        return subject
+    word = subject.words[0]
+    if subject.is_bare and len(subject.words) == 1 and word.text.istitle() and word.tag in ("NN", "NNP") and not scene.kinds.listed(subject) and not scene.is_dialogue:
+        return Phrase((replace(word, part=Part.NAME),))
+    return None
+
+
+def is_own_named_thing(phrase: Phrase) -> bool:
+    """As "my Pixel 8" is."""
+    is_mine = phrase.owner is not None and phrase.owner.is_speaker
+    return is_mine and phrase.is_name and not phrase.called and not phrase.has("old", "first", "last", "work", "other")
+
+
 def is_about_someone_else(scene: Scene, candidate: Candidate, known: KnownClaim | None = None) -> bool:
     """The clause's subject is neither the speaker nor anybody in the known claim's text."""
     subject = candidate.said.clause.subject
-    if subject is None or subject is candidate.phrase or subject.is_speaker:
+    if subject is None or subject.text == candidate.phrase.text or subject.is_speaker:
         return False
     if subject.pronoun:
+        if subject.pronoun in ("they", "them"):  # "They gave me ..." is about the speaker.
+            return not any(each.phrase.is_speaker or (each.phrase.owner and each.phrase.owner.is_speaker) for each in candidate.said.clause.arguments)
         is_theirs = known is not None and known.claim.subject != scene.speaker.name
         return subject.pronoun == "you" or (subject.pronoun in lexicon.THIRD_PERSON and not is_theirs)
     bearer = subject.owner if subject.owner is not None and not subject.owner.is_speaker else subject
     if known is not None and topic_words(bearer.called or bearer.text) & topic_words(f"{known.text} {known.claim.subject} {known.claim.predicate}"):
         return subject.has("other")
     is_person = scene.vocabulary.slot(bearer).object_type == "person" or bearer.pronoun is not None
-    return is_person or bearer.is_name or bearer.has("other", "team") or scene.find(bearer) is not None
+    return is_person or (bearer.is_name and bearer.head.tag not in ("NNS", "NNPS")) or bearer.has("other", "team") or scene.find(bearer) is not None
 
 
 def kinship(scene: Scene, phrase: Phrase, held: Claim) -> float:
@@ -96,7 +124,9 @@ def _figure_kinship(phrase: Phrase, held: Claim) -> float:
     old, new = _measure(held.object or ""), _measure(phrase.text)
     if old is None or new is None:
         return 0
-    return 0.7 if old == new else 0.45 if {old, new} in ({"", "clock"}, {"", old + new}) and "weekday" not in (old, new) else 0
+    if old == new or {old, new} == {"", "clock"}:
+        return 0.7
+    return 0.45 if "" in (old, new) and "weekday" not in (old, new) else 0
 
 
 def _measure(figure: str) -> str | None:

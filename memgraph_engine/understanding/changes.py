@@ -12,7 +12,7 @@ from memgraph_engine.understanding.vocabulary import Slot
 
 _EXCHANGING = ("replace", "swap", "trade", "exchange", "ditch", "drop", "dump", "leave", "quit", "abandon")
 # These also tell of everyday mishaps: "I left my phone on the bus".
-_AMBIGUOUS = ("leave", "drop", "forget", "return", "remove", "stop")
+_AMBIGUOUS = ("leave", "drop", "forget", "return", "remove", "stop", "finish")
 _ALIKE = 0.4
 
 
@@ -24,13 +24,15 @@ def switch_claims(said: Utterance, subject: Entity | None) -> list[Claim]:
     owner, slot = subject, None
     if topic is not None and old is None and not clause.verb.startswith(("move", "migrate", "transfer", "port", "hand")):
         is_value = any(scene.is_exclusive(claim) for claim in scene.claims_naming(topic))
-        if is_value and not new.is_time and not scene.values(topic.text) and topic is not clause.subject:
+        if is_value and (new.is_name or scene.is_caseless) and not new.is_time and not scene.values(topic.text) and topic is not clause.subject:
             topic, old = None, topic  # "changed the Astra to a Golf"
     if topic is not None:
         is_entity = topic.is_name and not new.is_time
         named = scene.resolve(topic) if is_entity or topic.pronoun or scene.find(topic) or topic.owner else None
         if new.is_time and not topic.pronoun:
             return schedule_claims(said, scene.owner_of(topic) or scene.home, topic.text)
+        if named is not None and scene.claims_naming(topic) and not new.is_name and not scene.values(named.name):
+            return []  # "upgraded React to version 19"
         if named is not None and not (topic is clause.subject and subject is None):
             owner = named
         elif topic is not clause.subject or subject is None:
@@ -53,8 +55,11 @@ def switch_claims(said: Utterance, subject: Entity | None) -> list[Claim]:
         slot = _slot_by_kind(said, owner, new, moves=slot is None)
         if slot is None and clause.verb.startswith(("switch", "migrate", "upgrade", "replace")) and new.is_bare:
             slot = Slot("uses")
-    if slot is None:
+    if slot is None or (slot.object_type not in (None, "place") and not new.is_name and not scene.kinds.fits(new, slot.object_type or "")):
         return []
+    if old is not None and old.is_name and not held and scene.values(owner.name, slot.predicate) and slot.exclusive is None:
+        stance = Stance.DOUBTFUL if said.stance is Stance.CHANGED else None  # What was left is not what we know of.
+        return said.claim(owner, slot, scene.value(new, slot.object_type), stance)
     if slot.object_type == "place":
         new = place_named(scene, [each for each in clause.arguments if each.preposition != "from"][-2:]) or new
     owner = _holder(scene, owner, slot) if topic is None else owner

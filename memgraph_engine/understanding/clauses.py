@@ -107,7 +107,7 @@ def read_clauses(words: Sequence[Word], segment: Segment, roles: Container[str])
             elif word.part is Part.PARTICLE and not current.fragment and " " not in current.verb:
                 current.verb += f" {word.lower}"
             elif word.part in (Part.CONJUNCTION, Part.RELATIVE) or word.text == ",":
-                joint = word
+                joint = joint if joint is not None and word.lower == "then" else word
             elif word.lower == "not" and current.arguments:
                 preposition = "not"
             elif _negates(word):
@@ -149,7 +149,7 @@ def _read_verbs(words: Sequence[Word], index: int, clause: Clause) -> int:
         elif word.part is Part.ADVERB:
             clause.negated |= _negates(word)
         elif word.part is Part.VERB and (last is None or _governs(last, word, None, words[index + 1 :], clause)):
-            if last is None and (word.tag in ("VBD", "VBN") or word.lower == "quit"):
+            if last is None and (word.tag in ("VBD", "VBN") or word.lower in lexicon.IRREGULAR_PASTS - {"put", "cut"}):
                 clause.tense = Tense.PAST
             last = word
         elif not (
@@ -225,6 +225,9 @@ def _link(before: Clause, clause: Clause, verb: Word, joint: Word | None, prepos
         clause.subject = _described(before, before.describes)
         before.mood = Mood.UNREAL  # It only says which one is meant.
         return
+    if before.subject is _I and before.tense is Tense.ONGOING and verb.lower in ("is", "was", "has") and joint is None:
+        clause.subject, before.subject = _IT, None  # "Walking to work is cheap": the first clause is the subject.
+        return
     if joint is not None and joint.part is Part.RELATIVE and arguments:
         clause.subject = arguments[-1].phrase
     elif joint is not None:
@@ -270,7 +273,7 @@ def _set_moods(clauses: list[Clause], words: Sequence[Word], segment: Segment) -
         mood = Mood.QUESTION
     elif segment.question_mark and (main.fragment or main.subject is None or len(clauses) == 1):
         mood = Mood.QUESTION
-    elif main.subject is None and first.part is Part.VERB:
+    elif main.subject is None and first.part is Part.VERB and first.tag != "VBG":
         mood = Mood.REQUEST
     elif segment.link in ("if", "unless", "until") or _is_hedged(words):
         mood = Mood.UNREAL

@@ -8,7 +8,7 @@ from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.clauses import Argument, Tense
 from memgraph_engine.understanding.phrases import Phrase, pronoun
 from memgraph_engine.understanding.scene import Entity, Scene
-from memgraph_engine.understanding.stances import CHANGES, Utterance
+from memgraph_engine.understanding.stances import CHANGES, REMINISCES, Utterance
 from memgraph_engine.understanding.tagging import Part
 from memgraph_engine.understanding.vocabulary import Slot
 
@@ -20,6 +20,10 @@ _LIGHT_VERBS = frozenset(terms("go goes happen take place start hold run get"))
 def attribute_claims(said: Utterance, topic: Phrase) -> list[Claim]:
     """The subject names a slot, and the rest fills it: "the X of Y is Z"."""
     scene, clause = said.scene, said.clause
+    if topic.head.lower == "name" and topic.owner is not None and topic.owner.pronoun in ("his", "her", "its"):
+        return []
+    if clause.arguments and clause.arguments[0].phrase.has("due") and not topic.pronoun:
+        return schedule_claims(said, scene.home, f"{topic.called or topic.text} deadline")
     if not clause.arguments or topic.pronoun or topic.called or topic.determiner not in (None, "the"):
         return []
     if topic.owner is None and clause.arguments[0].phrase.is_time and not topic.has_title:
@@ -30,6 +34,8 @@ def attribute_claims(said: Utterance, topic: Phrase) -> list[Claim]:
         return []
     topic = _qualified(topic, clause.fronted)
     slot = scene.slot(owner, topic)
+    if topic.owner is None and len(topic.core) > 1 and scene.vocabulary.is_under(slot.predicate, "relative"):
+        slot = Slot(scene.vocabulary.ontology.canonical(topic.text), "person", False)  # "the shop girl" is no daughter.
     filler = _filler(said, owner, slot, topic)
     if filler is None:
         return []
@@ -84,6 +90,8 @@ def _filler(said: Utterance, owner: Entity, slot: Slot, topic: Phrase) -> Phrase
             return phrase
         if (old_kind := scene.kinds.of(old, sure=True)) and not scene.kinds.fits(phrase, old_kind):
             return None
+    elif said.clause.tense is not Tense.PRESENT or (phrase.is_quality and scene.kinds.of(phrase, sure=True) is None):
+        return None
     elif topic.owner is None and (len(topic.core) < 2 or phrase.is_quality or topic.determiner != "the"):
         return None
     return None if phrase.determiner in ("a", "an") or scene.kinds.of(phrase) == "quality" else phrase
@@ -117,6 +125,9 @@ def description_claims(said: Utterance, subject: Entity) -> list[Claim]:
         return []
     first = clause.arguments[0]
     phrase = first.phrase
+    if clause.fragment and first.preposition == "as" and "I" in said.sentence.split() and not REMINISCES.search(said.sentence):
+        is_trade = scene.kinds.of(phrase, sure=True) == "occupation"  # "As a nurse, I ..."
+        return said.claim(subject, Slot("occupation"), Entity(phrase.text, "occupation")) if is_trade else []
     if first.preposition is not None:
         return _position_claims(said, subject, first)
     if phrase.pronoun or phrase.is_time:
@@ -150,6 +161,8 @@ def _role_claims(said: Utterance, subject: Entity, role: Phrase) -> list[Claim]:
     """As in "Ana is my sister", "Lima is the capital of Peru" and "Porto is home"."""
     scene = said.scene
     named = scene.vocabulary.slot(role)
+    if role.owner is None and (held := scene.slot(scene.home, role)).exclusive and scene.values(scene.home.name, held.predicate):
+        return said.claim(scene.home, held, subject) if subject != scene.speaker and role.determiner in (None, "the") else []
     if role.owner is None and (named.exclusive is not None or role.determiner not in (None, "the")):
         return []
     if role.owner is None and (named.predicate == "occupation" or named.object_type == "person" or subject == scene.speaker):
@@ -199,7 +212,7 @@ def _position_claims(said: Utterance, subject: Entity, argument: Argument) -> li
         return said.claim(subject, Slot("takes"), scene.value(phrase, kind))
     if predicate is None or (scene.kinds.is_common_noun(phrase) and len(phrase.core) == 1):
         return []
-    if kind in ("diet", "team") or (scene.kinds.is_a(kind, "software") and phrase.is_bare):
+    if kind in ("diet", "team", "carrier") or (scene.kinds.is_a(kind, "software") and phrase.is_bare):
         return said.claim(subject, Slot(predicate.name), scene.value(phrase, kind))
     return []
 
@@ -216,16 +229,16 @@ def looks_like_name(scene: Scene, phrase: Phrase) -> bool:
     return kind == "person" or (kind is None and not phrase.is_quality)
 
 
-def place_named(scene: Scene, arguments: list[Argument]) -> Phrase | None:
-    """The town in "Leeds", and in "a small flat in Leeds"."""
+def place_named(scene: Scene, arguments: list[Argument], *, certain: bool = False) -> Phrase | None:
+    """The town in "Leeds", and in "a small flat in Leeds". `certain`: the verb leaves no doubt that a name is one."""
     for index, each in enumerate(arguments[:2]):
         phrase = each.phrase
         if phrase.pronoun or phrase.is_time or phrase.owner or (index and each.preposition not in lexicon.NEAR):
             continue
-        if phrase.is_name and scene.kinds.of(phrase, sure=True) in (None, "place", "person", "school", "language"):
+        if phrase.is_name and (certain or scene.kinds.of(phrase, sure=True) in (None, "place", "person", "school", "language")):
             return phrase
         if phrase.is_bare and not scene.kinds.is_common_noun(phrase) and scene.kinds.fits(phrase, "place"):
             return phrase
-        if phrase.is_bare and scene.is_caseless and scene.kinds.of(phrase) is None:
+        if phrase.is_bare and scene.is_caseless and scene.kinds.of(phrase, sure=certain) in (None, "person"):
             return phrase
     return None

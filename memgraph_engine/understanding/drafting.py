@@ -115,6 +115,8 @@ def _stands_alone(scene: Scene, passage: Passage) -> bool:
     subject = clause.subject
     if clause.mood is not Mood.FACT or clause.tense is not Tense.PRESENT or clause.fragment or subject is None:
         return False
+    if any(scene.claims_naming(each.phrase) for each in clause.arguments if each.phrase.is_name):
+        return False
     if any(each.phrase.pronoun or each.phrase.determiner in ("the", "this", "that") for each in clause.arguments):
         return False
     is_personal = subject.pronoun in ("i", "we") or (subject.owner is not None and subject.owner.is_speaker)
@@ -143,7 +145,7 @@ def _draft(scene: Scene, group: Sequence[Passage], text: str, span: tuple[int, i
     main = _settled([claim for passage in group for claim in passage.claims])
     objects = {name_key(claim.object or "") for claim in main}
     loose = [claim for passage in group for claim in passage.loose_claims if name_key(claim.object or "") not in objects]
-    if scene.message.speaker is not None or len(text.split()) > SHORT_MESSAGE_WORDS:
+    if scene.is_dialogue or len(text.split()) > SHORT_MESSAGE_WORDS:
         loose = [claim for claim in loose if scene.is_name(claim.object or "")]
     roles = [claim for passage in group for claim in passage.roles]
     # Beside a claim that is understood, the verbs of a comment are not worth an edge. Only the first leads a fact.

@@ -51,7 +51,7 @@ class LocalExtractor:
         if message.role == "assistant" and message.speaker is None:
             return self._extract_reply(message, prose)
         scene, passages = self._read(message, background, prose)
-        verdict = judge(passages, scene.classify, between_people=message.speaker is not None)
+        verdict = judge(passages, scene.classify, between_people=scene.is_dialogue)
         if verdict.quality < self._settings.quality_floor:
             return _dropped(message, verdict.rule)
         return Extraction(tuple(drafts_of(scene, passages, verdict.quality)), tuple(_machine_text(message.text, prose)))
@@ -89,11 +89,11 @@ class LocalExtractor:
     @cached_property
     def _knowledge(self) -> WordKnowledge:
         vocabulary = self._vocabulary
-        dictionary = Dictionary(load_parser(self._settings).dictionary, vocabulary.common_words)
+        dictionary = Dictionary(load_parser(self._settings).word_lists, vocabulary.common_words, vocabulary.keywords)
         return WordKnowledge(dictionary, vocabulary.verb_forms, vocabulary.frames)
 
     def _segments(self, text: str, prose: list[Span]) -> list[Segment]:
-        return list(Segmenter(self._vocabulary.roles, self._vocabulary.openers).split(text, prose))
+        return list(Segmenter(self._vocabulary.roles, self._vocabulary.openers, self._knowledge.dictionary.corrected).split(text, prose))
 
     def _tag(self, texts: Sequence[str]) -> dict[str, list[Word]]:
         distinct = list(dict.fromkeys(texts))

@@ -6,7 +6,7 @@ The sentence classifier says which slot the message is about, and a phrase of th
 from collections.abc import Sequence
 
 from memgraph_engine.rules.claims import Claim, Stance
-from memgraph_engine.understanding.candidates import Candidate, is_about_someone_else
+from memgraph_engine.understanding.candidates import Candidate, is_about_someone_else, is_own_named_thing
 from memgraph_engine.understanding.classifier import CHATTER, FACT
 from memgraph_engine.understanding.clauses import Tense
 from memgraph_engine.understanding.scene import Entity, Scene
@@ -15,6 +15,7 @@ from memgraph_engine.understanding.topics import topic_words
 from memgraph_engine.understanding.vocabulary import Slot
 
 _ON_TOPIC = 0.17
+_SOUNDS_LIKE_NEWS = 0.4
 _SURE = 1.45
 _DOUBTFUL = 1.2
 _LEADS_TO_A_NAME = ("at", "in", "to", "on", "with", "under")
@@ -23,8 +24,11 @@ DEBUG = None
 
 def implied_claims(scene: Scene, candidates: Sequence[Candidate]) -> tuple[int, list[Claim]] | None:
     """The segment that names the new value, and the claim."""
+    for each in candidates:
+        if claims := _possession_claims(scene, each):
+            return each.segment, claims
     fresh = [each for each in candidates if _could_be_new(scene, each)]
-    if not fresh:
+    if not fresh or (scene.is_dialogue and not CHANGES.search(scene.message.text)):
         return None
     scores = scene.classify()
     predicates = scene.vocabulary.ontology.predicates
@@ -46,9 +50,23 @@ def implied_claims(scene: Scene, candidates: Sequence[Candidate]) -> tuple[int, 
     return None
 
 
+def _possession_claims(scene: Scene, candidate: Candidate) -> list[Claim]:
+    """Whoever says "my Pixel 8", even in a question, has one. They may have another too, unless there are more signs."""
+    phrase = candidate.phrase
+    if not is_own_named_thing(phrase) or scene.was_known(phrase):
+        return []
+    kind = scene.kinds.among(phrase, ["device", "vehicle"], sure=True)
+    if (predicate := scene.vocabulary.slot_for_type(kind)) is None:
+        return []
+    scores = scene.classify()
+    is_news = phrase.has("new") or 1 - scores[CHATTER] - scores[FACT] >= _SOUNDS_LIKE_NEWS
+    stance = Stance.HOLDS if is_news or not scene.values(scene.speaker.name, predicate.name) else Stance.DOUBTFUL
+    return candidate.said.claim(scene.speaker, Slot(predicate.name), Entity(phrase.text, kind), stance)
+
+
 def _could_be_new(scene: Scene, candidate: Candidate) -> bool:
     phrase = candidate.phrase
-    if phrase.is_time or phrase.is_amount or (candidate.said.clause.fragment and scene.message.speaker):
+    if phrase.is_time or phrase.is_amount or (candidate.said.clause.fragment and scene.is_dialogue):
         return False
     if not (phrase.is_name or phrase.called or scene.kinds.listed(phrase) in ("occupation", "diet") or scene.is_caseless):
         return False
@@ -77,12 +95,22 @@ def _suitability(scene: Scene, candidate: Candidate, kind: str) -> float:
 def _is_incidental(candidate: Candidate, kind: str) -> bool:
     """It is where somebody came from, whom they were with, or where another's things are."""
     clause = candidate.said.clause
+    if candidate.preposition == "near" or (kind == "place" and candidate.phrase is not clause.subject and _is_a_venue(candidate)):
+        return True
     if candidate.preposition == "from" and kind in ("place", "person"):
         return True
     if candidate.preposition == "with" and clause.tense is Tense.PAST and kind == "person":
         return True
     owners = (each.phrase.owner for each in clause.arguments if each.phrase.owner is not None)
     return kind == "place" and any(not owner.is_speaker for owner in owners)
+
+
+def _is_a_venue(candidate: Candidate) -> bool:
+    """As in "our office in Lille": the place is that of something that is not a home."""
+    clause = candidate.said.clause
+    if clause.subject is None or not any(each.phrase is candidate.phrase for each in clause.fronted):
+        return False
+    return candidate.said.scene.kinds.listed(clause.subject) == "organization"
 
 
 def _holder(scene: Scene, candidate: Candidate, predicate: str) -> Entity | None:

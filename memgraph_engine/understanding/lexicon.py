@@ -39,8 +39,11 @@ ADVERBS = _set(
     very so quite rather pretty well yet soon later ago once only even almost maybe perhaps please anyway though else
     currently nowadays forever together alone abroad btw fyi lol lmao haha fr tbh imo ngl"""
 )
+INTERJECTIONS = _set(
+    "wow whoa woah oof ugh yay yep yup yeah yes nope nah hey hi hello hiya oh ah aw aww hmm oops whoops omg congrats thanks"
+)
 SLANG = _set(
-    """omg idk nvm thx ty brb gtg lgtm ugh yep yup nope nah hmm yay wow hey hiya oops whoops kinda sorta lowkey legit
+    """idk nvm thx ty brb gtg lgtm kinda sorta lowkey legit
     wk wks hr hrs min mins yr yrs bday info etc config prod dev repo apps emoji podcast selfie everyone others"""
 )
 NUMBERS = _set(
@@ -77,7 +80,7 @@ SWITCHING = _set(
 ENDING = _set(
     """quit leave stop drop sell cancel ditch uninstall dump abandon retire resign scrap forget return remove give_up
     give_away break_up split_up divorce move_out drop_out rid decommission shut_down discontinue graduate fire lay
-    total deprecate"""
+    total deprecate finish emigrate pack_in"""
 )
 STATIVE = _set(
     """be have live reside work use drive ride run own keep study teach report play like love enjoy hate prefer speak

@@ -140,10 +140,10 @@ def _run_end(words: Sequence[Word], start: int) -> int:
         word, following = words[index], words[index + 1] if index + 1 < len(words) else None
         if index > start:
             previous = words[index - 1]
-            counts_time = word.part is Part.NUMBER and following is not None and _is_time_noun(following)
+            counts_time = word.part is Part.NUMBER and following is not None and _is_time_noun(following) and following.lower not in _TIME_OPENERS
             after_name = previous.part is Part.NAME and previous.text.istitle() and word.part is Part.ADJECTIVE
             after_year = _YEAR.fullmatch(previous.lower) and index > 1 and words[index - 2].lower in ("in", "since", "until")
-            if after_name or after_year:
+            if after_name or after_year or (previous.lower == "due" and word.lower != "date"):
                 break
             if word.lower in _TIME_OPENERS or (counts_time and not _is_time_noun(previous)):
                 break

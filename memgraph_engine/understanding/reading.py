@@ -68,8 +68,9 @@ def read(
         index, claims = found
         passages[index].claims += claims
     for passage in passages if scene.renamed else ():
-        passage.claims = [replace(c, object=scene.renamed.get(c.object or "", c.object)) for c in passage.claims]
-        passage.loose_claims = [replace(c, subject=scene.renamed.get(c.subject, c.subject)) for c in passage.loose_claims]
+        passage.claims = [_renamed(scene, claim) for claim in passage.claims]
+        passage.loose_claims = [_renamed(scene, claim) for claim in passage.loose_claims]
+        passage.roles = [_renamed(scene, claim) for claim in passage.roles]
     return passages
 
 
@@ -90,6 +91,11 @@ def _unstated(scene: Scene, heard: list[tuple[int, Utterance]], stated: list[Cla
     if (revised and revised[1] and revised[1][0].stance is not Stance.DOUBTFUL) or fills or recalls:
         return revised
     return implied_claims(scene, candidates) or revised
+
+
+def _renamed(scene: Scene, claim: Claim) -> Claim:
+    names = scene.renamed
+    return replace(claim, subject=names.get(claim.subject, claim.subject), object=names.get(claim.object or "", claim.object))
 
 
 def _wording(scene: Scene, passage: Passage) -> str:

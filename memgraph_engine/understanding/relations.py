@@ -1,5 +1,7 @@
 """Claims from one clause, by the ontology's verbs and the types of their objects."""
 
+import re
+
 from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.ontology import Predicate
 from memgraph_engine.rules.words import terms
@@ -14,7 +16,7 @@ from memgraph_engine.understanding.copulas import (
     schedule_claims,
 )
 from memgraph_engine.understanding.phrases import Phrase
-from memgraph_engine.understanding.scene import Entity
+from memgraph_engine.understanding.scene import Entity, placeholder
 from memgraph_engine.understanding.stances import CHANGES, Utterance, ending
 from memgraph_engine.understanding.tagging import Part
 from memgraph_engine.understanding.vocabulary import Slot
@@ -172,13 +174,19 @@ def _frames(said: Utterance) -> list[tuple[str, str | None]]:
     """Each way to look the verb up, with the preposition that leads to the object."""
     clause = said.clause
     prepositions = dict.fromkeys(each.preposition for each in clause.arguments if not each.phrase.is_time)
-    verbs = dict.fromkeys([clause.verb, clause.verb.split()[0]])
+    verbs = dict.fromkeys(["employ"] if _starts_a_job(said) else [clause.verb, clause.verb.split()[0]])
     frames: list[tuple[str, str | None]] = []
-    if None not in prepositions or clause.verb in _TRANSITIVE_FRAMES or clause.verb == "start":
+    if None not in prepositions or clause.verb in _TRANSITIVE_FRAMES or _starts_a_job(said):
         frames += [(f"{verb} {each}", each) for verb in verbs for each in prepositions if each]
-    elif "as" in prepositions:
+    elif "as" in prepositions and clause.verb == "join":
         frames.append(("work as", "as"))
     return [(clause.verb, None), *frames] if None in prepositions else frames
+
+
+def _starts_a_job(said: Utterance) -> bool:
+    direct = said.clause.after(None)
+    takes_up = said.clause.verb in ("start", "get", "land", "take", "accept", "have")
+    return takes_up and direct is not None and direct.head.lower in ("job", "role", "position", "work", "gig", "internship")
 
 
 def _purpose_claims(said: Utterance, subject: Entity) -> list[Claim]:
@@ -258,6 +266,9 @@ def _kin_claims(said: Utterance, subject: Entity, phrases: list[Phrase]) -> list
         if slot.object_type == "animal" or (slot.object_type == "person" and phrase.called):
             value = said.scene.value(phrase, slot.object_type)
             claims += said.claim(subject, slot, value)
+        elif said.scene.vocabulary.is_under(slot.predicate, "relative") and phrase.determiner in ("a", "an"):
+            if not said.scene.values(subject.name, slot.predicate):
+                claims += said.claim(subject, slot, Entity(placeholder(subject.name, slot.predicate), "person"))
     return claims
 
 
@@ -280,6 +291,8 @@ def _frame_claims(said: Utterance, subject: Entity, *, names_only: bool = False)
 
 def _fill(said: Utterance, subject: Entity, predicate: Predicate, phrases: list[Phrase]) -> list[Claim]:
     scene, kind = said.scene, predicate.object_type
+    if said.clause.verb == "go" and said.clause.tense is not Tense.PRESENT:
+        return []  # "I went to" tells of a visit.
     if predicate.subject_type == "person" and subject.type is None:
         subject = Entity(subject.name, "person")
     if predicate.subject_type == "person" and subject.type not in ("person", "animal"):
@@ -289,11 +302,11 @@ def _fill(said: Utterance, subject: Entity, predicate: Predicate, phrases: list[
             return said.claim(scene.value(owned[0]) or subject, Slot("owner"), Entity(subject.name, "person"))
     if kind == "place" and phrases:
         start = next(index for index, each in enumerate(said.clause.arguments) if each.phrase is phrases[0])
-        place = place_named(scene, said.clause.arguments[start:])
+        place = place_named(scene, said.clause.arguments[start:], certain=said.clause.verb in ("live", "reside", "base", "relocate"))
         phrases = [place, *phrases[1:]] if place else []
     elif predicate.name == "owns" and said.clause.verb != "own":
         has_source = any(each.preposition in ("from", "at") for each in said.clause.arguments)
-        phrases = [each for each in phrases if (each.called or each.head.part is Part.NAME) and not has_source]
+        phrases = [each for each in phrases if (each.called or each.head.part is Part.NAME) and not (has_source or each.owner)]
     else:
         phrases = [phrase for phrase in phrases if _suits(said, predicate, phrase)]
     claims: list[Claim] = []
@@ -322,7 +335,7 @@ def _suits(said: Utterance, predicate: Predicate, phrase: Phrase) -> bool:
         return kind in ("activity", "project") or scene.kinds.fits(phrase, kind)
     if kind == "occupation":
         return said.clause.verb != "be" and scene.kinds.admits(phrase, kind)
-    if said.clause.verb in ("work", "employ", "hire") and kind == "organization":
+    if (said.clause.verb in ("work", "employ", "hire") or _starts_a_job(said)) and kind == "organization":
         if said.clause.after("in") is phrase:
             return scene.kinds.fits(phrase, kind)
         return phrase.is_name or not (phrase.is_plural or phrase.has("home") or scene.kinds.listed(phrase) == "thing")
@@ -333,11 +346,11 @@ def _suits(said: Utterance, predicate: Predicate, phrase: Phrase) -> bool:
         return at_work and (scene.kinds.fits(phrase, kind) or (phrase.is_bare and scene.kinds.admits(phrase, kind)))
     if scene.kinds.fits(phrase, kind):
         return not scene.kinds.is_common_noun(phrase) or kind == "organization" or phrase.determiner in ("a", "an")
-    if phrase.is_name and said.clause.verb in lexicon.STATIVE:
+    if phrase.is_name and said.clause.verb in lexicon.STATIVE and said.clause.verb != "go":
         return not scene.kinds.is_a(scene.kinds.of(phrase, sure=True), "place") and (
             phrase.determiner in ("a", "an") or scene.kinds.admits(phrase, kind)
         )
-    return (phrase.is_name or phrase.is_bare) and scene.kinds.of(phrase) is None
+    return (phrase.is_name or phrase.is_bare) and scene.kinds.of(phrase) is None and said.clause.verb != "go"
 
 
 def _verb_claims(said: Utterance, subject: Entity) -> list[Claim]:
@@ -353,19 +366,30 @@ def _verb_claims(said: Utterance, subject: Entity) -> list[Claim]:
             return claims
     figures = [each for each in clause.arguments if each.phrase.is_amount and not each.phrase.is_year]
     names = [each for each in objects if each.phrase.is_name or each.phrase.called]
-    chosen = next(iter(names or figures or objects), None)
+    unmarked = [each for each in objects if scene.is_caseless and each.preposition and each.phrase.is_bare and not each.phrase.is_plural]
+    chosen = next(iter(names or figures or unmarked or objects), None)
     if chosen is None or chosen.phrase.is_quality:
         return []
     if said.stance is Stance.NEGATED:
         held = scene.claims_naming(chosen.phrase, subject)
-        return [ending(claim) for claim in held if CHANGES.search(said.segment) or clause.verb in claim.predicate]
+        return [ending(claim) for claim in held if CHANGES.search(said.segment) or terms(clause.verb)[:1] == terms(claim.predicate)[:1]]
     happened = clause.tense in (Tense.PAST, Tense.PERFECT) and not clause.begins
     if happened and not names:
         return []
     # The topic goes into the predicate, so that "buy bread from" and "buy wine from" are apart.
     topic = next((each.phrase.text for each in objects if each is not chosen and each.preposition in (None, "for") and not each.phrase.is_name), "")
-    verb = clause.written if happened or clause.passive else clause.verb
-    predicate = scene.vocabulary.ontology.canonical(f"{verb} {topic} {chosen.preposition or ''}")
-    if predicate in scene.vocabulary.ontology.predicates:
+    ontology = scene.vocabulary.ontology
+    verbs = [clause.written] if happened or clause.passive else [_third_person(clause.verb), clause.verb]
+    wordings = (ontology.canonical(f"{verb} {topic} {chosen.preposition or ''}") for verb in verbs)
+    if (predicate := next((each for each in wordings if each not in ontology.predicates), None)) is None:
         return []
     return said.claim(subject, Slot(predicate), scene.value(chosen.phrase), Stance.HOLDS if said.stance is Stance.CHANGED else None)
+
+
+def _third_person(verb: str) -> str:
+    first, space, particle = verb.partition(" ")
+    if first == "have":
+        return f"has{space}{particle}"
+    if re.search(r"[^aeiou]y$", first):
+        return f"{first[:-1]}ies{space}{particle}"
+    return f"{first}{'es' if first.endswith(('s', 'x', 'ch', 'sh', 'o')) else 's'}{space}{particle}"

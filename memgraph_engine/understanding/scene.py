@@ -52,6 +52,8 @@ class Scene:
         self.same_as: list[tuple[str, str]] = []
         self.renamed: dict[str, str] = {}
         self.listeners = {name_key(each.speaker) for each in background.recent if each.speaker}
+        self.is_dialogue = message.speaker is not None and bool(self.listeners - {name_key(message.speaker)})
+        """People are talking to each other, and much of what they say is about the other."""
         self._entities: dict[str, Entity] = {}
         self._in_mind: list[Entity] = []
         last_said = next((each for each in reversed(background.recent) if each.role == "user"), None)
@@ -99,14 +101,18 @@ class Scene:
         if claim.stance in AFFIRMING and claim.object:
             self._name_placeholder(claim)
             self._note(claim, in_mind=True)
+            if claim.object_type in ("person", "animal") and not self.is_name(claim.object.split("'s ")[-1]):
+                self._in_mind.append(Entity(claim.object, claim.object_type))  # Its name may be about to follow.
             self.known.append(KnownClaim(claim, self.message.text, self.message.said_at))
 
     def give_name(self, entity: Entity, name: str) -> bool:
         """Name what was so far only "a puppy" or "my sister". False if it has a name already."""
-        if entity.name.startswith("my ") or "'s " in entity.name:
-            self.same_as.append((entity.name, name))
-        elif any(known.text == self.message.text and known.claim.object == entity.name for known in self.known) and entity.name.islower():
+        is_placeholder = entity.name.startswith("my ") or "'s " in entity.name
+        is_new = all(known.claim.object != entity.name for known in self.earlier)
+        if is_new and (is_placeholder or not self.is_name(entity.name)):
             self.renamed[entity.name] = name
+        elif is_placeholder:
+            self.same_as.append((entity.name, name))
         else:
             return False
         return True
@@ -212,6 +218,8 @@ class Scene:
     def _introduce(self, phrase: Phrase, name: str) -> Entity:
         """As in "my sister Ana" and "Aunt Pippa"."""
         slot = self.vocabulary.slot(phrase)
+        if slot.exclusive and slot.object_type != "person":
+            slot = replace(slot, exclusive=False)  # "my film Tide" need not be my only film.
         entity = self._find(name) or Entity(name, slot.object_type or self.kinds.listed(phrase))
         is_title = phrase.is_bare and len(phrase.words) == 1 and self.vocabulary.is_under(slot.predicate, "relative")
         owner = self.speaker if is_title else self.owner_of(phrase) if phrase.owner else None
@@ -239,7 +247,7 @@ class Scene:
                 return None
         if len(names) == 1:
             return Entity(names.pop(), slot.object_type)
-        entity = Entity(_placeholder(owner.name, slot.predicate), slot.object_type)
+        entity = Entity(placeholder(owner.name, slot.predicate), slot.object_type)
         if entity.name not in names:
             self._say_in_passing(owner, slot, entity, incidental=True)
         return entity
@@ -252,10 +260,10 @@ class Scene:
         self.learn(claim)
 
     def _name_placeholder(self, claim: Claim) -> None:
-        placeholder = _placeholder(claim.subject, claim.predicate)
+        unnamed = placeholder(claim.subject, claim.predicate)
         held = {each.object for each in self.values(claim.subject, claim.predicate)}
-        if claim.object and claim.object != placeholder and held == {placeholder} and claim.stance is Stance.HOLDS:
-            self.same_as.append((placeholder, claim.object))
+        if claim.object and claim.object != unnamed and held == {unnamed} and claim.stance is Stance.HOLDS:
+            self.same_as.append((unnamed, claim.object))
 
     def _find(self, name: str) -> Entity | None:
         key = name_key(name)
@@ -281,6 +289,6 @@ class Scene:
         return bool(said.intersection(terms(f"{claim.subject} {claim.object}")))
 
 
-def _placeholder(owner: str, predicate: str) -> str:
+def placeholder(owner: str, predicate: str) -> str:
     role = predicate.replace("_", " ")
     return f"my {role}" if owner == SELF else f"{owner}'s {role}"

@@ -1,7 +1,7 @@
 """A message cut into clause-sized segments of prose, each respelt as plain English for the tagger."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
 from memgraph_engine.understanding import lexicon
@@ -43,6 +43,7 @@ _DISCOURSE_LABEL = re.compile(
 )
 _THE_USER = re.compile(r"^(?:the )?user('s)?(?= (?!(?:table|service|id|model|accounts?|data|interface)\b))", re.I)
 _WORD = re.compile(r"(?<![\w'./@-])(?:w/|@|->|→|[A-Za-z']+)(?![\w/@-]|\.\w)")
+_MAX_RESPELT_CHARS = 400
 _MAX_LABEL_WORDS = 3
 _MAX_VALUE_WORDS = 7
 
@@ -75,10 +76,11 @@ def _is_machine_text(line: str) -> bool:
 
 
 class Segmenter:
-    def __init__(self, nouns: Container[str], verbs: Container[str]) -> None:
+    def __init__(self, nouns: Container[str], verbs: Container[str], corrected: Callable[[str], str]) -> None:
         """`nouns` name roles; `verbs` open a statement that has dropped its subject, alone or with the next word."""
         self._nouns = nouns
         self._verbs = verbs
+        self._corrected = corrected
 
     def split(self, text: str, prose: list[Span]) -> Iterator[Segment]:
         for number, (start, end) in enumerate(sentence_spans(text, prose)):
@@ -127,7 +129,7 @@ class Segmenter:
     def _respell(self, piece: str) -> tuple[str, str]:
         plain = " ".join(piece.replace("’", "'").replace("`", "").replace("**", "").split())
         plain = _WORD.sub(_spell_out, plain.encode(errors="replace").decode()).rstrip(".!?…)] ")
-        link = ""
+        plain, link = self._corrected(plain[:_MAX_RESPELT_CHARS]) + plain[_MAX_RESPELT_CHARS:], ""
         while (lead := _LEAD_IN.match(plain)) and lead.end() < len(plain):
             link, plain = (lead[1] or link).lower(), plain[lead.end() :]
         label, colon, value = plain.partition(": ")
@@ -135,7 +137,7 @@ class Segmenter:
             owned = label.split()[0].lower() in ("my", "our", "the") or "'s" in label
             return f"{label if owned else 'my ' + label.lower()} is {value}", link
         plain = _THE_USER.sub(lambda user: "my" if user[1] else "I", plain)
-        plain = re.sub(r"^its (?!\w+ (?:is|was)\b)", "it's ", plain)
+        plain = re.sub(r"^its (?!\w+ (?:is|was)\b)|\bits (?=(?:a|an|the|not|\w+ (?:that|who))\b)", "it's ", plain)
         return plain, link
 
     def _with_subject(self, plain: str) -> str:
@@ -148,7 +150,7 @@ class Segmenter:
         if first in lexicon.IRREGULAR_PASTS or first in ("am", "can't", "have", "has", "is"):
             asks = len(opening) > 1 and opening[1] in lexicon.SUBJECT_PRONOUNS and first in ("did", "was", "have", "is")
             return plain if asks else ("I've " if first.endswith(("en", "one")) else "I ") + lowered
-        if len(opening) == 1:
+        if len(opening) == 1 or (first.endswith("ing") and {"is", "was", "has", "helps", "makes", "can"} & set(opening)):
             return plain
         if re.fullmatch(r"[a-z-]{2,}[^e]ed|used|dyed", first) and not re.fullmatch(r"\w+(?:[^s]s|ed)", opening[1]):
             return "I " + lowered

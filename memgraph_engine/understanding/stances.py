@@ -98,6 +98,8 @@ class Utterance:
         if stance is Stance.PAST and not single and inferred and self.clause.tense is not Tense.FORMER:
             return []  # "I loved that film" tells of an occasion, not of something that has ended.
         rivals = [each for each in self.scene.values(subject.name, predicate) if each.object != value.name]
+        if stance is Stance.PAST and exclusive and not rivals and not REMINISCES.search(self.sentence):
+            return []
         if single and rivals and stance in (Stance.HOLDS, Stance.CHANGED):
             if ADDS.search(self.segment):
                 wider = (name for name in ontology.ancestors(predicate) if not ontology.is_exclusive(name))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 _PRODUCT_NAME = re.compile(r".*(?:[a-z][A-Z]|[A-Za-z]-?\d|[a-z]\.[a-z]{2}|[A-Za-z][+#]).*")
-_CONTRACTIONS = {"'m": "be", "'re": "be", "'ve": "have", "'d": "would", "'ll": "will", "wo": "will", "ca": "can"}
+_ODD_FORMS = {"'m": "be", "'re": "be", "'ve": "have", "'d": "would", "'ll": "will", "wo": "will", "ca": "can", "'s": "be", "ai": "be", "does": "do", "doing": "do", "being": "be", "singing": "sing"}
 
 
 class Part(Enum):
@@ -81,12 +81,22 @@ def tagged_words(doc: "Doc", knowledge: WordKnowledge) -> list[Word]:
             named = last.text[0].isupper() and len(words) > 1
             last.part = Part.NAME if named else Part.NUMBER if last.part is Part.NUMBER else Part.NOUN
         else:
-            lemma = _CONTRACTIONS.get(token.lower_, token.lemma_.lower())
+            lemma = _lemma(token, knowledge.dictionary)
             lower = "not" if token.lower_ == "n't" else token.lower_
             words.append(Word(token.text, lower, lemma, token.tag_, _part(token, lower), token.whitespace_))
     _mark_names(words, knowledge)
     _repair(words, knowledge)
     return words
+
+
+def _lemma(token: "Token", dictionary: Dictionary) -> str:
+    word, tag = token.lower_, token.tag_
+    if word in _ODD_FORMS:
+        return _ODD_FORMS[word]
+    if tag in ("NNS", "NNPS"):
+        return dictionary.base_form(word, "noun") or word.removesuffix("s")
+    is_inflected = tag in ("VBD", "VBG", "VBN", "VBZ") or word in ("am", "are") or (tag.startswith("V") and word in lexicon.IRREGULAR_PASTS)
+    return (dictionary.base_form(word, "verb") or word) if is_inflected else word
 
 
 def _joins(last: Word, token: "Token") -> bool:
@@ -109,6 +119,8 @@ def _part(token: "Token", lower: str) -> Part:
         return Part.NUMBER
     if not any(letter.isalnum() for letter in text):
         return Part.NAME if text == "&" else Part.OTHER
+    if lower in lexicon.INTERJECTIONS:
+        return Part.OTHER
     if (capitalised and not (text.isupper() and tag.startswith("V"))) or _PRODUCT_NAME.fullmatch(text):
         return Part.NAME
     if tag == "MD":
@@ -137,7 +149,9 @@ def _mark_names(words: list[Word], knowledge: WordKnowledge) -> None:
         elif dictionary.is_common(word.lower):
             if word.part is Part.VERB and not dictionary.can_be(word.lower, "verb"):
                 word.part = Part.NOUN
-        elif index and words[index - 1].lower in ("the", "my", "our"):
+        elif word.lower.endswith("ly") and len(word.lower) > 6:
+            word.part = Part.ADVERB
+        elif index and words[index - 1].lower in ("the", "my", "our") and not any(each.part is Part.NUMBER for each in words[index + 1 : index + 3]):
             word.part = Part.NOUN
         elif len(word.lower) > 2 and not (index and word.lower.endswith(("ed", "ing", "ly")) and word.part is not Part.NOUN):
             word.part, word.lemma = Part.NAME, word.lower
@@ -164,6 +178,9 @@ def _repair(words: list[Word], knowledge: WordKnowledge) -> None:
         if word.lower == "'s" and following and _is_participle(following, words[index + 2 : index + 3]):
             word.part, word.lemma, word.tag = Part.VERB, "have" if following.lower in ("got", "been", "left") else "be", "VBZ"
             _make_verb(following, verb_forms)
+        elif word.part is Part.POSSESSIVE and following and following.part not in (Part.NOUN, Part.NAME, Part.ADJECTIVE, Part.VERB):
+            if not any(each.part in (Part.VERB, Part.PREPOSITION) for each in words[:index]):  # "Rent's 900"
+                word.part, word.lemma, word.tag = Part.VERB, "be", "VBZ"
         previous = word
     if not any(word.part is Part.VERB for word in words):
         for word in words[1:-1]:
@@ -195,8 +212,8 @@ def _is_participle(word: Word, following: list[Word]) -> bool:
 def _looks_like_the_verb(word: Word, words: list[Word], knowledge: WordKnowledge) -> bool:
     if knowledge.verb_forms.get(word.lower, word.lower) != word.lower:
         return True
-    follows_name = word is words[1] and words[0].part is Part.NAME
-    return follows_name and word.lower.endswith(("s", "ed")) and knowledge.dictionary.can_be(word.lower, "verb")
+    agrees = word.lower.endswith(("s", "ed")) if words[0].part is Part.NAME else words[0].tag == "NNS"
+    return word is words[1] and agrees and knowledge.dictionary.can_be(word.lower, "verb")
 
 
 def _must_be_noun(before: list[Word], previous: Word, word: Word, frames: Container[str]) -> bool:
@@ -211,7 +228,7 @@ def _must_be_noun(before: list[Word], previous: Word, word: Word, frames: Contai
     if previous.part is Part.VERB and previous.lemma in ("be", "have"):
         is_base_form = word.tag in ("VB", "VBP", "VBZ") or word.lemma == word.lower
         return is_base_form and word.lower not in lexicon.IRREGULAR_PASTS and word.lower not in ("run", "set", "come", "read", "shut")
-    if word.tag == "VBZ" and previous.part is Part.NOUN and len(before) > 2 and before[-2].lemma == "be":
+    if word.tag == "VBZ" and previous.part in (Part.NOUN, Part.ADJECTIVE) and len(before) > 2 and before[-2].lemma == "be":
         return True  # The second noun of a compound.
     if previous.part is Part.PREPOSITION:
         return word.tag != "VBG"

@@ -9,7 +9,7 @@ _ROOT_LETTERS = 5
 _MAX_CHARS = 600
 _EMPTY = frozenset(
     terms(
-        """get got go goes went gone come came do done does use take took make made put keep give gave need want like
+        """gets get got go goes went gone come came do done does use take took make made put keep give gave need want like
         know think say said tell told see look help please write let thing one ones way lot bit new old first last next
         good bad nice great big little really much many more every other no not yes im ive dont cant favourite time"""
     )

@@ -39,13 +39,18 @@ class Vocabulary:
         self._animals = {*ontology.types["animal"].wordings, *ontology.types["animal"].examples}
         self._trades = {example.split()[-1].lower() for example in ontology.types["occupation"].examples}
         bearers = ("person", "animal", "project")
-        named = (noun for each in ontology.predicates.values() if each.object_type in bearers for noun in each.nouns)
-        self.roles = frozenset({noun.split()[-1].lower() for noun in named} | self._trades | self._animals)
+        named = (noun for each in ontology.predicates.values() if each.object_type in bearers or each.parent == "knows" for noun in each.nouns)
+        self.roles = frozenset({noun.split()[-1].lower() for noun in named} | self._trades | self._animals | {*ontology.types["work_of_art"].wordings, *ontology.types["project"].wordings, "tool"})
         """Nouns that a name may follow, as in "my sister Ana"."""
         listed = (text for each in ontology.types.values() for text in (*each.wordings, *each.examples) if text.islower())
         self.common_words = frozenset(word for text in (*listed, *self._nouns) for word in text.split())
-        verbs = {frame.split()[0] for frame in self.frames} | lexicon.SWITCHING | lexicon.ENDING | lexicon.STATIVE
+        verbs = {frame.split()[0] for frame in self.frames if frame.split()[0] not in ("allergic", "intolerant", "fond", "fluent", "due")} | lexicon.SWITCHING | lexicon.ENDING | lexicon.STATIVE
         self.verb_forms = {form: verb for verb in sorted(verbs - {"be", "have"}) for form in _forms(verb)}
+        self.keywords = frozenset(
+            {word for text in (*self.frames, *self._nouns) for word in text.split()}
+            | {form for form in self.verb_forms if not form[:-2].endswith(form[-4:-3] * 2) and not form[:-3].endswith(form[-5:-4] * 2)}
+            | lexicon.ADVERBS | lexicon.TIME_NOUNS | lexicon.MODALS | {"favourite", "finally", "recently"}
+        )
         self.openers = frozenset(self._openers())
         """How a statement begins when it has dropped its subject, unlike an order such as "Use tabs"."""
 
