@@ -1,4 +1,5 @@
 // Loading facts, for reads and writes alike.
+// plans: fixed
 
 // name: fact_fields
 // Everything but the embedding and the terms.
@@ -10,7 +11,7 @@
 // name: sources_of_fact
 // The tellings of `fact`, oldest first, each with the words that it came from.
 COLLECT {
-  MATCH (fact)-[source:FROM]->(turn:MemTurn)
+  MATCH (fact)-[source:FROM]->(turn)
   RETURN [turn.uid, turn.user, turn.agent, turn.run, turn.metadata, turn.said_at, turn.role, turn.speaker,
           substring(turn.text, source.start, source.end - source.start)]
   ORDER BY turn.said_at, turn.position
@@ -18,56 +19,63 @@ COLLECT {
 
 // name: facts_by_uid
 UNWIND $rows AS uid
-MATCH (fact:MemFact {uid: uid})
+MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
 RETURN fact <<fact_fields>>;
 
 // name: facts_by_id
 // Every version of each memory.
 UNWIND $rows AS id
-MATCH (fact:MemFact {id: id})
+MATCH (fact:MemFact {id: id}) USING INDEX fact:MemFact(id)
 RETURN fact <<fact_fields>>;
 
-// name: facts_by_key
-// Earlier tellings of the same statements. A key includes its owner.
-UNWIND $rows AS key
-MATCH (fact:MemFact {key: key})
-RETURN fact <<fact_fields>>;
-
-// name: facts_in_slots
-// All of a slot if it is, or ever was, exclusive; else only the values asked for.
-UNWIND $rows AS row
-WITH row, row.whole OR EXISTS { MATCH ()-[:RELATES {exclusive_slot: row.slot}]->() } AS whole
-CALL (row, whole) {
-  UNWIND CASE WHEN whole THEN [row.slot] ELSE [] END AS slot
-  MATCH ()-[edge:RELATES]->() WHERE edge.key STARTS WITH slot
-  RETURN edge.fact AS uid
-  UNION ALL
-  UNWIND CASE WHEN whole THEN [] ELSE row.keys END AS key
-  MATCH ()-[edge:RELATES {key: key}]->()
-  RETURN edge.fact AS uid
+// name: related_facts
+// Earlier tellings of the same $statements, whose keys include their owner; and the rivals in some $slots: all of a
+// slot if it is, or ever was, exclusive, and else only the values asked for.
+CALL () {
+  UNWIND $statements AS key
+  MATCH (fact:MemFact {key: key}) USING INDEX fact:MemFact(key)
+  RETURN fact
+  UNION
+  UNWIND $slots AS row
+  WITH row, row.whole OR EXISTS {
+    MATCH ()-[exclusive:RELATES {exclusive_slot: row.slot}]->() USING INDEX exclusive:RELATES(exclusive_slot)
+  } AS whole
+  CALL (row, whole) {
+    UNWIND CASE WHEN whole THEN [row.slot] ELSE [] END AS slot
+    MATCH ()-[edge:RELATES]->() USING INDEX SEEK edge:RELATES(key)
+    WHERE edge.key STARTS WITH slot
+    RETURN edge.fact AS uid
+    UNION ALL
+    UNWIND CASE WHEN whole THEN [] ELSE row.keys END AS key
+    MATCH ()-[edge:RELATES {key: key}]->() USING INDEX edge:RELATES(key)
+    RETURN edge.fact AS uid
+  }
+  MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
+  RETURN fact
 }
-WITH DISTINCT uid
-MATCH (fact:MemFact {uid: uid})
-RETURN fact <<fact_fields>>;
+RETURN fact <<fact_fields>> ORDER BY fact.sequence, fact.version;
 
 // name: sources_of_facts
 UNWIND $rows AS uid
-MATCH (fact:MemFact {uid: uid})
+MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
 RETURN uid, <<sources_of_fact>>;
 
 // name: facts_with_sources
 UNWIND $rows AS uid
-MATCH (fact:MemFact {uid: uid})
+MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
 RETURN fact <<fact_fields>>, <<sources_of_fact>>;
 
 // name: canonical_entities
 // The entity that each of these was merged into. Those that stand alone are left out.
 UNWIND $rows AS uid
-MATCH (:MemEntity {uid: uid})-[:SAME_AS*]->(entity:MemEntity)
+MATCH (alias:MemEntity {uid: uid}) USING INDEX alias:MemEntity(uid)
+MATCH (alias)-[:SAME_AS*]->(entity)
 WHERE NOT (entity)-[:SAME_AS]->()
 RETURN uid, entity.uid;
 
 // name: facts_of_entity
 // The facts that mention an entity under any of its names.
-MATCH (:MemEntity {uid: $entity})<-[:SAME_AS*0..]-(:MemEntity)<-[:MENTIONS]-(fact:MemFact)
+MATCH (entity:MemEntity {uid: $entity}) USING INDEX entity:MemEntity(uid)
+MATCH (entity)<-[:SAME_AS*0..]-()<-[:MENTIONS]-(fact)
+WHERE fact.owner = entity.owner
 RETURN DISTINCT fact.uid;

@@ -21,6 +21,10 @@ CREATE INDEX mem_entity_owner IF NOT EXISTS FOR (n:MemEntity) ON (n.owner);
 CREATE INDEX mem_predicate_owner IF NOT EXISTS FOR (n:MemPredicate) ON (n.owner);
 CREATE INDEX mem_decision_owner IF NOT EXISTS FOR (n:MemDecision) ON (n.owner, n.sequence);
 CREATE INDEX mem_held_owner IF NOT EXISTS FOR (n:MemHeld) ON (n.owner);
+CREATE INDEX mem_decision_agent IF NOT EXISTS FOR (n:MemDecision) ON (n.agent);
+CREATE INDEX mem_decision_run IF NOT EXISTS FOR (n:MemDecision) ON (n.run);
+CREATE INDEX mem_held_agent IF NOT EXISTS FOR (n:MemHeld) ON (n.agent);
+CREATE INDEX mem_held_run IF NOT EXISTS FOR (n:MemHeld) ON (n.run);
 
 // An edge by subject, relation and object, and by object and relation: a hub is never expanded whole.
 CREATE INDEX mem_edge_key IF NOT EXISTS FOR ()-[r:RELATES]-() ON (r.key);

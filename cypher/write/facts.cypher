@@ -1,150 +1,167 @@
-// One write, in the order in which its queries run.
+// One write, in the order in which its queries run. A plain add needs three of them.
+// plans: fixed
 
 // name: lock_owner
 // Setting a property takes the owner's write lock, so one owner's writes run one at a time, across processes.
 MERGE (owner:MemOwner {owner: $owner})
-  ON CREATE SET owner.last_stamp = 0, owner.sequence = 0, owner.decisions = 0
+  ON CREATE SET owner.last_stamp = 0, owner.sequence = 0, owner.decisions = 0, owner.has_merges = false
 SET owner.revision = randomUUID()
 WITH owner
-OPTIONAL MATCH (store:MemStore {uid: 'store'})
+OPTIONAL MATCH (store:MemStore {uid: 'store'}) USING INDEX store:MemStore(uid)
 RETURN owner.last_stamp AS last_stamp, owner.sequence AS sequence, owner.decisions AS decisions,
-       store <<store_fields>> AS store;
+       owner.importing AS importing, coalesce(owner.has_merges, true) AS has_merges, store <<store_fields>> AS store,
+       EXISTS {
+         MATCH (held:MemHeld {owner: $owner}) USING INDEX held:MemHeld(owner)
+       } AS has_held,
+       COLLECT {
+         UNWIND $sessions AS uid
+         MATCH (session:MemSession {uid: uid}) USING INDEX session:MemSession(uid)
+         RETURN session {.uid, .last_turn, .last_said_at, .sitting, .turns}
+       } AS sessions;
 
 // name: earlier_writes
-// What these turns gave when they were first written, so that a retry or a replay adds nothing.
+// These turns and their facts, so that a retry or a replay adds nothing.
 UNWIND $rows AS uid
-MATCH (turn:MemTurn {uid: uid})
+MATCH (turn:MemTurn {uid: uid}) USING INDEX turn:MemTurn(uid)
 RETURN turn {.uid, .attempt, .text, .said_at, .sitting, .position, facts: COLLECT {
-  MATCH (turn)<-[source:FROM]-(fact:MemFact {latest: true})
-  RETURN {uid: fact.uid, id: fact.id, text: fact.text, event: source.event, start: source.start, end: source.end}
+  MATCH (turn)<-[source:FROM]-(fact) WHERE fact.latest
+  RETURN {uid: fact.uid, id: fact.id, text: fact.text, start: source.start, end: source.end}
   ORDER BY source.start, fact.sequence
 }};
 
 // name: tombstones
 UNWIND $rows AS uid
-MATCH (tombstone:MemTombstone {uid: uid})
+MATCH (tombstone:MemTombstone {uid: uid}) USING INDEX tombstone:MemTombstone(uid)
 RETURN uid;
 
-// name: session_ends
-UNWIND $rows AS uid
-MATCH (session:MemSession {uid: uid})
-RETURN session {.uid, .last_turn, .last_said_at, .sitting, .turns};
-
-// name: save_sessions
-UNWIND $rows AS row
-MERGE (session:MemSession {uid: row.uid})
-SET session += row;
-
-// name: create_turns
-UNWIND $rows AS row
-MATCH (session:MemSession {uid: row.session})
-CREATE (session)-[:HAS_TURN]->(turn:MemTurn)
-SET turn = row.properties;
-
-// name: link_turns
-UNWIND $rows AS row
-MATCH (earlier:MemTurn {uid: row[0]}), (later:MemTurn {uid: row[1]})
-CREATE (earlier)-[:NEXT]->(later);
-
-// name: save_entities
-UNWIND $rows AS row
-MERGE (entity:MemEntity {uid: row.uid})
-  ON CREATE SET entity.owner = $owner, entity.name = row.name, entity.terms = row.terms
-SET entity.type = coalesce(entity.type, row.type);
-
-// name: create_facts
-// A new version with unchanged text takes its embedding and terms from the one that it follows.
-UNWIND $rows AS row
-OPTIONAL MATCH (original:MemFact {uid: row.like})
-CREATE (fact:MemFact)
-SET fact = row.properties, fact.terms = coalesce(row.terms, original.terms)
-WITH row, fact, coalesce(row.embedding, original.embedding) AS embedding
-CALL (fact, embedding) {
-  WITH fact, embedding WHERE embedding IS NOT NULL
-  CALL db.create.setNodeVectorProperty(fact, 'embedding', embedding)
+// name: save_turns
+CALL () {
+  UNWIND $sessions AS row
+  MERGE (session:MemSession {uid: row.uid})
+  SET session += row
 }
-WITH row, fact
-UNWIND row.entities AS uid
-MATCH (entity:MemEntity {uid: uid})
-CREATE (fact)-[:MENTIONS]->(entity);
-
-// name: update_facts
-UNWIND $rows AS row
-MATCH (fact:MemFact {uid: row.uid})
-SET fact += row;
-
-// name: create_sources
-UNWIND $rows AS row
-MATCH (fact:MemFact {uid: row.fact}), (turn:MemTurn {uid: row.turn})
-CREATE (fact)-[:FROM {start: row.start, end: row.end, dated: row.dated, event: row.event}]->(turn);
-
-// name: copy_sources
-// A new version has the sources of the one before it.
-UNWIND $rows AS row
-CALL (row) {
-  MATCH (:MemFact {uid: row[0]})-[source:FROM]->(turn:MemTurn), (version:MemFact {uid: row[1]})
-  CREATE (version)-[copy:FROM]->(turn)
-  SET copy = properties(source)
+CALL () {
+  UNWIND $turns AS row
+  MATCH (session:MemSession {uid: row.session}) USING INDEX session:MemSession(uid)
+  CREATE (session)-[:HAS_TURN]->(turn:MemTurn)
+  SET turn = row.properties
+}
+CALL () {
+  UNWIND $links AS row
+  MATCH (earlier:MemTurn {uid: row[0]}) USING INDEX earlier:MemTurn(uid)
+  MATCH (later:MemTurn {uid: row[1]}) USING INDEX later:MemTurn(uid)
+  CREATE (earlier)-[:NEXT]->(later)
 };
-
-// name: tellings_after
-// The undated tellings of a fact after some time: the value must have come back by then.
-MATCH (:MemFact {uid: $fact})-[:FROM {dated: false}]->(turn:MemTurn)
-WHERE turn.said_at > $after
-RETURN turn {.uid, .said_at, .sitting, .position} ORDER BY turn.said_at;
-
-// name: move_sources
-UNWIND $rows AS row
-MATCH (:MemFact {uid: row[0]})-[source:FROM]->(turn:MemTurn {uid: row[2]}), (target:MemFact {uid: row[1]})
-CREATE (target)-[moved:FROM]->(turn)
-SET moved = properties(source)
-DELETE source;
 
 // name: delete_edges
 UNWIND $rows AS row
-MATCH ()-[edge:RELATES {key: row.key}]->()
+MATCH ()-[edge:RELATES {key: row.key}]->() USING INDEX edge:RELATES(key)
 WHERE edge.fact = row.fact
 DELETE edge;
 
-// name: create_edges
-UNWIND $rows AS row
-MATCH (subject:MemEntity {uid: row.subject}), (object:MemEntity {uid: row.object})
-CREATE (subject)-[edge:RELATES]->(object)
-SET edge = row.properties;
+// name: save_additions
+CALL () {
+  UNWIND $entities AS row
+  MERGE (entity:MemEntity {uid: row.uid})
+    ON CREATE SET entity.owner = $owner, entity.name = row.name, entity.terms = row.terms
+  WITH row, entity WHERE row.type IS NOT NULL AND entity.type IS NULL
+  SET entity.type = row.type
+}
+CALL () {
+  // A new version with unchanged text takes its embedding and terms from the one that it follows.
+  UNWIND $facts AS row
+  OPTIONAL MATCH (original:MemFact {uid: row.like}) USING INDEX original:MemFact(uid)
+  CREATE (fact:MemFact)
+  SET fact = row.properties, fact.terms = coalesce(row.terms, original.terms)
+  WITH fact, coalesce(row.embedding, original.embedding) AS embedding WHERE embedding IS NOT NULL
+  CALL db.create.setNodeVectorProperty(fact, 'embedding', embedding)
+}
+CALL () {
+  UNWIND $mentions AS row
+  MATCH (fact:MemFact {uid: row[0]}) USING INDEX fact:MemFact(uid)
+  MATCH (entity:MemEntity {uid: row[1]}) USING INDEX entity:MemEntity(uid)
+  CREATE (fact)-[:MENTIONS]->(entity)
+}
+CALL () {
+  UNWIND $sources AS row
+  MATCH (fact:MemFact {uid: row.fact}) USING INDEX fact:MemFact(uid)
+  MATCH (turn:MemTurn {uid: row.turn}) USING INDEX turn:MemTurn(uid)
+  CREATE (fact)-[:FROM {start: row.start, end: row.end, dated: row.dated}]->(turn)
+}
+CALL () {
+  UNWIND $edges AS row
+  MATCH (subject:MemEntity {uid: row.subject}) USING INDEX subject:MemEntity(uid)
+  MATCH (object:MemEntity {uid: row.object}) USING INDEX object:MemEntity(uid)
+  CREATE (subject)-[edge:RELATES]->(object)
+  SET edge = row.properties
+}
+CALL () {
+  // The owner's vocabulary, which tells a walk which edges of a hub to look up.
+  UNWIND $predicates AS row
+  MERGE (predicate:MemPredicate {uid: row.uid})
+    ON CREATE SET predicate.owner = $owner, predicate.name = row.name, predicate.uses = 0
+  SET predicate.uses = predicate.uses + row.change
+  WITH predicate WHERE predicate.uses <= 0
+  DELETE predicate
+}
+MATCH (owner:MemOwner {owner: $owner}) USING INDEX owner:MemOwner(owner)
+SET owner += $counters;
 
-// name: update_edges
-UNWIND $rows AS row
-MATCH ()-[edge:RELATES {key: row.key}]->()
-WHERE edge.fact = row.fact AND edge.index = row.index
-SET edge += row;
-
-// name: count_predicates
-// The owner's vocabulary, which tells a walk which edges of a hub to look up.
-UNWIND $rows AS row
-MERGE (predicate:MemPredicate {uid: row.uid})
-  ON CREATE SET predicate.owner = $owner, predicate.name = row.name, predicate.uses = 0
-SET predicate.uses = predicate.uses + row.change
-WITH predicate WHERE predicate.uses <= 0
-DELETE predicate;
-
-// name: relink_facts
+// name: save_revisions
+CALL () {
+  UNWIND $facts AS row
+  MATCH (fact:MemFact {uid: row.uid}) USING INDEX fact:MemFact(uid)
+  SET fact += row
+}
+CALL () {
+  UNWIND $edges AS row
+  MATCH ()-[edge:RELATES {key: row.key}]->() USING INDEX edge:RELATES(key)
+  WHERE edge.fact = row.fact AND edge.index = row.index
+  SET edge += row
+}
 // Each fact looks after the SUPERSEDES links that point at it and the CONFLICTS_WITH links that leave it.
-UNWIND $rows AS row
-MATCH (fact:MemFact {uid: row.uid})
+UNWIND $links AS row
+MATCH (fact:MemFact {uid: row.uid}) USING INDEX fact:MemFact(uid)
 CALL (fact) { MATCH (fact)<-[link:SUPERSEDES]-() DELETE link }
 CALL (fact) { MATCH (fact)-[link:CONFLICTS_WITH]->() DELETE link }
 CALL (fact, row) {
   UNWIND row.successors AS id
-  MATCH (successor:MemFact {id: id})
+  MATCH (successor:MemFact {id: id}) USING INDEX successor:MemFact(id)
   WHERE CASE WHEN id = fact.id THEN successor.version = fact.version + 1 ELSE successor.latest END
   CREATE (successor)-[:SUPERSEDES]->(fact)
 }
 CALL (fact, row) {
   UNWIND row.conflicts AS id
-  MATCH (other:MemFact {id: id}) WHERE other.latest
+  MATCH (other:MemFact {id: id}) USING INDEX other:MemFact(id)
+  WHERE other.latest
   CREATE (fact)-[:CONFLICTS_WITH {owner: fact.owner}]->(other)
 };
 
-// name: save_owner
-MATCH (owner:MemOwner {owner: $owner})
-SET owner.last_stamp = $last_stamp, owner.sequence = $sequence, owner.decisions = $decisions;
+// name: copy_sources
+// A new version has the sources of the one before it. One at a time, as that one may be new too.
+UNWIND $rows AS row
+CALL (row) {
+  MATCH (earlier:MemFact {uid: row[0]}) USING INDEX earlier:MemFact(uid)
+  MATCH (version:MemFact {uid: row[1]}) USING INDEX version:MemFact(uid)
+  MATCH (earlier)-[source:FROM]->(turn)
+  CREATE (version)-[copy:FROM]->(turn)
+  SET copy = properties(source)
+};
+
+// name: tellings_since
+// The undated tellings of a fact from some time on, bar its first: the value must have come back by then.
+MATCH (fact:MemFact {uid: $fact}) USING INDEX fact:MemFact(uid)
+MATCH (fact)-[source:FROM]->(turn)
+WHERE NOT source.dated AND turn.said_at >= $since AND turn.uid <> fact.turn
+RETURN turn {.uid, .said_at, .sitting, .position} ORDER BY turn.said_at, turn.position;
+
+// name: move_sources
+// They leave every version of the memory, or deleting it would erase words that another now comes from.
+UNWIND $rows AS row
+MATCH (turn:MemTurn {uid: row.turn}) USING INDEX turn:MemTurn(uid)
+MATCH (target:MemFact {uid: row.target}) USING INDEX target:MemFact(uid)
+MATCH (turn)<-[source:FROM]-(origin) WHERE origin.id = row.origin
+WITH turn, target, collect(source) AS sources
+CREATE (target)-[moved:FROM]->(turn)
+SET moved = properties(head(sources))
+FOREACH (source IN sources | DELETE source);

@@ -1,8 +1,6 @@
 """Reading what the engine decided: the log, the review queue, and why something is not remembered."""
 
 import json
-from collections.abc import Mapping
-from typing import Any
 
 from rapidfuzz import fuzz
 
@@ -30,9 +28,8 @@ _REASONS = {
 
 def decisions(tx: Transaction, scope: Scope) -> list[Decision]:
     """Newest first."""
-    stored = [
-        row for owner in owners_of(tx, [scope], thorough=True) for row in tx.column("decisions_of_owner", owner=owner)
-    ]
+    owners, ids = owners_of(tx, [scope], thorough=True), scope.as_properties()
+    stored = [row for owner in owners for row in tx.column("decisions_of_owner", owner=owner, **ids)]
     return [
         Decision(
             action=row["action"],
@@ -44,7 +41,6 @@ def decisions(tx: Transaction, scope: Scope) -> list[Decision]:
             count=row["count"],
         )
         for row in sorted(stored, key=lambda row: (-row["at"], -row["sequence"]))
-        if _in_scope(row, scope)
     ]
 
 
@@ -58,8 +54,7 @@ def review_items(tx: Transaction, scope: Scope, lens: Lens) -> ReviewItems:
             at=to_iso(held["at"]),
         )
         for owner in owners_of(tx, [scope], thorough=True)
-        for held in tx.column("held_of_owner", owner=owner)
-        if _in_scope(held, scope)
+        for held in tx.column("held_of_owner", owner=owner, **scope.as_properties())
     ]
     for fact, _ in listing.conflicts(tx, lens):
         if any(edge.claim.stance is Stance.DOUBTFUL for edge in fact.statement.edges):
@@ -106,7 +101,3 @@ def _likeness(text: str, other: str | None) -> float:
     # A part of a long text counts, but a stray short word inside one does not.
     partial = fuzz.partial_ratio(one, two) - 1 if min(len(one), len(two)) >= 12 else 0
     return max(fuzz.ratio(one, two), partial)
-
-
-def _in_scope(stored: Mapping[str, Any], scope: Scope) -> bool:
-    return all(value in (None, stored[name]) for name, value in scope.as_properties().items())

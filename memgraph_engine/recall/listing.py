@@ -1,5 +1,6 @@
 """Reads that do not rank: by id, in order, along a chain, around an entity, and counts."""
 
+import sys
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -36,22 +37,32 @@ def get(tx: Transaction, memory_id: str) -> Row | None:
 
 
 def get_all(tx: Transaction, lens: Lens, *, history: bool, offset: int, top_k: int | None) -> Rows:
-    found = islice(in_order(tx, lens, history), offset, None if top_k is None else offset + top_k + 1)
+    stop = None if top_k is None else min(offset + top_k + 1, sys.maxsize)
+    found = islice(in_order(tx, lens, history, stop or _PAGE), min(offset, sys.maxsize), stop)
     rows = [to_row(seen, lens) for seen in found]
     if top_k is not None and len(rows) > top_k:
         return Rows(results=rows[:top_k], next_offset=offset + top_k)
     return Rows(results=rows)
 
 
-def in_order(tx: Transaction, lens: Lens, history: bool) -> Iterator[Seen]:
+def in_order(tx: Transaction, lens: Lens, history: bool, expected: int = _PAGE) -> Iterator[Seen]:
+    """`expected` is how many the caller will take, so that a short list does not load a whole page."""
     for view, size in views(tx, lens, history=history):
-        pages = (_page(View(tx, lens, view.owner, view.now, view.window), n, history) for n in range(0, size, _PAGE))
+        spans = _spans(size, expected)
+        pages = (_page(View(tx, lens, view.owner, view.now, view.window), *span, history) for span in spans)
         found = (seen for page in pages for seen in page)
         yield from found if lens.known_at is None else without_doubles(found, lens)
 
 
-def _page(view: View, after: int, history: bool) -> list[Seen]:
-    records = view.tx.run("facts_in_order", after=after, through=after + _PAGE, all_versions=history, **view.parameters)
+def _spans(size: int, first: int) -> Iterator[tuple[int, int]]:
+    after, length = 0, min(2 * first, _PAGE)
+    while after < size:
+        yield after, after + length
+        after, length = after + length, min(4 * length, _PAGE)
+
+
+def _page(view: View, after: int, through: int, history: bool) -> list[Seen]:
+    records = view.tx.run("facts_in_order", after=after, through=through, all_versions=history, **view.parameters)
     if not history:
         return [seen for seen in view.adopt(records) if view.holds(seen.fact)]
     last_versions = {record[0]["id"]: record for record in records}
@@ -65,12 +76,12 @@ def _belongs_to_history(view: View, fact: Fact) -> bool:
 def history(tx: Transaction, memory_id: str) -> list[HistoryEntry]:
     """Oldest first. Each entry after the first tells what it replaced."""
     chain = Neighbourhood(tx).adopt(tx.column("chain_of_memory", id=memory_id))
-    starts = {fact.id: fact.belief.interval.start for fact in chain if fact.latest}
+    starts = {fact.id: fact.belief.interval.start for fact in sorted(chain, key=lambda fact: fact.version)}
     for fact in sorted(chain, key=lambda fact: -fact.statement.sequence):  # A correction follows what it corrects.
         starts |= {wrong: min(starts[wrong], starts[fact.id]) for wrong in fact.corrects if wrong in starts}
     entries: list[HistoryEntry] = []
     for fact in sorted(chain, key=lambda fact: (starts[fact.id], fact.statement.sequence, fact.version)):
-        if fact.version == 1 or fact.edited:
+        if fact.edited or not entries or entries[-1]["memory_id"] != fact.id:
             entries.append(_history_entry(fact, entries[-1]["new_memory"] if entries else None))
     return entries
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from memgraph_engine.rules.filters import Filtered, Selection
-from memgraph_engine.rules.instants import OPEN_END, UNKNOWN_START, Instant
+from memgraph_engine.rules.instants import LATEST, OPEN_END, UNKNOWN_START, Instant, to_iso
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.statements import Interval
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact, Source
 from memgraph_engine.store.neighbourhood import Neighbourhood
 
-ALL_TIME = Interval(UNKNOWN_START - 1, OPEN_END + 1)
+ALL_TIME = Interval(2 * UNKNOWN_START, 2 * OPEN_END)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ def owners_of(tx: Transaction, anchors: Iterable[Scope], *, thorough: bool = Fal
         ids = scope.as_properties()
         owners += sorted(tx.column("owners_of_run" if scope.run_id is not None else "owners_of_agent", **ids))
         if thorough:
-            owners += tx.column("owners_without_sessions", **ids)
+            owners += sorted(tx.column("owners_without_sessions", **ids))
     return list(dict.fromkeys(owners))
 
 
@@ -73,7 +73,7 @@ class View:
             "owner": self.owner,
             "start": start,
             "end": end,
-            "known_at": OPEN_END - 1 if known_at is None else known_at,
+            "known_at": LATEST if known_at is None else known_at,
             "now": UNKNOWN_START if self.lens.show_expired else self.now,
         }
 
@@ -93,7 +93,7 @@ class View:
         facts = self.graph.adopt(record[0] for record in records)
         found = []
         for fact, (_, stored) in zip(facts, records, strict=True):
-            row = {"id": fact.id, "kind": fact.kind, "updated_at": fact.updated_at}
+            row = {"id": fact.id, "text": fact.text, "kind": fact.kind, "updated_at": fact.updated_at}
             sources = [s for s in map(Source.from_values, stored) if self._shows(s, row, fact.metadata_edits)]
             self._seen[fact.uid] = Seen(fact, sources) if sources else None
             found += [Seen(fact, sources)] if sources else []
@@ -121,6 +121,7 @@ class View:
         if selection is None or selection.whole_owner:
             return True
         extras = {"id": row["id"], "kind": row["kind"], "role": source.role, "actor_id": source.speaker}
+        extras |= {"memory_ids": row["id"], "keywords": row["text"], "timestamp": to_iso(source.said_at)}
         metadata = {**(source.metadata or {}), **(edits or {})}
         return selection.test(Filtered(source.scope, metadata, source.said_at, row["updated_at"], extras))
 

@@ -116,6 +116,8 @@ class _Compiler:
             return self._condition(name, lambda item: getattr(item.scope, name), value, _id_text)
         if name in _TIME_FIELDS:
             return self._condition(name, operator.attrgetter(name), value, lambda given: parse_instant(given, name))
+        if name == "keywords" and isinstance(value, str) and value != "*":
+            value = {"icontains": value}
         return self._condition(name, _in_metadata(name), value)
 
     def _condition(

@@ -65,6 +65,8 @@ class Statement:
     supersedes: tuple[str, ...] = ()
     coexists: tuple[str, ...] = ()
     """Ids with which a conflict was settled by keeping both."""
+    key: str = ""
+    """Equal for two tellings of the same words."""
 
     @property
     def start(self) -> Instant:

@@ -1,6 +1,5 @@
 """The timeline: from dated statements to when each one holds. docs/time.md states the rules in words."""
 
-from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -20,6 +19,8 @@ class _Value:
     edge: Edge
     start: Instant
     end: Instant
+    cut_at: Instant
+    """When a statement that names it in `supersedes` begins."""
     ended_by: set[str] = field(default_factory=set)
     conflicts: set[str] = field(default_factory=set)
 
@@ -46,14 +47,17 @@ def resolve(statements: Iterable[Statement], known_at: Instant | None = None) ->
     in its slots, and those that name it or them in `supersedes`.
     """
     believed = [statement for statement in statements if statement.is_believed(known_at)]
-    values = {s.uid: [_Value(s, edge, *s.told_interval) for edge in s.edges] for s in believed}
-    slots: dict[str, list[_Value]] = defaultdict(list)
     successors: dict[str, list[Statement]] = defaultdict(list)
     for statement in believed:
-        for value in values[statement.uid]:
-            slots[value.edge.slot].append(value)
         for target in statement.supersedes:
             successors[target].append(statement)
+    values: dict[str, list[_Value]] = {}
+    slots: dict[str, list[_Value]] = defaultdict(list)
+    for statement in believed:
+        cut_at = min((successor.start for successor in successors[statement.id]), default=OPEN_END)
+        values[statement.uid] = [_Value(statement, edge, *statement.told_interval, cut_at) for edge in statement.edges]
+        for value in values[statement.uid]:
+            slots[value.edge.slot].append(value)
 
     exclusive = {key for key, slot in slots.items() if is_exclusive([(v.statement, v.edge) for v in slot])}
     for key, slot in slots.items():
@@ -82,20 +86,44 @@ def _order_slot(slot: list[_Value], exclusive: bool) -> None:
         (value for value in slot if value.stance not in (Stance.PAST, Stance.PLANNED)),
         key=lambda value: (value.start, *_told_order(value.statement)),
     )
-    negations = [index for index, value in enumerate(live) if value.stance is Stance.NEGATED]
-    for index, value in enumerate(live):
-        # Where values accumulate, only a negation can end one.
-        anything_ends_it = exclusive or value.stance is Stance.NEGATED
-        for position in range(index + 1, len(live)) if anything_ends_it else negations[bisect(negations, index) :]:
-            later = live[position]
-            if later.start > value.end:
-                break
-            if _ends(later, value, exclusive) and not _was_told_knowing(value, later):
-                value.end_at(later.statement)
+    running: dict[str | None, list[_Value]] = {}
+    for later in live:
+        # Where values accumulate, a value meets only its own negation and that of all values.
+        meets_all = exclusive or later.edge.object is None
+        earlier = _still_running(running, list(running) if meets_all else [later.edge.object, None], later.start)
+        if repeated := [value for value in earlier if _repeats(later, value)]:
+            later.end = max(value.end for value in repeated)
+        else:
+            for value in earlier:
+                if _ends(later, value, exclusive) and not _was_told_knowing(value, later):
+                    value.end_at(later.statement)
+        running.setdefault(later.edge.object, []).append(later)
     _apply_back_dated_changes(live, exclusive)
     for value in slot:
         if value.stance is Stance.PAST:
             _place_in_the_past(value, live if exclusive else [])
+
+
+def _still_running(running: dict[str | None, list[_Value]], objects: list[str | None], at: Instant) -> list[_Value]:
+    """The values with these objects that have not ended before `at`. Those that have are dropped from `running`."""
+    found = []
+    for name in objects:
+        if kept := [value for value in running.pop(name, ()) if value.end >= at]:
+            running[name] = kept
+            found += kept
+    return found
+
+
+def _repeats(later: _Value, earlier: _Value) -> bool:
+    """Words said again, with no dates, while they held. They change nothing, whichever telling was stored first."""
+    new, old = later.statement, earlier.statement
+    return (
+        (new.told_from, new.told_to) == (None, None)
+        and new.key == old.key != ""
+        and (later.edge.object, later.stance) == (earlier.edge.object, earlier.stance)
+        and _told_order(old) < _told_order(new)
+        and later.start < min(earlier.end, earlier.cut_at)
+    )
 
 
 def _ends(later: _Value, earlier: _Value, exclusive: bool) -> bool:
@@ -113,7 +141,7 @@ def _ends(later: _Value, earlier: _Value, exclusive: bool) -> bool:
 
 def _dates_disagree(new: Statement, old: Statement) -> bool:
     if new.told_from is None:
-        return False
+        return new.start == UNKNOWN_START  # Nothing says which of two values with only an end came first.
     return new.told_from == old.told_from or (old.told_to is not None and new.told_from < old.told_to)
 
 

@@ -8,18 +8,19 @@ from typing import Any, TypeAlias, TypeVar
 
 import neo4j
 from neo4j import exceptions
-from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_random_exponential
+from tenacity import RetryCallState, Retrying, retry_if_exception, wait_random_exponential
 
 from memgraph_engine.errors import InvalidInputError, StoreError, StoreUnavailableError
 from memgraph_engine.local_server import LocalServer
 from memgraph_engine.settings import Settings
 from memgraph_engine.store import schema
-from memgraph_engine.store.queries import query
+from memgraph_engine.store.queries import bind
 
 T = TypeVar("T")
 _Login: TypeAlias = tuple[str, str, str | None]
 
 _ATTEMPTS = 4
+_ATTEMPTS_WHEN_BUSY = 12
 _CONNECT_SECONDS = 4
 _ELECTION_SECONDS = 15
 _CONNECTION_LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.DatabaseUnavailable)
@@ -34,7 +35,7 @@ class Transaction:
         self._inner = inner
 
     def run(self, query_name: str, /, **parameters: Any) -> list[neo4j.Record]:
-        return list(self._inner.run(query(query_name), parameters))
+        return list(self._inner.run(*bind(query_name, parameters)))
 
     def one(self, query_name: str, /, **parameters: Any) -> neo4j.Record:
         (record,) = self.run(query_name, **parameters)
@@ -48,7 +49,7 @@ class Transaction:
         return self.run(query_name, rows=rows, **parameters) if rows else []
 
     def stream(self, query_name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
-        return iter(self._inner.run(query(query_name), parameters))
+        return iter(self._inner.run(*bind(query_name, parameters)))
 
     def run_text(self, statement: str) -> None:
         self._inner.run(statement).consume()
@@ -117,7 +118,7 @@ class Database:
         """With a `fetch_size`, records arrive that many at a time, as they are read."""
         retrying = Retrying(
             retry=retry_if_exception(_is_passing),
-            stop=stop_after_attempt(_ATTEMPTS),
+            stop=_has_tried_enough,
             wait=wait_random_exponential(0.1, max=1),
             reraise=True,
         )
@@ -205,6 +206,12 @@ def _is_passing(error: BaseException) -> bool:
     if isinstance(error, exceptions.Neo4jError):
         return error.is_retryable() or str(error.code).endswith(_SCHEMA_RACES)
     return isinstance(error, _CONNECTION_LOST)
+
+
+def _has_tried_enough(state: RetryCallState) -> bool:
+    """A deadlock or a schema race means that someone else is getting on, so it earns more tries than a dead server."""
+    lost = state.outcome is not None and isinstance(state.outcome.exception(), _CONNECTION_LOST)
+    return state.attempt_number >= (_ATTEMPTS if lost else _ATTEMPTS_WHEN_BUSY)
 
 
 def _first_line(error: Exception) -> str:

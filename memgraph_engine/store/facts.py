@@ -20,8 +20,6 @@ class Fact:
     belief: Belief
     owner: str
     text: str
-    key: str
-    """Equal for two tellings of the same statement."""
     kind: str
     role: str
     speaker: str | None
@@ -58,6 +56,10 @@ class Fact:
     @property
     def id(self) -> str:
         return self.statement.id
+
+    @property
+    def key(self) -> str:
+        return self.statement.key
 
     @property
     def believed(self) -> bool:

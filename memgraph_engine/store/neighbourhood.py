@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from memgraph_engine.rules.instants import Instant
-from memgraph_engine.rules.statements import Belief, Statement
+from memgraph_engine.rules.statements import Belief, Edge, Statement
 from memgraph_engine.rules.timeline import resolve
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact, Source, fact_from_properties
@@ -19,7 +19,8 @@ class Neighbourhood:
         self.facts: dict[str, Fact] = {}
         self._by_id: dict[str, dict[str, Fact]] = defaultdict(dict)
         self._by_key: dict[str, dict[str, Fact]] = defaultdict(dict)
-        self._by_slot: dict[str, dict[str, Fact]] = defaultdict(dict)
+        self._by_edge: dict[str, dict[str, Fact]] = defaultdict(dict)
+        self._exclusive_slots: set[str] = set()
         self._asked: set[str] = set()
         self._whole_slots: set[str] = set()
         self._forgotten: set[str] = set()
@@ -27,6 +28,7 @@ class Neighbourhood:
     def add(self, fact: Fact) -> Fact:
         self._forgotten.discard(fact.uid)
         self.facts[fact.uid] = fact
+        self._exclusive_slots.update(edge.slot for edge in fact.statement.edges if edge.exclusive)
         for index in self._indexes(fact):
             index[fact.uid] = fact
         return fact
@@ -61,23 +63,36 @@ class Neighbourhood:
 
     def with_keys(self, keys: Iterable[str]) -> list[Fact]:
         wanted = list(dict.fromkeys(keys))
-        self._load("facts_by_key", self._not_yet_asked("key", wanted))
+        self.load_related(wanted, ())
         return [fact for key in wanted for fact in self._by_key[key].values()]
 
     def rivals(self, statements: Iterable[Statement]) -> list[Fact]:
         """The facts that share a slot with these: all of an exclusive slot, and else those with the same value."""
         edges = [edge for statement in statements for edge in statement.edges]
-        whole = {edge.slot for edge in edges if edge.exclusive or edge.object is None} - self._whole_slots
-        self._whole_slots |= whole
-        values: dict[str, list[str]] = defaultdict(list)
-        for edge in edges:
-            if edge.slot not in self._whole_slots:
-                values[edge.slot] += self._not_yet_asked("edge", [edge.key, edge.slot])
-        requests = [{"slot": slot, "whole": True, "keys": []} for slot in whole]
-        requests += [{"slot": slot, "whole": False, "keys": keys} for slot, keys in values.items() if keys]
-        self._load("facts_in_slots", requests)
-        slots = dict.fromkeys(edge.slot for edge in edges)
-        return list({uid: fact for slot in slots for uid, fact in self._by_slot[slot].items()}.values())
+        self.load_related((), edges)
+        found: dict[str, Fact] = {}
+        for slot, wanted in _by_slot(edges).items():
+            if slot in self._exclusive_slots or any(edge.exclusive or edge.object is None for edge in wanted):
+                found |= self._by_edge[f"all of {slot}"]
+            else:
+                for key in (slot, *(edge.key for edge in wanted)):
+                    found |= self._by_edge[key]
+        return list(found.values())
+
+    def load_related(self, keys: Iterable[str], edges: Sequence[Edge]) -> None:
+        """In one query, what `with_keys` and `rivals` will need."""
+        slots = []
+        for slot, wanted in _by_slot(edges).items():
+            if slot in self._whole_slots:
+                continue
+            if any(edge.exclusive or edge.object is None for edge in wanted):
+                self._whole_slots.add(slot)
+                slots.append({"slot": slot, "whole": True, "keys": []})
+            elif values := self._not_yet_asked("edge", [slot, *(edge.key for edge in wanted)]):
+                slots.append({"slot": slot, "whole": False, "keys": values})
+        statements = self._not_yet_asked("key", keys)
+        if slots or statements:
+            self.adopt(self._tx.column("related_facts", statements=statements, slots=slots))
 
     def beliefs(self, statements: Sequence[Statement], known_at: Instant | None = None) -> dict[str, Belief]:
         """Right for `statements`, which need not be stored yet. Entries for other uids may be incomplete."""
@@ -93,13 +108,20 @@ class Neighbourhood:
         return {uid: [Source.from_values(values) for values in sources] for uid, sources in records}
 
     def _indexes(self, fact: Fact) -> list[dict[str, Fact]]:
-        slots = [self._by_slot[edge.slot] for edge in fact.statement.edges]
-        return [self._by_id[fact.id], self._by_key[fact.key], *slots]
+        edges = [self._by_edge[key] for edge in fact.statement.edges for key in (edge.key, f"all of {edge.slot}")]
+        return [self._by_id[fact.id], self._by_key[fact.key], *edges]
 
-    def _not_yet_asked(self, kind: str, keys: list[str]) -> list[str]:
-        fresh = [key for key in keys if f"{kind}:{key}" not in self._asked]
+    def _not_yet_asked(self, kind: str, keys: Iterable[str]) -> list[str]:
+        fresh = [key for key in dict.fromkeys(keys) if f"{kind}:{key}" not in self._asked]
         self._asked.update(f"{kind}:{key}" for key in fresh)
         return fresh
 
     def _load(self, query_name: str, rows: list[Any]) -> None:
         self.adopt(record[0] for record in self._tx.each(query_name, rows))
+
+
+def _by_slot(edges: Iterable[Edge]) -> dict[str, list[Edge]]:
+    slots: dict[str, list[Edge]] = defaultdict(list)
+    for edge in edges:
+        slots[edge.slot].append(edge)
+    return slots

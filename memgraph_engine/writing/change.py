@@ -16,6 +16,7 @@ from memgraph_engine.store.facts import Fact, edge_rows, edge_stamps, fact_prope
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.writing.decisions import DecisionLog
 from memgraph_engine.writing.indexing import entity_rows, fact_terms
+from memgraph_engine.writing.turns import TurnWriter
 
 
 def as_told(statement: Statement) -> Belief:
@@ -33,13 +34,19 @@ class _Creation:
 class Change:
     """Creating one takes the owner's lock, which the transaction holds until it ends."""
 
-    def __init__(self, tx: Transaction, owner: str, ontology: Ontology) -> None:
+    def __init__(self, tx: Transaction, owner: str, ontology: Ontology, sessions: Iterable[str] = ()) -> None:
+        """`sessions` are the uids of those that it may append turns to."""
         self.tx, self.owner, self._ontology = tx, owner, ontology
-        locked = tx.one("lock_owner", owner=owner)
+        locked = tx.one("lock_owner", owner=owner, sessions=list(sessions))
         self._store = locked["store"]
         schema.check_version(self._store)
+        schema.check_not_reembedding(self._store)
+        schema.check_not_importing(owner, locked["importing"])
         self._last_stamp: Instant = locked["last_stamp"]
         self._sequence: int = locked["sequence"]
+        self._has_merges: bool = locked["has_merges"]
+        self.has_held: bool = locked["has_held"]
+        self.turns = TurnWriter(locked["sessions"])
         self.graph = Neighbourhood(tx)
         self.log = DecisionLog(owner, locked["decisions"], self.now())
         self._canonical: dict[str, str] = {}
@@ -52,7 +59,7 @@ class Change:
         self._stale_edges: dict[str, list[dict[str, Any]]] = {}
         self._sources: list[dict[str, Any]] = []
         self._copied_sources: list[list[str]] = []
-        self._moved_sources: list[list[str]] = []
+        self._moved_sources: list[dict[str, str]] = []
         self._predicate_uses: Counter[str] = Counter()
 
     def now(self) -> Instant:
@@ -76,9 +83,12 @@ class Change:
         """Learn in one query which of these names were merged into others."""
         fresh = list({entity_uid(self.owner, name) for name in names} - self._canonical.keys())
         self._canonical |= dict(zip(fresh, fresh, strict=True))
-        self._canonical |= {alias: entity for alias, entity in self.tx.each("canonical_entities", fresh)}  # noqa: C416
+        if self._has_merges:
+            self._canonical.update(self.tx.each("canonical_entities", fresh))
 
-    def forget_look_ups(self) -> None:
+    def note_merge(self) -> None:
+        """Two entities were merged or parted, so names may stand for others now."""
+        self._has_merges = True
         self._canonical.clear()
 
     def entity(self, name: str) -> str:
@@ -156,17 +166,11 @@ class Change:
         self.tx.each("delete_edges", [stamps for fact in facts for stamps in edge_stamps(fact)])
         self.tx.each("delete_facts", [fact.uid for fact in facts])
 
-    def add_source(self, fact: Fact, turn: str, span: tuple[int, int], *, dated: bool, event: str) -> None:
-        """`event` is what the caller was told, kept so that a retry can say the same."""
-        source = {"fact": fact.uid, "turn": turn, "start": span[0], "end": span[1], "dated": dated, "event": event}
-        self._sources.append(source)
-
-    def relabel_source(self, uid: str, event: str) -> None:
-        for source in [source for source in self._sources if source["fact"] == uid][:1]:
-            source["event"] = event
+    def add_source(self, fact: Fact, turn: str, span: tuple[int, int], *, dated: bool) -> None:
+        self._sources.append({"fact": fact.uid, "turn": turn, "start": span[0], "end": span[1], "dated": dated})
 
     def move_sources(self, origin: Fact, target: Fact, turns: list[str]) -> None:
-        self._moved_sources += [[origin.uid, target.uid, turn] for turn in turns]
+        self._moved_sources += [{"origin": origin.id, "target": target.uid, "turn": turn} for turn in turns]
 
     def settle(self) -> list[tuple[Fact, Belief]]:
         """Run the timeline over all that the changes can reach. Gives each changed fact with its earlier belief."""
@@ -191,28 +195,43 @@ class Change:
     def save(self) -> None:
         if self._unsettled:
             self.settle()
-        tx, owner = self.tx, self.owner
+        tx = self.tx
         created = [creation.fact for creation in self._created.values()]
         changed = [fact for uid, fact in self._changed.items() if uid not in self._created]
-        rewired = [fact for fact in changed if fact.uid in self._stale_edges]
-        tx.each("save_entities", entity_rows(owner, created), owner=owner)
-        tx.each("create_facts", [self._creation_row(creation) for creation in self._created.values()])
-        tx.each("update_facts", [fact_properties(fact) for fact in changed])
-        tx.each("create_sources", self._sources)
+        self.turns.save(tx)
+        tx.each("delete_edges", [stamps for stale in self._stale_edges.values() for stamps in stale])
+        self._save_additions(created, rewired=[fact for fact in changed if fact.uid in self._stale_edges])
         tx.each("copy_sources", self._copied_sources)
         tx.each("move_sources", self._moved_sources)
-        tx.each("delete_edges", [stamps for stale in self._stale_edges.values() for stamps in stale])
-        tx.each("update_edges", [s for fact in changed if fact.uid not in self._stale_edges for s in edge_stamps(fact)])
-        tx.each("create_edges", [row for fact in (*created, *rewired) for row in edge_rows(fact)])
-        uses = [
-            {"uid": digest(owner, name), "name": name, "change": n} for name, n in self._predicate_uses.items() if n
-        ]
-        tx.each("count_predicates", uses, owner=owner)
         links = [row for row in map(_link_row, created) if row["successors"] or row["conflicts"]]
-        tx.each("relink_facts", links + [_link_row(fact) for fact in changed])
-        decisions = self.log.save(tx)
-        tx.run("save_owner", owner=owner, last_stamp=self._last_stamp, sequence=self._sequence, decisions=decisions)
+        if changed or links:
+            tx.run(
+                "save_revisions",
+                facts=[fact_properties(fact) for fact in changed],
+                edges=[row for fact in changed if fact.uid not in self._stale_edges for row in edge_stamps(fact)],
+                links=links + [_link_row(fact) for fact in changed],
+            )
+        self.log.save(tx)
         self._begin()
+
+    def _save_additions(self, created: list[Fact], rewired: list[Fact]) -> None:
+        owner, uses = self.owner, self._predicate_uses
+        self.tx.run(
+            "save_additions",
+            owner=owner,
+            entities=entity_rows(owner, created),
+            facts=[self._creation_row(creation) for creation in self._created.values()],
+            mentions=[[fact.uid, uid] for fact in created for uid in {entity_uid(owner, n) for n in fact.names}],
+            sources=self._sources,
+            edges=[row for fact in (*created, *rewired) for row in edge_rows(fact)],
+            predicates=[{"uid": digest(owner, name), "name": name, "change": n} for name, n in uses.items() if n],
+            counters={
+                "last_stamp": self._last_stamp,
+                "sequence": self._sequence,
+                "decisions": self.log.count,
+                "has_merges": self._has_merges,
+            },
+        )
 
     def _creation_row(self, creation: _Creation) -> dict[str, Any]:
         fact = creation.fact
@@ -220,8 +239,7 @@ class Change:
             "properties": {name: value for name, value in fact_properties(fact).items() if value is not None},
             "embedding": creation.embedding,
             "terms": fact_terms(fact) if creation.embedding else None,
-            "like": creation.like or "",
-            "entities": list({entity_uid(self.owner, name) for name in fact.names}),
+            "like": creation.like,
         }
 
 

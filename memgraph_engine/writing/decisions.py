@@ -13,7 +13,9 @@ _EXCERPT_CHARS = 300
 
 class DecisionLog:
     def __init__(self, owner: str, logged: int, at: Instant) -> None:
-        self._owner, self._logged, self._at = owner, logged, at
+        self._owner, self._at = owner, at
+        self.count = logged
+        """Of the entries ever logged."""
         self._rows: list[dict[str, Any]] = []
 
     def add(
@@ -28,12 +30,12 @@ class DecisionLog:
         turn: str | None = None,
     ) -> None:
         """Give `text` only for what is not stored as a fact. An entry goes with the memories and the turn it names."""
-        self._logged += 1
+        self.count += 1
         self._rows.append(
             {
                 "uid": digest(scope.as_dict(), action, rule, text, memory_id, other_id),
                 "owner": self._owner,
-                "sequence": self._logged,
+                "sequence": self.count,
                 "at": self._at,
                 "action": action,
                 "rule": rule,
@@ -45,10 +47,6 @@ class DecisionLog:
             }
         )
 
-    def save(self, tx: Transaction) -> int:
-        """Gives the number of entries ever logged, for the owner's node."""
-        tx.each("log_decisions", self._rows)
-        if self._rows and self._logged > KEPT_PER_OWNER:
-            tx.run("trim_decisions", owner=self._owner, through=self._logged - KEPT_PER_OWNER)
+    def save(self, tx: Transaction) -> None:
+        tx.each("log_decisions", self._rows, owner=self._owner, through=self.count - KEPT_PER_OWNER)
         self._rows = []
-        return self._logged

@@ -14,14 +14,15 @@ def hold(change: Change, readings: Sequence[Reading]) -> None:
             continue
         telling, (reason, rule) = reading.telling, reading.held
         # Whenever it is released, it was said now. The uid is taken first, so that sending it again finds it.
-        kept = telling if telling.timestamp is not None else replace(telling, timestamp=change.now())
+        at = change.stamp()
+        kept = telling if telling.timestamp is not None else replace(telling, timestamp=at)
         rows.append(
             {
                 "uid": telling.held_uid,
                 "owner": change.owner,
                 "reason": reason,
                 "rule": rule,
-                "at": change.now(),
+                "at": at,
                 "turn": telling.turn,
                 "telling": kept.to_json(),
                 **telling.scope.as_properties(),
@@ -30,3 +31,8 @@ def hold(change: Change, readings: Sequence[Reading]) -> None:
         if reason == "quarantined":
             change.log.add("quarantine", rule, telling.scope, text=telling.text, turn=telling.held_uid)
     change.tx.each("hold_messages", rows)
+
+
+def release(change: Change, readings: Sequence[Reading]) -> None:
+    if change.has_held:
+        change.tx.each("release_messages", [reading.telling.held_uid for reading in readings], owner=change.owner)

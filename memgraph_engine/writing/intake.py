@@ -108,9 +108,8 @@ def _extract(engine: Engine, owner: str, readings: Sequence[Reading]) -> None:
             found = _combined(from_llm.get(reading.telling.turn), engine.extractor.extract(message, known))
             reading.drafts, reading.dropped = list(found.drafts), list(found.dropped)
         else:
-            reading.drafts = [
-                _with_claims_of(from_llm.get(reading.telling.turn), engine.extractor.verbatim(message, known))
-            ]
+            inferred = from_llm.get(reading.telling.turn) if reading.telling.infer else None
+            reading.drafts = [_with_claims_of(inferred, engine.extractor.verbatim(message, known))]
         background.learn(session, message, reading.drafts)
 
 

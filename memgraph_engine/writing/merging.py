@@ -7,6 +7,7 @@ from memgraph_engine.rules.keys import entity_uid
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.writing.change import Change
+from memgraph_engine.writing.repeats import save_with_comebacks
 
 
 def merge_entities(engine: Engine, scope: Scope, name: str, alias: str) -> None:
@@ -14,23 +15,31 @@ def merge_entities(engine: Engine, scope: Scope, name: str, alias: str) -> None:
         change = Change(tx, scope.owner, engine.ontology)
         for one in (name, alias):
             _is_merged(change, one)
+        about = change.graph.with_uids(tx.column("facts_of_entity", entity=change.entity(alias)))
         if join(change, alias, name):
-            change.log.add("merge", "by_hand", scope)
-        change.save()
+            # The entry shows this memory's text, and is erased with it.
+            first = min(about, key=lambda fact: fact.statement.sequence)
+            change.log.add("merge", "by_hand", scope, memory_id=first.id)
+        save_with_comebacks(change)
 
     engine.database.write(work)
 
 
 def unmerge_entity(engine: Engine, scope: Scope, names: tuple[str, ...]) -> None:
     """Part the first of `names` that was merged into another entity."""
+    parted = False
 
     def work(tx: Transaction) -> None:
+        nonlocal parted
         change = Change(tx, scope.owner, engine.ontology)
-        alias = next((name for name in names if _is_merged(change, name)), None)
-        if alias is None:
-            raise InvalidInputError(f"{names[0]!r} is not merged into another entity.")
-        part(change, entity_uid(scope.owner, alias))
-        change.save()
+        merged = [name for name in names if _is_merged(change, name)]
+        if not merged or len({change.entity(name) for name in names}) > 1:
+            if parted:  # By an earlier try, whose answer was lost.
+                return
+            raise InvalidInputError(f"{' and '.join(f'{name!r:.80}' for name in names)} are not merged.")
+        part(change, entity_uid(scope.owner, merged[0]))
+        save_with_comebacks(change)
+        parted = True
 
     engine.database.write(work)
 
@@ -55,7 +64,7 @@ def part(change: Change, alias: str) -> None:
 
 def _rewire(change: Change, uids: list[str]) -> None:
     facts = change.graph.with_uids(uids)
-    change.forget_look_ups()
+    change.note_merge()
     change.look_up(name for fact in facts for name in fact.names)
     for fact in facts:
         change.rewire(fact)

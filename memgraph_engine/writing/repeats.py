@@ -4,7 +4,7 @@ import uuid
 from dataclasses import replace
 
 from memgraph_engine.rules.claims import Stance
-from memgraph_engine.rules.instants import OPEN_END, UNKNOWN_START
+from memgraph_engine.rules.instants import OPEN_END, UNKNOWN_START, Instant
 from memgraph_engine.rules.keys import digest
 from memgraph_engine.rules.statements import Statement
 from memgraph_engine.rules.timeline import is_exclusive
@@ -29,7 +29,8 @@ def absorb(change: Change, old: Fact, new: Fact) -> Fact:
     """Fold a repeat into the stored fact. If it brings an instruction, the fact gets a version that carries it."""
     told, stored = new.statement, old.statement
     if _is_plain(old) and told.recorded_at < stored.recorded_at:
-        old.created_at = min(old.created_at, told.recorded_at)
+        old.created_at = old.updated_at = told.recorded_at
+        old.turn, old.sitting, old.position = new.turn, new.sitting, new.position
         change.restate(old, said_at=told.said_at, recorded_at=told.recorded_at)
     if not is_dated(told) and told.said_at > old.last_said_at:
         old.last_said_at = told.said_at
@@ -52,26 +53,42 @@ def split_comebacks(change: Change, facts: list[Fact]) -> list[Fact]:
     """
     comebacks = []
     for fact in facts:
-        end = fact.belief.interval.end
-        if not fact.believed or fact.named_by or not fact.belief.superseded_by or fact.last_said_at <= end:
+        if not fact.believed or fact.named_by or fact.last_said_at < fact.belief.interval.end:
             continue
-        # A change that says so overrules whatever was said before it.
-        enders = [ender.statement for ender in change.graph.with_ids(fact.belief.superseded_by) if ender.believed]
-        after = max([end, *(ender.said_at for ender in enders if _reports_a_change(ender))])
-        turns = change.tx.column("tellings_after", fact=fact.uid, after=after)
-        if not turns or turns[0]["uid"] == fact.turn == turns[-1]["uid"]:
+        since = _first_time_back(change, fact)
+        told_again = fact.last_said_at >= since and fact.last_said_at > fact.statement.said_at
+        turns = change.tx.column("tellings_since", fact=fact.uid, since=since) if told_again else []
+        if not turns:
             continue
         first, uid = turns[0], str(uuid.UUID(digest(fact.id, turns[0]["uid"], size=16)))
         at = first["said_at"]
-        statement = Statement(uid, uid, change.next_sequence(), at, at, edges=fact.statement.edges)
+        statement = Statement(uid, uid, change.next_sequence(), at, at, edges=fact.statement.edges, key=fact.key)
         comeback = replace(fact, statement=statement, belief=as_told(statement), version=1, edited=False, corrects=())
         comeback.created_at = comeback.updated_at = at
         comeback.turn, comeback.sitting, comeback.position = first["uid"], first["sitting"], first["position"]
-        fact.last_said_at = after
+        fact.last_said_at = since - 1
         change.restate(fact)
         comebacks.append(change.create(comeback, like=fact))
         change.move_sources(fact, comeback, [turn["uid"] for turn in turns])
     return comebacks
+
+
+def save_with_comebacks(change: Change) -> None:
+    """Save a change that may have ended facts, though it added none."""
+    revised = [fact for fact, _ in change.settle()]
+    change.save()
+    while comebacks := split_comebacks(change, revised):
+        revised = [*comebacks, *(fact for fact, _ in change.settle())]
+        change.save()
+
+
+def _first_time_back(change: Change, fact: Fact) -> Instant:
+    """From when a telling of an ended fact means that it holds again."""
+    end = fact.belief.interval.end
+    enders = [ender.statement for ender in change.graph.with_ids(fact.belief.superseded_by) if ender.believed]
+    # At the very instant, what was said later wins. A change that says so overrules whatever was said before it.
+    since = end + 1 if enders and all(ender.said_at >= end for ender in enders) else end
+    return max([since, *(ender.said_at + 1 for ender in enders if _reports_a_change(ender))])
 
 
 def _reports_a_change(statement: Statement) -> bool:
@@ -104,10 +121,14 @@ def _covers(change: Change, old: Fact, new: Fact) -> bool:
     if stored.recorded_at <= told.recorded_at:
         return change.graph.beliefs([stored])[stored.uid].interval.covers(told.said_at)
     # An earlier telling has arrived late: it is the same fact if nothing came between.
-    if not same_dates or not _is_plain(old):
+    if not same_dates or not _is_plain(old) or _overrides(stored) != _overrides(told):
         return False
     beliefs = change.graph.beliefs([told, stored])
     return beliefs[told.uid].interval.end > stored.said_at and beliefs[stored.uid].interval.start != UNKNOWN_START
+
+
+def _overrides(statement: Statement) -> set[bool]:
+    return {edge.claim.exclusive for edge in statement.edges if edge.claim.exclusive is not None}
 
 
 def _changes_exclusivity(change: Change, new: Fact) -> bool:

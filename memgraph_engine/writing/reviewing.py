@@ -6,7 +6,6 @@ from typing import Any
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.results import WriteResult, Written
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.writing import edits, writer
 from memgraph_engine.writing.tellings import Telling
 
@@ -21,6 +20,8 @@ def accept(engine: Engine, item_id: str) -> WriteResult:
     if refine and engine.llm is None:
         raise InvalidInputError("This message waits for a language model: set MGE_LLM_BASE_URL, or reject it.")
     telling = replace(Telling.from_json(held["telling"]), accepted=True, refine=refine, held_as=item_id)
+    if held["reason"] == "quarantined":  # The gate would drop an instruction, and a person has said to keep it.
+        telling = replace(telling, infer=False)
     return writer.write(engine, [[telling]])[0]
 
 
@@ -32,12 +33,7 @@ def reject(engine: Engine, item_id: str) -> None:
             raise InvalidInputError(f"Memory {item_id} is not waiting for review.")
         edits.settle(engine, doubtful.belief.conflicts[0], against=item_id)
         return
-
-    def work(tx: Transaction) -> None:
-        tx.each("release_messages", [item_id])
-        tx.run("delete_decisions_about", owner=held["owner"], ids=[], turns=[item_id])
-
-    engine.database.write(work)
+    engine.database.write(lambda tx: tx.each("release_messages", [item_id], owner=held["owner"]))
 
 
 def _held(engine: Engine, item_id: str) -> Any:

@@ -11,7 +11,7 @@ from typing import Any
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.instants import DAY, OPEN_END, Instant, TimeLike, parse_instant, parse_optional
-from memgraph_engine.rules.keys import digest
+from memgraph_engine.rules.keys import digest, keyed_turn_prefix
 from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_NAME_CHARS, checked_metadata, checked_share, checked_text
 from memgraph_engine.rules.scope import Scope, checked_id
 
@@ -51,6 +51,9 @@ class Telling:
     imported: bool = False
     memory_id: str | None = None
     updated_at: Instant | None = None
+    replaced_by: str | None = None
+    deleted: bool = False
+    """The store that it is imported from has deleted it, so it leaves only a tombstone."""
     listed: bool = True
     accepted: bool = False
     """A person has released it from quarantine."""
@@ -66,7 +69,7 @@ class Telling:
     def held_uid(self) -> str:
         """Equal when the same input is sent again, so that it is held once, and released when it goes through."""
         content = (self.role, self.speaker, self.text, self.metadata, self.timestamp, self.valid_from, self.memory_id)
-        return self.held_as or digest("held", self.scope.as_dict(), *content)
+        return self.held_as or digest("held", self.scope.as_dict(), *content, self.valid_to, self.claim)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False)
@@ -99,7 +102,7 @@ def from_messages(
     return [
         replace(
             base,
-            turn=uuid.uuid4().hex if key is None else digest(base.scope.owner, "turn", key, index),
+            turn=uuid.uuid4().hex if key is None else f"{keyed_turn_prefix(base.scope.owner, key)}{index}",
             keyed=key is not None,
             text=text,
             role=role,
@@ -150,10 +153,15 @@ def from_import(
     updated_at: TimeLike | None = None,
     role: str | None = None,
     actor_id: str | None = None,
+    replaced_by: object = None,
+    deleted: bool = False,
+    infer: bool = False,
     **common: Any,
 ) -> Telling:
     """A row of another store. Its id, or failing that its content, makes a second import a no-op."""
-    if relation is None:
+    if deleted:
+        telling = replace(_base(**common), deleted=True)
+    elif relation is None:
         message = {"role": role or "user", "name": actor_id, "content": checked_text(memory, "memory")}
         (telling,) = from_messages(message, infer=False, timestamp=created_at, **common)
     else:
@@ -165,7 +173,9 @@ def from_import(
         turn=digest(telling.scope.owner, "import", memory_id),
         keyed=True,
         imported=True,
+        infer=bool(infer) and relation is None,
         memory_id=memory_id,
+        replaced_by=checked_id(replaced_by, "replaced_by"),
         confidence=IMPORTED_CONFIDENCE,
         updated_at=parse_optional(updated_at, "updated_at"),
     )

@@ -6,7 +6,6 @@ from typing import Any
 
 from memgraph_engine.rules.instants import SECOND, Instant
 from memgraph_engine.rules.keys import session_uid
-from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import to_json
 from memgraph_engine.writing.tellings import STATED_FACT, Telling
@@ -24,17 +23,15 @@ class Turn:
 
 
 class TurnWriter:
-    def __init__(self, tx: Transaction, scopes: Iterable[Scope], attempt: str) -> None:
-        self._tx, self._attempt = tx, attempt
-        uids = list({session_uid(scope) for scope in scopes})
-        self._sessions: dict[str, dict[str, Any]] = {end["uid"]: end for (end,) in tx.each("session_ends", uids)}
+    def __init__(self, session_ends: Iterable[dict[str, Any]]) -> None:
+        self._sessions = {end["uid"]: end for end in session_ends}
         self._turns: list[dict[str, Any]] = []
         self._links: list[list[str]] = []
 
     def last_turn(self, session: str) -> str | None:
         return self._sessions.get(session, {}).get("last_turn")
 
-    def append(self, telling: Telling, said_at: Instant) -> Turn:
+    def append(self, telling: Telling, said_at: Instant, attempt: str) -> Turn:
         scope, uid = telling.scope, session_uid(telling.scope)
         session = self._sessions.setdefault(uid, {"uid": uid, "turns": 0, "last_turn": None, "sitting": None})
         session |= {"owner": scope.owner, **scope.as_properties()}
@@ -59,13 +56,13 @@ class TurnWriter:
             "sitting": turn.sitting,
             "position": turn.position,
             "keyed": telling.keyed,
-            "attempt": self._attempt,
+            "attempt": attempt,
         }
         self._turns.append({"session": uid, "properties": properties})
         return turn
 
-    def save(self) -> None:
-        used = {turn["session"] for turn in self._turns}
-        self._tx.each("save_sessions", [self._sessions[uid] for uid in used])
-        self._tx.each("create_turns", self._turns)
-        self._tx.each("link_turns", self._links)
+    def save(self, tx: Transaction) -> None:
+        if self._turns:
+            sessions = [self._sessions[uid] for uid in {turn["session"] for turn in self._turns}]
+            tx.run("save_turns", sessions=sessions, turns=self._turns, links=self._links)
+        self._turns, self._links = [], []

@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
 from memgraph_engine.results import WriteResult
+from memgraph_engine.rules.keys import session_uid
 from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.writing import intake
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.holding import hold
 from memgraph_engine.writing.intake import Reading
-from memgraph_engine.writing.recorder import Recorder
+from memgraph_engine.writing.recorder import Recorder, check_superseded
 from memgraph_engine.writing.tellings import Telling
 
 _TELLINGS_PER_TRANSACTION = 256
@@ -22,6 +24,8 @@ def write(engine: Engine, calls: Sequence[Sequence[Telling]]) -> list[WriteResul
     """Each call is atomic. Calls of one owner keep their order, and share transactions."""
     results: list[WriteResult] = [WriteResult(results=[]) for _ in calls]
     chunks = list(_chunks(calls))
+    if len(chunks) > 1:
+        _check_what_is_superseded(engine, calls)
     for done, (owner, indexes) in enumerate(chunks):
         readings = [intake.guard(telling) for index in indexes for telling in calls[index]]
         intake.understand(engine, owner, readings)
@@ -54,14 +58,35 @@ def _chunks(calls: Sequence[Sequence[Telling]]) -> Iterator[tuple[str, list[int]
 
 def _record(engine: Engine, owner: str, readings: list[Reading], dimension: int | None) -> list[WriteResult]:
     attempt = uuid.uuid4().hex[:12]
+    sessions = {session_uid(reading.telling.scope) for reading in readings}
+    results: list[WriteResult] = []
 
     def work(tx: Transaction) -> list[WriteResult]:
-        change = Change(tx, owner, engine.ontology)
+        change = Change(tx, owner, engine.ontology, sessions)
+        if results:  # An earlier try got as far as its commit, and only the answer may have been lost.
+            turns = tx.column("earlier_writes", rows=[reading.telling.turn for reading in readings])
+            if any(turn["attempt"] == attempt for turn in turns):
+                return results
         if dimension is not None:
             change.use_embedder(engine.embedder.name, dimension)
-        return Recorder(change, readings, attempt).record()
+        results[:] = Recorder(change, readings, attempt).record()
+        return results
 
     return engine.database.write(work)
+
+
+def _check_what_is_superseded(engine: Engine, calls: Sequence[Sequence[Telling]]) -> None:
+    """Before the first of several transactions. An imported row may name another, which is not stored yet."""
+    naming = [call[0] for call in calls if call[0].supersedes and not call[0].imported]
+
+    def work(tx: Transaction) -> None:
+        graph = Neighbourhood(tx)
+        graph.with_ids(target for telling in naming for target in telling.supersedes)
+        for telling in naming:
+            check_superseded(graph, telling)
+
+    if naming:
+        engine.database.read(work)
 
 
 def _keep_for_retry(engine: Engine, owner: str, calls: list[Sequence[Telling]], error: ModelError) -> int:
