@@ -213,3 +213,10 @@ class Reembedded(TypedDict):
     dimension: int
     embedded: int
     """Vectors made by this call: none if the store had this embedder already."""
+
+
+class Standing(TypedDict):
+    state: Literal["absent", "taken", "current", "superseded", "expired"]
+    """`taken`: the id belongs to another owner."""
+    in_conflict: bool
+    updated_at: str | None

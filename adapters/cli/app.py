@@ -20,6 +20,7 @@ COMMAND_MODULES = [
     "listing",
     "reviewing",
     "erasing",
+    "import_mem0",
     "query",
     "backup",
     "mcp",
