@@ -24,6 +24,7 @@ COMMAND_MODULES = [
     "query",
     "backup",
     "mcp",
+    "hosts",
     "db",
 ]
 

@@ -1,0 +1,75 @@
+"""Past conversations, from state.db into the memory."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from dotenv import dotenv_values
+
+from memgraph_engine.adapters.hermes.config import Config, Home
+from memgraph_engine.adapters.hermes.exchange import Exchange, model_failure
+from memgraph_engine.adapters.hermes.identity import user_of
+from memgraph_engine.adapters.hermes.transcript import Turn, open_transcript
+from memgraph_engine.errors import InvalidInputError, ModelError
+
+if TYPE_CHECKING:
+    from memgraph_engine import Memory
+
+_TURNS_PER_BATCH = 32
+
+
+class PastTurn(NamedTuple):
+    user_id: str
+    exchange: Exchange
+
+
+@dataclass(slots=True)
+class History:
+    turns: list[PastTurn] = field(default_factory=list)
+    """Oldest first."""
+    skipped: Counter[str] = field(default_factory=Counter)
+    """Turns, by the reason."""
+
+
+def profile_variables(home: Home) -> dict[str, str]:
+    """The MGE_* lines of the profile's .env, which Hermes lets win over the environment."""
+    path = home.root / ".env"
+    try:
+        values = dotenv_values(path, encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InvalidInputError(f"{path} is not UTF-8 text.") from None
+    return {name: value for name, value in values.items() if name.startswith("MGE_") and value}
+
+
+def read_history(home: Home, config: Config, local_user: str) -> History:
+    history = History()
+    with open_transcript(home.state_db) as transcript:
+        for session in filter(None, map(transcript.session, transcript.session_ids())):
+            origin = replace(session.origin, profile=home.profile)
+            left_out = "automatic" if origin.is_automatic else "shared_thread" if session.shared else None
+            for turn in transcript.turns(session):
+                if reason := left_out or _reason_to_skip(turn):
+                    history.skipped[reason] += 1
+                else:
+                    history.turns.append(PastTurn(user_of(origin, config, local_user), turn.exchange))
+    history.turns.sort(key=lambda turn: turn.exchange.at)
+    return history
+
+
+def store_history(memory: "Memory", turns: Sequence[PastTurn], *, refine: bool, progress: Callable[[int], None]) -> int:
+    """Gives the number of new memories. Each batch is committed, and a turn that is stored already adds nothing."""
+    added = 0
+    for start in range(0, len(turns), _TURNS_PER_BATCH):
+        batch = turns[start : start + _TURNS_PER_BATCH]
+        calls = (exchange.as_call(user_id, refine=refine) for user_id, exchange in batch)
+        for result in memory.add_many([call for call in calls if call]):
+            added += sum(written["event"] != "NOOP" for written in result["results"])
+            if failure := model_failure(result):
+                raise ModelError(f"{failure} The backfill has stopped; run it again to go on.")
+        progress(start + len(batch))
+    return added
+
+
+def _reason_to_skip(turn: Turn) -> str | None:
+    return "copy" if turn.copied else "undone" if turn.undone else "erasure" if turn.forgets else None

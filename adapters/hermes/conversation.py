@@ -1,0 +1,274 @@
+"""One agent's conversation: what is recalled into it, and what is kept of it. No method waits without a bound."""
+
+import contextvars
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from concurrent import futures
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+from memgraph_engine.adapters.hermes import refinement
+from memgraph_engine.adapters.hermes.config import AGENT_ID, Config
+from memgraph_engine.adapters.hermes.exchange import FORGETTING_TOOL, Exchange, scope_of
+from memgraph_engine.adapters.hermes.host import Warnings, describe
+from memgraph_engine.adapters.hermes.identity import Origin, digest, user_of
+from memgraph_engine.adapters.hermes.mirror import mirror
+from memgraph_engine.adapters.hermes.own_words import own_words
+from memgraph_engine.adapters.hermes.patience import in_background
+from memgraph_engine.adapters.hermes.store import Store
+from memgraph_engine.adapters.hermes.summary import system_block
+from memgraph_engine.adapters.hermes.transcript import read_turns
+from memgraph_engine.adapters.tools import Toolbox
+from memgraph_engine.errors import MemoryEngineError, StoreUnavailableError
+
+# Hermes drops a recall after 8 s, and ends the process 30 s into its clean-up.
+_RECALL_SECONDS = 7
+_CATCH_UP_SECONDS = 3
+_SUMMARY_SECONDS = 5
+_TOOL_SECONDS = 60
+_EXIT_SECONDS = 10
+_QUERY_CHARS = 2_000
+_DELEGATION_CHARS = (300, 1_200)
+
+
+class Conversation:
+    def __init__(self, store: Store, config: Config, origin: Origin, warnings: Warnings, *, automatic: bool) -> None:
+        self._store, self._config, self._origin, self._warnings = store, config, origin, warnings
+        self._captures = config.capture and not (automatic or origin.is_automatic)
+        # The profile, its secrets and the chosen model live in context variables, which new threads lack.
+        self._context = contextvars.copy_context()
+        self._said = ""
+        self._repeats: Counter[str] = Counter()
+        self._unrefined: dict[str, Exchange] = {}
+        self._forgetting: set[str] = set()
+        self._refining: Future[None] | None = None
+        self._opening: Future[None] | None = None
+        self._recalled = 0
+
+    @property
+    def recalled_count(self) -> int:
+        return self._recalled
+
+    def begin(self) -> None:
+        self._follow_transcript()
+        self._mirror_files()
+        if self._origin.platform == "api_server":  # Its clients send the history back without our recall.
+            with self._reported("ledger"):
+                self._store.ledger.keep_shown(self._origin.session_id, ())
+        self._opening = self._store.open(self._user())
+        if self._config.recall:
+            # The first recall reports whatever is still wrong by then.
+            with suppress(MemoryEngineError, OSError):
+                self._store.patience.wait(self._opening, self._config.startup_wait)
+
+    def summary(self) -> str:
+        store, profile = self._store, []
+        if self._config.recall and self._opening and self._opening.done():
+            with suppress(MemoryEngineError):  # The recall that follows reports it.
+                user_id = self._user()
+                profile = store.patience.call(lambda: store.memory.profile(user_id=user_id), _SUMMARY_SECONDS)[
+                    "results"
+                ]
+        return system_block(profile)
+
+    def start_turn(self, message: str, author: str | None) -> None:
+        self._context = contextvars.copy_context()
+        self._origin = self._spoken_by(author)
+        self._said = self._own_words(message)
+        self._recalled = 0
+
+    def recall(self, message: str) -> str:
+        said, text = self._own_words(message), ""
+        if self._config.recall and said:
+            try:
+                text = self._recall(said)
+            except Exception as error:
+                kept = " Turns are kept until it is back." if self._captures else ""
+                self._warnings.tell("recall", f"going on without memory. {describe(error)}{kept}")
+                return ""
+            self._warnings.clear("recall")
+            if self._captures:
+                self._store.load_models()  # While Hermes waits for its model.
+        self._report_background()
+        return text
+
+    def capture(self, message: str, answer: str, session_id: str, author: str | None) -> None:
+        said = self._own_words(message)
+        if not (self._captures and said):
+            return
+        store, user_id = self._store, self._user(author)
+        exchange = Exchange(
+            session_id or self._origin.session_id, said, answer, time.time(), self._repeats[digest(said)]
+        )
+        with self._reported("ledger"):
+            exchange = replace(
+                exchange, repeat=max(exchange.repeat, store.ledger.next_repeat(exchange.session_id, said))
+            )
+        self._repeats[digest(said)] = exchange.repeat + 1
+        if self._forgetting & {said, ""}:
+            self._forgetting -= {said, ""}
+            return
+        with self._reported("inbox", "this turn is not remembered. "):
+            store.inbox.add(exchange.messages, **exchange.arguments(user_id))
+        with self._reported("ledger"):
+            store.ledger.record(exchange, user_id, refine=self._config.host_model)
+        if self._config.host_model:
+            self._unrefined[exchange.key] = exchange
+        store.drainer.wake()
+
+    def capture_delegation(self, task: str, result: str, child_id: str) -> None:
+        if not (self._captures and task.strip() and result.strip()):
+            return
+        # Cut only after redaction: half a secret is no longer recognised.
+        asked, found = (
+            own_words(text, in_group=False)[:most] for text, most in zip((task, result), _DELEGATION_CHARS, strict=True)
+        )
+        text = f"A subagent was asked: {asked}\nIt reported: {found}"
+        with self._reported("inbox", "a subagent's result is not remembered. "):
+            self._store.inbox.add(
+                [{"role": "assistant", "content": text}],
+                key=f"{AGENT_ID}/delegation/{digest(child_id + text)}",
+                infer=False,
+                kind="episodic",
+                metadata={"source": "delegation"},
+                **scope_of(self._user(), self._origin.session_id),
+            )
+        self._store.drainer.wake()
+
+    def note_memory_write(self, content: str) -> None:
+        self._mirror_files(content.strip())
+
+    def call_tool(self, name: str, arguments: object) -> Mapping[str, Any]:
+        store, scope = self._store, scope_of(self._user(), self._origin.session_id)
+        toolbox = Toolbox(store.memory, query_tool=self._config.query_tool, **scope)
+        if name == FORGETTING_TOOL:
+            self._forgetting.add(self._said)
+            self._unrefined.clear()
+            with self._reported("ledger"):  # The model could find the erased fact again in a reply that repeated it.
+                store.ledger.skip_refinement(scope["user_id"])
+
+        def work() -> Mapping[str, Any]:
+            store.drain()  # A search must find the last turn, and an erasure must reach it.
+            return toolbox.call(name, arguments)
+
+        return store.patience.call(work, _TOOL_SECONDS)
+
+    def switch(self, session_id: str, parent_id: str, reason: str) -> None:
+        ledger, left = self._store.ledger, self._origin.session_id
+        self._origin = replace(self._origin, session_id=session_id)
+        with self._reported("ledger"):
+            if reason == "compression":
+                ledger.keep_shown(session_id, ())
+            elif reason == "branch":
+                ledger.copy_shown(parent_id or left, session_id)
+        self._follow_transcript()
+        if left != session_id:
+            self._refine_after(left)
+
+    def end(self) -> None:
+        """A compaction, or the end of the conversation."""
+        self._mirror_files()
+        self._refine_after(self._origin.session_id)
+
+    def close(self) -> None:
+        """What is not finished in time is taken up at the next start."""
+        store = self._store
+        self.end()
+        with suppress(MemoryEngineError, OSError):
+            if store.inbox.waiting():
+                store.patience.call(store.drain, _EXIT_SECONDS)
+            if self._refining:
+                store.patience.wait(self._refining, _EXIT_SECONDS)
+        if store.loading:  # Python may crash if it exits under a thread that is inside a model.
+            futures.wait([store.loading], _CATCH_UP_SECONDS)
+
+    def _recall(self, said: str) -> str:
+        store, session_id, user_id = self._store, self._origin.session_id, self._user()
+        deadline = time.monotonic() + _RECALL_SECONDS
+        query = said if len(said) <= _QUERY_CHARS else f"{said[: _QUERY_CHARS // 2]}\n{said[-_QUERY_CHARS // 2 :]}"
+        shown: list[str] = []
+        with self._reported("ledger"):
+            shown = store.ledger.shown(session_id)
+        opening = self._opening
+
+        def work() -> Any:
+            if opening and not (opening.done() and opening.exception() is None):
+                self._opening = store.open(user_id)
+                futures.wait([self._opening], _CATCH_UP_SECONDS)
+            return store.memory.recall(query, user_id=user_id, exclude=shown, max_chars=self._config.budget)
+
+        recalled = store.patience.call(work, deadline - time.monotonic())
+        self._recalled = len(recalled["results"])
+        with self._reported("ledger"):
+            store.ledger.mark_shown(session_id, said, (row["id"] for row in recalled["results"]))
+        return str(recalled["text"])
+
+    def _follow_transcript(self) -> None:
+        """Hermes does not say what /undo removed, and its gateway does not even say that it happened."""
+        store, session_id = self._store, self._origin.session_id
+        self._repeats = Counter()
+        with self._reported("transcript", "/undo cannot be followed. "):
+            turns = read_turns(store.home.state_db, session_id)
+            if turns is None:
+                return
+            self._repeats = Counter(digest(turn.exchange.said) for turn in turns if not turn.copied)
+            store.ledger.keep_shown(session_id, [turn.exchange.said for turn in turns if turn.active])
+            for turn in turns:
+                was_stored = turn.undone and turn.exchange.answer and not turn.forgets
+                if was_stored and (stored := store.ledger.take_undone(session_id, turn.row_id, turn.exchange.said)):
+                    self._unrefined.pop(stored.key, None)
+                    store.inbox.withdraw(stored.key, user_id=stored.user_id)
+                    store.drainer.wake()
+
+    def _mirror_files(self, just_written: str | None = None) -> None:
+        """Hermes shares the files among a gateway's users, so one of them gets only the entries that they caused."""
+        if self._captures:
+            user_id, local = self._user(), self._origin.is_local
+            with self._reported("mirror"):
+                mirror(self._store, lambda entry: user_id if local or entry == just_written else None)
+
+    def _refine_after(self, session_id: str) -> None:
+        store = self._store
+        if not (self._captures and self._config.host_model):
+            return
+        with self._reported("ledger"):
+            store.ledger.end(session_id)
+            if refinement.due_turns(store):
+                context, at_hand = self._context.copy(), dict(self._unrefined)
+                self._refining = in_background(lambda: context.run(self._refine, at_hand))
+
+    def _refine(self, at_hand: dict[str, Exchange]) -> None:
+        # An outage has its own warning, and the turns stay due.
+        with self._reported("model", "local extraction stands. "), suppress(StoreUnavailableError):
+            refinement.refine(self._store, at_hand)
+            for key in at_hand:
+                self._unrefined.pop(key, None)
+
+    def _report_background(self) -> None:
+        store = self._store
+        if fault := store.drainer.fault:
+            self._warnings.tell("drain", f"turns wait in {store.inbox.folder}. {describe(fault)}")
+        else:
+            self._warnings.clear("drain")
+        if failed := store.inbox.failed():
+            self._warnings.tell("failed", f"{len(failed)} turn(s) could not be stored. Run `hermes memgraph status`.")
+
+    def _spoken_by(self, author: str | None) -> Origin:
+        return replace(self._origin, account=author) if author and self._origin.in_group else self._origin
+
+    def _user(self, author: str | None = None) -> str:
+        return user_of(self._spoken_by(author), self._config, self._store.settings.user_id)
+
+    def _own_words(self, message: str) -> str:
+        return own_words(message, in_group=self._origin.in_group)
+
+    @contextmanager
+    def _reported(self, topic: str, consequence: str = "") -> Iterator[None]:
+        """The turn goes on, and the user is told."""
+        try:
+            yield
+        except (MemoryEngineError, OSError) as error:
+            self._warnings.tell(topic, consequence + describe(error))
