@@ -16,6 +16,8 @@ from memgraph_engine.api.arguments import (
     read_calls,
     size_of,
 )
+from memgraph_engine.api.mem0_calls import also_as_in_mem0
+from memgraph_engine.api.mem0_config import Mem0Config, read_config
 from memgraph_engine.api.review import Review
 from memgraph_engine.api.server import Server
 from memgraph_engine.api.transfer import Transfer
@@ -26,7 +28,7 @@ from memgraph_engine.recall import answers, audit, connections, listing, prompt_
 from memgraph_engine.recall.profile import profile
 from memgraph_engine.recall.ranking import to_unit
 from memgraph_engine.recall.rows import to_row
-from memgraph_engine.recall.search import Finding, search
+from memgraph_engine.recall.search import Finding, search, without_noise
 from memgraph_engine.recall.view import owners_of
 from memgraph_engine.results import (
     Answer,
@@ -66,13 +68,17 @@ class Memory:
         llm: LLM | None = None,
         embedder: Embedder | None = None,
     ) -> None:
-        """`config` holds settings by their lower-case names without MGE_, and wins over the environment."""
-        if not isinstance(config, Settings | Mapping | None):
-            raise InvalidInputError(f"config must be Settings or a dictionary, not {type(config).__name__}.")
-        self._engine = Engine(config if isinstance(config, Settings) else Settings(**(config or {})), llm, embedder)
+        """`config` holds settings by their lower-case names without MGE_, and wins over the environment. Or it is mem0's."""
+        settings, self._has_graph_store = read_config(config)
+        self._engine = Engine(settings, llm, embedder)
         self.review = Review(self._engine)
         self.server = Server(self._engine)
         self.transfer = Transfer(self._engine)
+
+    @classmethod
+    def from_config(cls, config_dict: Mapping[str, Any]) -> Self:
+        """Take a mem0 configuration. What cannot be honoured is named in a warning."""
+        return cls(Mem0Config.of(config_dict))
 
     def __enter__(self) -> Self:
         return self
@@ -84,6 +90,7 @@ class Memory:
         """Release the connection. The local Neo4j keeps running until it has been idle."""
         self._engine.database.close()
 
+    @also_as_in_mem0
     def add(
         self,
         messages: Messages,
@@ -182,6 +189,7 @@ class Memory:
         """Erase everything of every owner. Other tools' data in the same database stays."""
         erasure.reset(self._engine)
 
+    @also_as_in_mem0
     def search(self, query: str, **arguments: Unpack[SearchArguments]) -> Rows:
         """The memories that best fit a question, best first. It ranks, and never abstains."""
         return Rows(results=[finding.row(bool(arguments.get("explain"))) for finding in self._find(query, arguments)])
@@ -204,6 +212,7 @@ class Memory:
         """The latest version of a memory, whether or not it still holds."""
         return self._read(listing.get, _memory_id(memory_id))
 
+    @also_as_in_mem0
     def get_all(
         self,
         *,
@@ -271,6 +280,8 @@ class Memory:
         given = arguments.get("threshold")
         threshold = 0 if given is None else limits.checked_share(given, "threshold")
         findings = search(self._engine, text, lens, _DEFAULT_TOP_K if top_k is None else top_k)
+        if given is None:
+            return without_noise(findings)
         return [finding for finding in findings if to_unit(finding.hit.score) >= threshold]
 
     def _read(self, read: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:

@@ -1,16 +1,20 @@
 // The facts that a question could be about: by meaning, by words, and the turns around both.
+// plans: fixed
 
 // name: fact_in_view
 fact.valid_from < $end AND fact.valid_to > $start AND fact.recorded_at <= $known_at AND fact.retracted_at > $known_at
 
 // name: nearest_facts
-// The filter runs inside the index, so a small owner is not crowded out by a large one.
+// The filter runs inside the index, so a small owner is not crowded out by a large one. It compares as floats,
+// which blurs far dates, so the exact test follows.
 MATCH (fact:MemFact)
 SEARCH fact IN (
   VECTOR INDEX mem_fact_embedding FOR $vector
-  WHERE fact.owner = owner AND <<fact_in_view>>
+  WHERE fact.owner = owner AND fact.valid_from <= $end AND fact.valid_to >= $start
+    AND fact.recorded_at <= $known_at AND fact.retracted_at >= $known_at
   LIMIT $limit
 ) SCORE AS score
+WITH fact, score WHERE <<fact_in_view>>
 
 // name: matching_facts
 // Terms are salted with their owner, so Lucene reads only this owner's postings.
@@ -25,16 +29,16 @@ CALL (near, matching, dated) {
   RETURN fact
   UNION
   UNWIND $also AS uid
-  MATCH (fact:MemFact {uid: uid})
+  MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
   RETURN fact
   UNION
   UNWIND near[..$seeds] + matching[..$seeds] AS seed
   WITH seed WHERE seed.sitting IS NOT NULL
   WITH DISTINCT seed.turn AS uid
-  MATCH (turn:MemTurn {uid: uid})-[:NEXT*0..2]-(other:MemTurn)
+  MATCH (turn:MemTurn {uid: uid})-[:NEXT*0..2]-(other) USING INDEX turn:MemTurn(uid)
   WHERE other.sitting = turn.sitting AND (other = turn OR other.speaker IS NOT NULL OR other.role <> turn.role)
   WITH DISTINCT other
-  CALL (other) { MATCH (other)<-[:FROM]-(fact:MemFact) WHERE <<fact_in_view>> RETURN fact LIMIT 6 }
+  CALL (other) { MATCH (other)<-[:FROM]-(fact) WHERE <<fact_in_view>> RETURN fact LIMIT 6 }
   RETURN fact
 }
 WITH near, matching, fact WHERE fact.expires_at > $now
@@ -73,7 +77,7 @@ WITH COLLECT {
 WITH [] AS dated,
      COLLECT {
        UNWIND $among AS uid
-       MATCH (fact:MemFact {uid: uid}) WHERE <<fact_in_view>> AND fact.listed
+       MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid) WHERE <<fact_in_view>> AND fact.listed
        RETURN fact ORDER BY vector.similarity.cosine(fact.embedding, $vector) DESC LIMIT $limit
      } AS near,
      COLLECT { <<matching_facts>> AND fact.uid IN $among RETURN fact LIMIT $limit } AS matching
@@ -88,7 +92,7 @@ RETURN owner ORDER BY coalesce(best, 0) DESC;
 
 // name: cosines
 UNWIND $rows AS uid
-MATCH (fact:MemFact {uid: uid})
+MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
 RETURN uid, 2 * vector.similarity.cosine(fact.embedding, $vector) - 1;
 
 // name: search_overview

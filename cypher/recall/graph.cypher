@@ -1,4 +1,5 @@
 // Entities, and the edges around them.
+// plans: fixed
 
 // name: edge_in_view
 // The edge overlaps the valid times [$start, $end), was believed at $known_at, and has not expired.
@@ -16,10 +17,12 @@ CALL (entity) {
   UNWIND $relations AS relation
   WITH entity.uid + relation AS slot
   CALL (slot) {
-    MATCH ()-[edge:RELATES]->() WHERE edge.key STARTS WITH slot AND <<edge_in_view>>
+    MATCH ()-[edge:RELATES]->() USING INDEX SEEK edge:RELATES(key)
+    WHERE edge.key STARTS WITH slot AND <<edge_in_view>>
     RETURN edge LIMIT $per_relation
     UNION ALL
-    MATCH ()-[edge:RELATES {back_key: slot}]->() WHERE <<edge_in_view>>
+    MATCH ()-[edge:RELATES {back_key: slot}]->() USING INDEX edge:RELATES(back_key)
+    WHERE <<edge_in_view>>
     RETURN edge LIMIT $per_relation
   }
   RETURN edge
@@ -31,19 +34,19 @@ CALL (entity) {
 
 // name: walk_step
 UNWIND $rows AS uid
-MATCH (entity:MemEntity {uid: uid})
+MATCH (entity:MemEntity {uid: uid}) USING INDEX entity:MemEntity(uid)
 <<edges_of_entity>>
 WITH DISTINCT edge
 RETURN collect(<<edge_values>>);
 
 // name: total_degree
 UNWIND $rows AS uid
-MATCH (entity:MemEntity {uid: uid})
+MATCH (entity:MemEntity {uid: uid}) USING INDEX entity:MemEntity(uid)
 RETURN sum(COUNT { (entity)-[:RELATES]-() });
 
 // name: owner_vocabulary
 COLLECT {
-  MATCH (predicate:MemPredicate {owner: $owner})
+  MATCH (predicate:MemPredicate {owner: $owner}) USING INDEX predicate:MemPredicate(owner)
   RETURN predicate.name ORDER BY predicate.uses DESC, predicate.name LIMIT 2000
 }
 
@@ -51,7 +54,7 @@ COLLECT {
 // Entities that a text names outright ($names) or shares a word with ($words), each with what it was merged into.
 CALL () {
   UNWIND $names AS uid
-  MATCH (named:MemEntity {uid: uid})
+  MATCH (named:MemEntity {uid: uid}) USING INDEX named:MemEntity(uid)
   RETURN named
   UNION
   UNWIND $words AS words
@@ -59,19 +62,19 @@ CALL () {
   WHERE named.owner = $owner
   RETURN named
 }
-MATCH (named)-[:SAME_AS*0..]->(entity:MemEntity)
+MATCH (named)-[:SAME_AS*0..]->(entity)
 WHERE NOT (entity)-[:SAME_AS]->()
 
 // name: owner_overview
 // All that a read needs before it looks at facts.
-OPTIONAL MATCH (store:MemStore {uid: 'store'})
-OPTIONAL MATCH (owner:MemOwner {owner: $owner})
+OPTIONAL MATCH (store:MemStore {uid: 'store'}) USING INDEX store:MemStore(uid)
+OPTIONAL MATCH (owner:MemOwner {owner: $owner}) USING INDEX owner:MemOwner(owner)
 RETURN store <<store_fields>> AS store, owner.last_stamp AS last_stamp, owner.sequence AS size,
        <<owner_vocabulary>> AS relations,
        COLLECT {
          <<entities_named>>
          RETURN [entity.uid, named.name, named.uid,
-                 COLLECT { MATCH (entity)<-[:SAME_AS*0..]-(alias:MemEntity) RETURN alias.name LIMIT 8 }]
+                 COLLECT { MATCH (entity)<-[:SAME_AS*0..]-(alias) RETURN alias.name LIMIT 8 }]
        } AS entities;
 
 // name: background_claims
@@ -82,11 +85,12 @@ CALL () {
   <<edges_of_entity>>
   RETURN edge.fact AS uid
   UNION
-  MATCH (fact:MemFact)
+  MATCH (fact:MemFact) USING INDEX SEEK fact:MemFact(owner, sequence)
   WHERE fact.owner = $owner AND fact.sequence > $recent_from AND fact.claims IS NOT NULL
   RETURN fact.uid AS uid
 }
-MATCH (fact:MemFact {uid: uid}) WHERE fact.retracted_at > $known_at
+MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
+WHERE fact.retracted_at > $known_at
 RETURN fact.claims, fact.text, fact.said_at ORDER BY fact.said_at, fact.sequence;
 
 // name: recent_turns

@@ -24,7 +24,8 @@ class Weights:
     first_speaker: float = 0.18
     date: float = 0.9
     gives_a_date: float = 0.25
-    path: float = 0.8
+    path: float = 0.6
+    bridge: float = 0.25
     assistant: float = -0.25
     second_of_turn: float = 0.7
 

@@ -24,6 +24,7 @@ _NARROWER = 0.4
 _TYPE = 0.7
 _BACKWARDS = 0.85
 _UNRELATED_COSINE, _SYNONYM_COSINE, _EMBEDDED = 0.25, 0.8, 0.85
+_RUNNER_UP = 0.4
 _EMBEDDED_RELATIONS = 200
 
 
@@ -89,12 +90,14 @@ class Meanings:
         vocabulary = list({word: None for found in names.values() for word in found})
         cosines = word_similarities(self._embedder, vocabulary, [cue.word for cue in self._question.cues])
         scaled = _EMBEDDED * np.clip((cosines - _UNRELATED_COSINE) / (_SYNONYM_COSINE - _UNRELATED_COSINE), 0, 1)
+        # A word of a relation's name stands for one word of the question, and only faintly for its runners-up.
+        scaled = np.where(scaled < scaled.max(axis=1, keepdims=True, initial=0), _RUNNER_UP * scaled, scaled)
         row_of = {word: row for row, word in enumerate(vocabulary)}
         for relation, found in names.items():
             strengths = scaled[[row_of[word] for word in found]].max(axis=0) if found else self._none
             if relation in self._ontology.predicates:
                 # Embeddings put "brother" beside "sister"; the ontology knows better.
-                strengths = np.where(self.is_noun, 0, strengths)
+                strengths = np.where(self.is_noun, 0, strengths) / max(len(found), 1)
             else:
                 strengths = np.maximum(strengths, self._literal(relation))
             self._by_words[relation] = strengths.astype(np.float32)

@@ -8,7 +8,7 @@ import numpy as np
 from memgraph_engine.recall import dialogue
 from memgraph_engine.recall.candidates import Candidate
 from memgraph_engine.recall.hits import Evidence, Hit, Weights
-from memgraph_engine.recall.question import Question
+from memgraph_engine.recall.question import Question, Tense
 from memgraph_engine.rules.instants import DAY
 from memgraph_engine.rules.statements import Interval
 
@@ -27,6 +27,8 @@ def rank(evidence: Evidence, weights: Weights = WEIGHTS) -> list[Hit]:
     for hit in hits:
         hit.score = sum(hit.signals.values())
     hits.sort(key=_order)
+    if evidence.question.tense is Tense.PREDECESSOR:
+        _bring_predecessors(hits)
     _prefer_variety(hits, weights)
     _bring_paths_along(hits)
     return sorted(hits, key=_order)
@@ -81,6 +83,7 @@ def _add_paths(hits: Sequence[Hit], evidence: Evidence, weights: Weights) -> Non
     for mentioning, bridge in zip(hits, evidence.bridges, strict=True):
         if bridge:
             mentioning.path = bridge.links
+            mentioning.signals["bridge"] = weights.bridge
     for path in evidence.paths:
         hit = by_uid.get(path.links[-1].fact)
         if hit and "path" not in hit.signals:
@@ -93,6 +96,16 @@ def _add_paths(hits: Sequence[Hit], evidence: Evidence, weights: Weights) -> Non
             gain = weights.path * share**2 + share * (best_on_path - direct[hit.candidate.uid])
             hit.signals["path"] = gain * math.exp(-behind_best / _PATH_TEMPERATURE)
             hit.path = path.links
+
+
+def _bring_predecessors(hits: list[Hit]) -> None:
+    """A question with "before X" matches the fact of X, and asks for the one that it replaced."""
+    leaders = {hit.candidate.id: hit.score for hit in hits[:2]}
+    for hit in hits:
+        floor = max((leaders.get(other, 0) for other in hit.candidate.superseded_by or ()), default=0) - 1e-3
+        if floor > hit.score:
+            hit.signals["predecessor"], hit.score = floor - hit.score, floor
+    hits.sort(key=_order)
 
 
 def _prefer_variety(hits: Sequence[Hit], weights: Weights) -> None:

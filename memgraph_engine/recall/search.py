@@ -33,6 +33,8 @@ _Embed: TypeAlias = Callable[[str], list[float]]
 _OWNERS_SEARCHED = 16
 _BRIDGES = 3
 _CLOSE = 0.3
+_COMPLETE_SHARE = 0.75
+_NOISE = 0.2
 _CONVINCING_SHARE = 0.55
 _PATHS_FETCHED = 24
 
@@ -51,6 +53,13 @@ class Finding:
         if explain:
             row["score_details"] = dict(hit.signals)
         return row
+
+
+def without_noise(findings: list[Finding]) -> list[Finding]:
+    """Beside an answer that a path proves, memories that score a small part of it only pad the list."""
+    if not findings or not findings[0].search.is_answered:
+        return findings
+    return [finding for finding in findings if finding.hit.score >= _NOISE * findings[0].hit.score]
 
 
 def search(engine: Engine, text: str, lens: Lens, top_k: int) -> list[Finding]:
@@ -111,6 +120,11 @@ class OwnerSearch:
         kept = {one.fact.uid for one in without_doubles(seen.values(), self.view.lens)}
         return [Finding(hit, seen[hit.candidate.uid], self) for hit in hits if hit.candidate.uid in kept][:top_k]
 
+    @property
+    def is_answered(self) -> bool:
+        """Whether a path explains the whole question."""
+        return bool(self.paths) and self.paths[0].share >= _COMPLETE_SHARE
+
     def evidence(self, top_k: int) -> Evidence:
         view, question = self.view, self.question
         if question.cues and self._has_edges:
@@ -129,13 +143,16 @@ class OwnerSearch:
         return Evidence(question, found, self.matches.scores, self.matches.covers, self.speakers, self.paths, bridged)
 
     def _bridges(self) -> list[Path]:
-        """Paths that reach an entity and leave the rest of the question to what is said about that entity."""
+        """Paths that reach a person by their role, and leave the rest of the question to what is said of them."""
         best = self.paths[0] if self.paths else None
         if best is None or best.covers.min() > 0.5:
             return []
-        return [
-            path for path in self.paths[:_BRIDGES] if path.score > best.score - _CLOSE and path.end_name[0].isupper()
-        ]
+        return [path for path in self.paths[:_BRIDGES] if path.score > best.score - _CLOSE and self._ends_at_role(path)]
+
+    def _ends_at_role(self, path: Path) -> bool:
+        last = path.links[-1]
+        strengths = self.meanings.of_relation(last.relation, last.target == path.entities[-1])
+        return path.entities[-1] != self.seeds[-1].entity and bool((strengths * self.meanings.is_role).max() > 0.5)
 
     def _stand_ins(self, bridges: Sequence[Path]) -> dict[str, Strengths]:
         stand_ins: dict[str, Strengths] = {}

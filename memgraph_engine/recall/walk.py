@@ -28,6 +28,7 @@ _ECHO_CREDIT = 0.15
 _EXPLAINS = 0.2
 _MOST_IDLE_HOPS = 2
 _SELF_CREDIT = 0.6
+_ROLE_CREDIT = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,8 @@ class Walk:
         self._view, self._question, self._meanings, self._ontology = view, question, meanings, ontology
         self._around: dict[str, list[Link]] = {}
         self._named: dict[str, Strengths] = {}
+        # A path that skips the role in "my neighbour's pets" is about the wrong person.
+        self._worth = 1 + _ROLE_CREDIT * meanings.is_role
 
     def paths(self, seeds: Sequence[Seed]) -> list[Path]:
         """Best first. Each hop costs one round trip, and reads a bounded number of edges for each entity."""
@@ -80,7 +83,7 @@ class Walk:
     def _can_reach(self, path: Path, best: float, relations: Sequence[str]) -> bool:
         """Whether some relation or entity could still explain enough of the rest to make a longer path worthwhile."""
         options = [path.covers, *self._named.values(), *map(self._meanings.of_relation, relations)]
-        gain = float(np.maximum.reduce(options).sum() - path.covers.sum())
+        gain = float(self._worth @ (np.maximum.reduce(options) - path.covers))
         return gain > _EXPLAINS and path.score + gain > best - _HOP_COST
 
     def _look_around(self, entities: set[str], relations: Sequence[str]) -> None:
@@ -113,11 +116,11 @@ class Walk:
                 continue
             strengths = self._meanings.of_relation(link.relation, forwards)
             covers = np.maximum(path.covers, np.maximum(strengths, self._named.get(there, strengths)))
-            gain = float(covers.sum() - path.covers.sum())
+            gain = float(self._worth @ (covers - path.covers))
             idle = gain < _EXPLAINS
             if idle and (path.idle_hops == _MOST_IDLE_HOPS or not path.covers.any()):
                 continue
-            step = gain + _ECHO_CREDIT * float(strengths.max()) - _HOP_COST - (0 if forwards else _BACKWARDS_COST)
+            step = gain - _HOP_COST + (_ECHO_CREDIT * float(strengths.max()) if forwards else -_BACKWARDS_COST)
             yield Path(
                 (*path.entities, there), (*path.links, link), covers, path.score + step, path.idle_hops + idle, idle
             )

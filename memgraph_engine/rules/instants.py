@@ -14,6 +14,8 @@ TimeLike: TypeAlias = str | date | datetime | int | float
 # A vector index cannot filter on null, so open ends are values outside every real date.
 UNKNOWN_START: Instant = -(10**18)
 OPEN_END: Instant = 10**18
+LATEST: Instant = OPEN_END // 2
+"""A `known_at` after every real date. The vector index compares as floats, so it must be far from OPEN_END."""
 
 SECOND = 1_000_000
 DAY = 86_400 * SECOND
