@@ -49,6 +49,7 @@ from memgraph_engine.rules.scope import Scope
 from memgraph_engine.settings import Settings
 from memgraph_engine.store import free_query
 from memgraph_engine.store.database import Transaction
+from memgraph_engine.understanding.guard import redact
 from memgraph_engine.writing import edits, erasure, merging, tellings, writer
 
 P = ParamSpec("P")
@@ -206,6 +207,7 @@ class Memory:
 
     def chat(self, question: str, **arguments: Unpack[SearchArguments]) -> Answer:
         """An answer from the evidence, or "I don't know"."""
+        question = _query(question)
         return answers.answer(self._engine, question, support.supported(self._find(question, arguments)))
 
     def get(self, memory_id: str) -> Row | None:
@@ -275,7 +277,7 @@ class Memory:
         return free_query.holds_only(self._engine.database, Scope.of(**scope).owner)
 
     def _find(self, query: str, arguments: SearchArguments) -> list[Finding]:
-        text, lens = checked_text(query, "The query", limits.MAX_QUERY_CHARS), lens_of(arguments, SearchArguments)
+        text, lens = _query(query), lens_of(arguments, SearchArguments)
         top_k = size_of(arguments.get("top_k"), arguments.get("limit"), limits.MAX_SEARCH_TOP_K)
         given = arguments.get("threshold")
         threshold = 0 if given is None else limits.checked_share(given, "threshold")
@@ -286,6 +288,11 @@ class Memory:
 
     def _read(self, read: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return self._engine.database.read(lambda tx: read(tx, *args, **kwargs))
+
+
+def _query(value: object) -> str:
+    """It goes to the embedder, and perhaps to a language model."""
+    return redact(checked_text(value, "The query", limits.MAX_QUERY_CHARS)).text
 
 
 def _memory_id(value: object) -> str:
