@@ -1,10 +1,11 @@
 """Memory for asyncio. Each call runs the one implementation on a worker thread."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Generator, Mapping
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
+from memgraph_engine.api.mem0_config import Mem0Config
 from memgraph_engine.memory import Memory
 from memgraph_engine.models.protocols import LLM, Embedder
 from memgraph_engine.settings import Settings
@@ -48,6 +49,14 @@ class AsyncMemory:
         self.review = _ThreadedGroup(self._memory.review)
         self.server = _ThreadedGroup(self._memory.server)
         self.transfer = _ThreadedGroup(self._memory.transfer)
+
+    @classmethod
+    def from_config(cls, config_dict: Mapping[str, Any]) -> Self:
+        """Take a mem0 configuration. The result may be awaited, as mem0 1.0.0 required."""
+        return cls(Mem0Config.of(config_dict))
+
+    def __await__(self) -> Generator[Any, None, Self]:
+        return self.__aenter__().__await__()
 
     def __enter__(self) -> Self:
         return self

@@ -69,7 +69,7 @@ class Memory:
         llm: LLM | None = None,
         embedder: Embedder | None = None,
     ) -> None:
-        """`config` holds settings by their lower-case names without MGE_, and wins over the environment. Or it is mem0's."""
+        """`config` is mem0's, or holds settings by their lower-case names. It wins over MGE_*."""
         settings, self._has_graph_store = read_config(config)
         self._engine = Engine(settings, llm, embedder)
         self.review = Review(self._engine)

@@ -9,6 +9,9 @@ class Written(TypedDict):
     event: Literal["ADD", "UPDATE", "NOOP"]
     """UPDATE: a new memory that ended or corrected an earlier one, whose text is `previous_memory`."""
     previous_memory: NotRequired[str]
+    role: NotRequired[str]
+    actor_id: NotRequired[str | None]
+    """With `role`, as in mem0, for a message that `infer=False` stored."""
 
 
 class WriteResult(TypedDict):
