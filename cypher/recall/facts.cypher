@@ -19,13 +19,13 @@ COLLECT {
 
 // name: facts_by_uid
 UNWIND $rows AS uid
-MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
+MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
 RETURN fact <<fact_fields>>;
 
 // name: facts_by_id
 // Every version of each memory.
 UNWIND $rows AS id
-MATCH (fact:MemFact {id: id}) USING INDEX fact:MemFact(id)
+MATCH (fact:MemFact {id: id}) USING INDEX SEEK fact:MemFact(id)
 RETURN fact <<fact_fields>>;
 
 // name: related_facts
@@ -33,12 +33,12 @@ RETURN fact <<fact_fields>>;
 // slot if it is, or ever was, exclusive, and else only the values asked for.
 CALL () {
   UNWIND $statements AS key
-  MATCH (fact:MemFact {key: key}) USING INDEX fact:MemFact(key)
+  MATCH (fact:MemFact {key: key}) USING INDEX SEEK fact:MemFact(key)
   RETURN fact
   UNION
   UNWIND $slots AS row
   WITH row, row.whole OR EXISTS {
-    MATCH ()-[exclusive:RELATES {exclusive_slot: row.slot}]->() USING INDEX exclusive:RELATES(exclusive_slot)
+    MATCH ()-[exclusive:RELATES {exclusive_slot: row.slot}]->() USING INDEX SEEK exclusive:RELATES(exclusive_slot)
   } AS whole
   CALL (row, whole) {
     UNWIND CASE WHEN whole THEN [row.slot] ELSE [] END AS slot
@@ -47,35 +47,35 @@ CALL () {
     RETURN edge.fact AS uid
     UNION ALL
     UNWIND CASE WHEN whole THEN [] ELSE row.keys END AS key
-    MATCH ()-[edge:RELATES {key: key}]->() USING INDEX edge:RELATES(key)
+    MATCH ()-[edge:RELATES {key: key}]->() USING INDEX SEEK edge:RELATES(key)
     RETURN edge.fact AS uid
   }
-  MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
+  MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
   RETURN fact
 }
 RETURN fact <<fact_fields>> ORDER BY fact.sequence, fact.version;
 
 // name: sources_of_facts
 UNWIND $rows AS uid
-MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
+MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
 RETURN uid, <<sources_of_fact>>;
 
 // name: facts_with_sources
 UNWIND $rows AS uid
-MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
+MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
 RETURN fact <<fact_fields>>, <<sources_of_fact>>;
 
 // name: canonical_entities
 // The entity that each of these was merged into. Those that stand alone are left out.
 UNWIND $rows AS uid
-MATCH (alias:MemEntity {uid: uid}) USING INDEX alias:MemEntity(uid)
+MATCH (alias:MemEntity {uid: uid}) USING INDEX SEEK alias:MemEntity(uid)
 MATCH (alias)-[:SAME_AS*]->(entity)
 WHERE NOT (entity)-[:SAME_AS]->()
 RETURN uid, entity.uid;
 
 // name: facts_of_entity
 // The facts that mention an entity under any of its names.
-MATCH (entity:MemEntity {uid: $entity}) USING INDEX entity:MemEntity(uid)
+MATCH (entity:MemEntity {uid: $entity}) USING INDEX SEEK entity:MemEntity(uid)
 MATCH (entity)<-[:SAME_AS*0..]-()<-[:MENTIONS]-(fact)
 WHERE fact.owner = entity.owner
 RETURN DISTINCT fact.uid;

@@ -2,35 +2,35 @@
 // plans: fixed
 
 // name: owners_of_agent
-MATCH (node:MemSession {agent: $agent}) USING INDEX node:MemSession(agent)
+MATCH (node:MemSession {agent: $agent}) USING INDEX SEEK node:MemSession(agent)
 WHERE <<node_in_scope>>
 RETURN DISTINCT node.owner;
 
 // name: owners_of_run
-MATCH (node:MemSession {run: $run}) USING INDEX node:MemSession(run)
+MATCH (node:MemSession {run: $run}) USING INDEX SEEK node:MemSession(run)
 WHERE <<node_in_scope>>
 RETURN DISTINCT node.owner;
 
 // name: owners_without_sessions
 // An agent's or a run's messages may all have been dropped or held, and still be on record under a user.
 CALL () {
-  MATCH (node:MemHeld {agent: $agent}) USING INDEX node:MemHeld(agent)
+  MATCH (node:MemHeld {agent: $agent}) USING INDEX SEEK node:MemHeld(agent)
   RETURN node
   UNION ALL
-  MATCH (node:MemHeld {run: $run}) USING INDEX node:MemHeld(run)
+  MATCH (node:MemHeld {run: $run}) USING INDEX SEEK node:MemHeld(run)
   RETURN node
   UNION ALL
-  MATCH (node:MemDecision {agent: $agent}) USING INDEX node:MemDecision(agent)
+  MATCH (node:MemDecision {agent: $agent}) USING INDEX SEEK node:MemDecision(agent)
   RETURN node
   UNION ALL
-  MATCH (node:MemDecision {run: $run}) USING INDEX node:MemDecision(run)
+  MATCH (node:MemDecision {run: $run}) USING INDEX SEEK node:MemDecision(run)
   RETURN node
 }
 WITH node WHERE <<node_in_scope>>
 RETURN DISTINCT node.owner;
 
 // name: owner_clock
-OPTIONAL MATCH (owner:MemOwner {owner: $owner}) USING INDEX owner:MemOwner(owner)
+OPTIONAL MATCH (owner:MemOwner {owner: $owner}) USING INDEX SEEK owner:MemOwner(owner)
 RETURN coalesce(owner.last_stamp, 0), coalesce(owner.sequence, 0);
 
 // name: facts_in_order
@@ -42,7 +42,7 @@ RETURN fact <<fact_fields>>, <<sources_of_fact>> ORDER BY fact.sequence, fact.ve
 
 // name: sources_in_scope
 // Just enough of each source to run a filter on it.
-MATCH (node:MemSession {owner: $owner}) USING INDEX node:MemSession(owner)
+MATCH (node:MemSession {owner: $owner}) USING INDEX SEEK node:MemSession(owner)
 WHERE <<node_in_scope>>
 MATCH (node)-[:HAS_TURN]->(turn)<-[:FROM]-(fact) WHERE <<fact_in_view>>
 RETURN fact.uid, fact {.id, .text, .kind, .updated_at, .metadata_edits},
@@ -50,20 +50,20 @@ RETURN fact.uid, fact {.id, .text, .kind, .updated_at, .metadata_edits},
 
 // name: chain_of_memory
 // Every version of every memory that this one superseded, or was superseded by.
-MATCH (start:MemFact {id: $id}) USING INDEX start:MemFact(id)
+MATCH (start:MemFact {id: $id}) USING INDEX SEEK start:MemFact(id)
 MATCH (start)-[:SUPERSEDES*0..]-(fact)
 WITH DISTINCT fact
 RETURN fact <<fact_fields>>;
 
 // name: facts_in_conflict
-MATCH (one)-[link:CONFLICTS_WITH {owner: $owner}]->(other) USING INDEX link:CONFLICTS_WITH(owner)
+MATCH (one)-[link:CONFLICTS_WITH {owner: $owner}]->(other) USING INDEX SEEK link:CONFLICTS_WITH(owner)
 RETURN one.uid, other.uid;
 
 // name: scope_counts
 // Takes the list `sessions`.
 CALL (sessions) {
   UNWIND sessions AS session
-  MATCH (owner:MemOwner {owner: session.owner}) USING INDEX owner:MemOwner(owner)
+  MATCH (owner:MemOwner {owner: session.owner}) USING INDEX SEEK owner:MemOwner(owner)
   RETURN count(DISTINCT owner) AS owners, sum(COUNT { (session)-[:HAS_TURN]->() }) AS turns,
          max(CASE WHEN owner.last_stamp > $now THEN owner.last_stamp ELSE $now END) AS now
 }
@@ -90,12 +90,12 @@ RETURN owners, memories, current, entities, edges, size(sessions) AS sessions, t
 // name: stats_of_owners
 WITH COLLECT {
   UNWIND $owners AS name
-  MATCH (node:MemSession {owner: name}) USING INDEX node:MemSession(owner)
+  MATCH (node:MemSession {owner: name}) USING INDEX SEEK node:MemSession(owner)
   WHERE <<node_in_scope>>
   RETURN node
 } AS sessions, COUNT {
   UNWIND $owners AS name
-  MATCH (node:MemHeld {owner: name}) USING INDEX node:MemHeld(owner)
+  MATCH (node:MemHeld {owner: name}) USING INDEX SEEK node:MemHeld(owner)
   WHERE <<node_in_scope>>
   RETURN node
 } AS held

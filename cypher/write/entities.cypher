@@ -3,16 +3,16 @@
 
 // name: entities_by_uid
 UNWIND $rows AS uid
-MATCH (entity:MemEntity {uid: uid}) USING INDEX entity:MemEntity(uid)
+MATCH (entity:MemEntity {uid: uid}) USING INDEX SEEK entity:MemEntity(uid)
 RETURN entity {.uid, .name, merged: EXISTS { (entity)-[:SAME_AS]->() }};
 
 // name: join_entities
 // `fact` is the memory that said so, if one did: deleting it undoes the merge.
-MATCH (alias:MemEntity {uid: $alias}) USING INDEX alias:MemEntity(uid)
-MATCH (entity:MemEntity {uid: $entity}) USING INDEX entity:MemEntity(uid)
+MATCH (alias:MemEntity {uid: $alias}) USING INDEX SEEK alias:MemEntity(uid)
+MATCH (entity:MemEntity {uid: $entity}) USING INDEX SEEK entity:MemEntity(uid)
 CREATE (alias)-[:SAME_AS {fact: $fact, recorded_at: $at}]->(entity);
 
 // name: part_entity
-MATCH (alias:MemEntity {uid: $alias}) USING INDEX alias:MemEntity(uid)
+MATCH (alias:MemEntity {uid: $alias}) USING INDEX SEEK alias:MemEntity(uid)
 MATCH (alias)-[link:SAME_AS]->()
 DELETE link;

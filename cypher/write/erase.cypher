@@ -4,19 +4,19 @@
 // name: spans_of_facts
 // The source turns of facts that are about to go, with the characters that each came from.
 UNWIND $rows AS uid
-MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
+MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
 MATCH (fact)-[source:FROM]->(turn)
 RETURN turn.uid, turn.text, turn.keyed, collect([source.start, source.end]);
 
 // name: delete_facts
 UNWIND $rows AS uid
-MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
+MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
 DETACH DELETE fact;
 
 // name: rewrite_turns
 // Gives the turns that no fact comes from any more.
 UNWIND $rows AS row
-MATCH (turn:MemTurn {uid: row.uid}) USING INDEX turn:MemTurn(uid)
+MATCH (turn:MemTurn {uid: row.uid}) USING INDEX SEEK turn:MemTurn(uid)
 SET turn.text = row.text
 WITH turn WHERE NOT (turn)<-[:FROM]-()
 RETURN turn.uid;
@@ -25,7 +25,7 @@ RETURN turn.uid;
 // One at a time, so that the chain closes over each gap.
 UNWIND $rows AS uid
 CALL (uid) {
-  MATCH (turn:MemTurn {uid: uid}) USING INDEX turn:MemTurn(uid)
+  MATCH (turn:MemTurn {uid: uid}) USING INDEX SEEK turn:MemTurn(uid)
   MATCH (turn)<-[:HAS_TURN]-(session)
   OPTIONAL MATCH (turn)<-[:NEXT]-(earlier)
   OPTIONAL MATCH (turn)-[:NEXT]->(later)
@@ -37,7 +37,7 @@ CALL (uid) {
 // name: aliases_to_part
 // Merges that must be undone: those that an erased fact stated, and those into an entity that nothing mentions now.
 UNWIND $rows AS uid
-MATCH (named:MemEntity {uid: uid}) USING INDEX named:MemEntity(uid)
+MATCH (named:MemEntity {uid: uid}) USING INDEX SEEK named:MemEntity(uid)
 MATCH (named)-[:SAME_AS*0..]->(entity)
 MATCH (entity)<-[link:SAME_AS]-(alias)
 WHERE link.fact IN $ids OR NOT (entity)<-[:MENTIONS]-()
@@ -45,7 +45,7 @@ RETURN DISTINCT alias.uid;
 
 // name: delete_unmentioned_entities
 UNWIND $rows AS uid
-MATCH (entity:MemEntity {uid: uid}) USING INDEX entity:MemEntity(uid)
+MATCH (entity:MemEntity {uid: uid}) USING INDEX SEEK entity:MemEntity(uid)
 WHERE NOT (entity)<-[:MENTIONS]-()
 DETACH DELETE entity;
 
@@ -55,7 +55,7 @@ CALL () {
   <<owner_decisions>> AND (node.memory_id IN $ids OR node.other_id IN $ids OR node.turn IN $turns)
   DELETE node
 }
-MATCH (held:MemHeld {owner: $owner}) USING INDEX held:MemHeld(owner)
+MATCH (held:MemHeld {owner: $owner}) USING INDEX SEEK held:MemHeld(owner)
 WHERE held.turn IN $turns
 DELETE held;
 
@@ -68,7 +68,7 @@ MERGE (:MemTombstone {uid: uid});
 
 // name: turns_in_scope
 // A batch of the turns that delete_all removes, with the facts that come from each.
-MATCH (node:MemSession {owner: $owner}) USING INDEX node:MemSession(owner)
+MATCH (node:MemSession {owner: $owner}) USING INDEX SEEK node:MemSession(owner)
 WHERE <<node_in_scope>>
 MATCH (node)-[:HAS_TURN]->(turn)
 WITH turn LIMIT $limit
@@ -81,7 +81,7 @@ WHERE turn.uid STARTS WITH $prefix
 RETURN turn.uid, turn.keyed, COLLECT { MATCH (turn)<-[:FROM]-(fact) RETURN fact.uid };
 
 // name: delete_held_of_call
-MATCH (held:MemHeld {owner: $owner}) USING INDEX held:MemHeld(owner)
+MATCH (held:MemHeld {owner: $owner}) USING INDEX SEEK held:MemHeld(owner)
 WHERE held.turn STARTS WITH $prefix
 WITH held, held.uid AS uid
 DELETE held
@@ -89,12 +89,12 @@ RETURN uid;
 
 // name: delete_rest_of_scope
 CALL () {
-  MATCH (node:MemSession {owner: $owner}) USING INDEX node:MemSession(owner)
+  MATCH (node:MemSession {owner: $owner}) USING INDEX SEEK node:MemSession(owner)
   WHERE <<node_in_scope>>
   DETACH DELETE node
 }
 CALL () {
-  MATCH (node:MemHeld {owner: $owner}) USING INDEX node:MemHeld(owner)
+  MATCH (node:MemHeld {owner: $owner}) USING INDEX SEEK node:MemHeld(owner)
   WHERE <<node_in_scope>>
   DELETE node
 }
@@ -102,11 +102,11 @@ CALL () { <<owner_decisions>> AND <<node_in_scope>> DELETE node };
 
 // name: delete_owner_if_empty
 // Even its id goes. Anything else that names the owner has gone with the last fact.
-MATCH (owner:MemOwner {owner: $owner}) USING INDEX owner:MemOwner(owner)
+MATCH (owner:MemOwner {owner: $owner}) USING INDEX SEEK owner:MemOwner(owner)
 WHERE NOT EXISTS {
-  MATCH (session:MemSession {owner: $owner}) USING INDEX session:MemSession(owner)
+  MATCH (session:MemSession {owner: $owner}) USING INDEX SEEK session:MemSession(owner)
 } AND NOT EXISTS {
-  MATCH (held:MemHeld {owner: $owner}) USING INDEX held:MemHeld(owner)
+  MATCH (held:MemHeld {owner: $owner}) USING INDEX SEEK held:MemHeld(owner)
 } AND NOT EXISTS { <<owner_decisions>> }
 DELETE owner;
 
@@ -125,5 +125,5 @@ CALL (links) {
 RETURN links + nodes;
 
 // name: forget_embedder
-MATCH (store:MemStore {uid: 'store'}) USING INDEX store:MemStore(uid)
+MATCH (store:MemStore {uid: 'store'}) USING INDEX SEEK store:MemStore(uid)
 REMOVE store.embedder, store.dimension, store.reembedding, store.reembedding_dimension, store.reembedded_through;

@@ -7,22 +7,22 @@ MERGE (owner:MemOwner {owner: $owner})
   ON CREATE SET owner.last_stamp = 0, owner.sequence = 0, owner.decisions = 0, owner.has_merges = false
 SET owner.revision = randomUUID()
 WITH owner
-OPTIONAL MATCH (store:MemStore {uid: 'store'}) USING INDEX store:MemStore(uid)
+OPTIONAL MATCH (store:MemStore {uid: 'store'}) USING INDEX SEEK store:MemStore(uid)
 RETURN owner.last_stamp AS last_stamp, owner.sequence AS sequence, owner.decisions AS decisions,
        owner.importing AS importing, coalesce(owner.has_merges, true) AS has_merges, store <<store_fields>> AS store,
        EXISTS {
-         MATCH (held:MemHeld {owner: $owner}) USING INDEX held:MemHeld(owner)
+         MATCH (held:MemHeld {owner: $owner}) USING INDEX SEEK held:MemHeld(owner)
        } AS has_held,
        COLLECT {
          UNWIND $sessions AS uid
-         MATCH (session:MemSession {uid: uid}) USING INDEX session:MemSession(uid)
+         MATCH (session:MemSession {uid: uid}) USING INDEX SEEK session:MemSession(uid)
          RETURN session {.uid, .last_turn, .last_said_at, .sitting, .turns}
        } AS sessions;
 
 // name: earlier_writes
 // These turns and their facts, so that a retry or a replay adds nothing.
 UNWIND $rows AS uid
-MATCH (turn:MemTurn {uid: uid}) USING INDEX turn:MemTurn(uid)
+MATCH (turn:MemTurn {uid: uid}) USING INDEX SEEK turn:MemTurn(uid)
 RETURN turn {.uid, .attempt, .text, .said_at, .sitting, .position, facts: COLLECT {
   MATCH (turn)<-[source:FROM]-(fact) WHERE fact.latest
   RETURN {uid: fact.uid, id: fact.id, text: fact.text, start: source.start, end: source.end}
@@ -31,7 +31,7 @@ RETURN turn {.uid, .attempt, .text, .said_at, .sitting, .position, facts: COLLEC
 
 // name: tombstones
 UNWIND $rows AS uid
-MATCH (tombstone:MemTombstone {uid: uid}) USING INDEX tombstone:MemTombstone(uid)
+MATCH (tombstone:MemTombstone {uid: uid}) USING INDEX SEEK tombstone:MemTombstone(uid)
 RETURN uid;
 
 // name: save_turns
@@ -42,20 +42,20 @@ CALL () {
 }
 CALL () {
   UNWIND $turns AS row
-  MATCH (session:MemSession {uid: row.session}) USING INDEX session:MemSession(uid)
+  MATCH (session:MemSession {uid: row.session}) USING INDEX SEEK session:MemSession(uid)
   CREATE (session)-[:HAS_TURN]->(turn:MemTurn)
   SET turn = row.properties
 }
 CALL () {
   UNWIND $links AS row
-  MATCH (earlier:MemTurn {uid: row[0]}) USING INDEX earlier:MemTurn(uid)
-  MATCH (later:MemTurn {uid: row[1]}) USING INDEX later:MemTurn(uid)
+  MATCH (earlier:MemTurn {uid: row[0]}) USING INDEX SEEK earlier:MemTurn(uid)
+  MATCH (later:MemTurn {uid: row[1]}) USING INDEX SEEK later:MemTurn(uid)
   CREATE (earlier)-[:NEXT]->(later)
 };
 
 // name: delete_edges
 UNWIND $rows AS row
-MATCH ()-[edge:RELATES {key: row.key}]->() USING INDEX edge:RELATES(key)
+MATCH ()-[edge:RELATES {key: row.key}]->() USING INDEX SEEK edge:RELATES(key)
 WHERE edge.fact = row.fact
 DELETE edge;
 
@@ -70,7 +70,7 @@ CALL () {
 CALL () {
   // A new version with unchanged text takes its embedding and terms from the one that it follows.
   UNWIND $facts AS row
-  OPTIONAL MATCH (original:MemFact {uid: row.like}) USING INDEX original:MemFact(uid)
+  OPTIONAL MATCH (original:MemFact {uid: row.like}) USING INDEX SEEK original:MemFact(uid)
   CREATE (fact:MemFact)
   SET fact = row.properties, fact.terms = coalesce(row.terms, original.terms)
   WITH fact, coalesce(row.embedding, original.embedding) AS embedding WHERE embedding IS NOT NULL
@@ -78,20 +78,20 @@ CALL () {
 }
 CALL () {
   UNWIND $mentions AS row
-  MATCH (fact:MemFact {uid: row[0]}) USING INDEX fact:MemFact(uid)
-  MATCH (entity:MemEntity {uid: row[1]}) USING INDEX entity:MemEntity(uid)
+  MATCH (fact:MemFact {uid: row[0]}) USING INDEX SEEK fact:MemFact(uid)
+  MATCH (entity:MemEntity {uid: row[1]}) USING INDEX SEEK entity:MemEntity(uid)
   CREATE (fact)-[:MENTIONS]->(entity)
 }
 CALL () {
   UNWIND $sources AS row
-  MATCH (fact:MemFact {uid: row.fact}) USING INDEX fact:MemFact(uid)
-  MATCH (turn:MemTurn {uid: row.turn}) USING INDEX turn:MemTurn(uid)
+  MATCH (fact:MemFact {uid: row.fact}) USING INDEX SEEK fact:MemFact(uid)
+  MATCH (turn:MemTurn {uid: row.turn}) USING INDEX SEEK turn:MemTurn(uid)
   CREATE (fact)-[:FROM {start: row.start, end: row.end, dated: row.dated}]->(turn)
 }
 CALL () {
   UNWIND $edges AS row
-  MATCH (subject:MemEntity {uid: row.subject}) USING INDEX subject:MemEntity(uid)
-  MATCH (object:MemEntity {uid: row.object}) USING INDEX object:MemEntity(uid)
+  MATCH (subject:MemEntity {uid: row.subject}) USING INDEX SEEK subject:MemEntity(uid)
+  MATCH (object:MemEntity {uid: row.object}) USING INDEX SEEK object:MemEntity(uid)
   CREATE (subject)-[edge:RELATES]->(object)
   SET edge = row.properties
 }
@@ -104,35 +104,35 @@ CALL () {
   WITH predicate WHERE predicate.uses <= 0
   DELETE predicate
 }
-MATCH (owner:MemOwner {owner: $owner}) USING INDEX owner:MemOwner(owner)
+MATCH (owner:MemOwner {owner: $owner}) USING INDEX SEEK owner:MemOwner(owner)
 SET owner += $counters;
 
 // name: save_revisions
 CALL () {
   UNWIND $facts AS row
-  MATCH (fact:MemFact {uid: row.uid}) USING INDEX fact:MemFact(uid)
+  MATCH (fact:MemFact {uid: row.uid}) USING INDEX SEEK fact:MemFact(uid)
   SET fact += row
 }
 CALL () {
   UNWIND $edges AS row
-  MATCH ()-[edge:RELATES {key: row.key}]->() USING INDEX edge:RELATES(key)
+  MATCH ()-[edge:RELATES {key: row.key}]->() USING INDEX SEEK edge:RELATES(key)
   WHERE edge.fact = row.fact AND edge.index = row.index
   SET edge += row
 }
 // Each fact looks after the SUPERSEDES links that point at it and the CONFLICTS_WITH links that leave it.
 UNWIND $links AS row
-MATCH (fact:MemFact {uid: row.uid}) USING INDEX fact:MemFact(uid)
+MATCH (fact:MemFact {uid: row.uid}) USING INDEX SEEK fact:MemFact(uid)
 CALL (fact) { MATCH (fact)<-[link:SUPERSEDES]-() DELETE link }
 CALL (fact) { MATCH (fact)-[link:CONFLICTS_WITH]->() DELETE link }
 CALL (fact, row) {
   UNWIND row.successors AS id
-  MATCH (successor:MemFact {id: id}) USING INDEX successor:MemFact(id)
+  MATCH (successor:MemFact {id: id}) USING INDEX SEEK successor:MemFact(id)
   WHERE CASE WHEN id = fact.id THEN successor.version = fact.version + 1 ELSE successor.latest END
   CREATE (successor)-[:SUPERSEDES]->(fact)
 }
 CALL (fact, row) {
   UNWIND row.conflicts AS id
-  MATCH (other:MemFact {id: id}) USING INDEX other:MemFact(id)
+  MATCH (other:MemFact {id: id}) USING INDEX SEEK other:MemFact(id)
   WHERE other.latest
   CREATE (fact)-[:CONFLICTS_WITH {owner: fact.owner}]->(other)
 };
@@ -141,8 +141,8 @@ CALL (fact, row) {
 // A new version has the sources of the one before it. One at a time, as that one may be new too.
 UNWIND $rows AS row
 CALL (row) {
-  MATCH (earlier:MemFact {uid: row[0]}) USING INDEX earlier:MemFact(uid)
-  MATCH (version:MemFact {uid: row[1]}) USING INDEX version:MemFact(uid)
+  MATCH (earlier:MemFact {uid: row[0]}) USING INDEX SEEK earlier:MemFact(uid)
+  MATCH (version:MemFact {uid: row[1]}) USING INDEX SEEK version:MemFact(uid)
   MATCH (earlier)-[source:FROM]->(turn)
   CREATE (version)-[copy:FROM]->(turn)
   SET copy = properties(source)
@@ -150,7 +150,7 @@ CALL (row) {
 
 // name: tellings_since
 // The undated tellings of a fact from some time on, bar its first: the value must have come back by then.
-MATCH (fact:MemFact {uid: $fact}) USING INDEX fact:MemFact(uid)
+MATCH (fact:MemFact {uid: $fact}) USING INDEX SEEK fact:MemFact(uid)
 MATCH (fact)-[source:FROM]->(turn)
 WHERE NOT source.dated AND turn.said_at >= $since AND turn.uid <> fact.turn
 RETURN turn {.uid, .said_at, .sitting, .position} ORDER BY turn.said_at, turn.position;
@@ -158,8 +158,8 @@ RETURN turn {.uid, .said_at, .sitting, .position} ORDER BY turn.said_at, turn.po
 // name: move_sources
 // They leave every version of the memory, or deleting it would erase words that another now comes from.
 UNWIND $rows AS row
-MATCH (turn:MemTurn {uid: row.turn}) USING INDEX turn:MemTurn(uid)
-MATCH (target:MemFact {uid: row.target}) USING INDEX target:MemFact(uid)
+MATCH (turn:MemTurn {uid: row.turn}) USING INDEX SEEK turn:MemTurn(uid)
+MATCH (target:MemFact {uid: row.target}) USING INDEX SEEK target:MemFact(uid)
 MATCH (turn)<-[source:FROM]-(origin) WHERE origin.id = row.origin
 WITH turn, target, collect(source) AS sources
 CREATE (target)-[moved:FROM]->(turn)

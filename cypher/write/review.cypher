@@ -23,7 +23,7 @@ WITH node AS decision
 RETURN decision {
   .action, .rule, .text, .memory_id, .other_id, .at, .sequence, .count,
   memory: head(COLLECT {
-    MATCH (fact:MemFact {id: decision.memory_id}) USING INDEX fact:MemFact(id)
+    MATCH (fact:MemFact {id: decision.memory_id}) USING INDEX SEEK fact:MemFact(id)
     WHERE fact.latest AND EXISTS { MATCH (fact)-[:FROM]->(node) WHERE <<node_in_scope>> }
     RETURN fact.text
   })
@@ -37,7 +37,7 @@ SET held += row;
 // name: release_messages
 // The log's entry for a quarantine holds the text, so it goes too.
 UNWIND $rows AS uid
-MATCH (held:MemHeld {uid: uid}) USING INDEX held:MemHeld(uid)
+MATCH (held:MemHeld {uid: uid}) USING INDEX SEEK held:MemHeld(uid)
 DELETE held
 WITH collect(uid) AS released WHERE size(released) > 0
 <<owner_decisions>> AND node.turn IN released
@@ -47,10 +47,10 @@ DELETE node;
 {.uid, .owner, .reason, .rule, .at, .telling}
 
 // name: held_of_owner
-MATCH (node:MemHeld {owner: $owner}) USING INDEX node:MemHeld(owner)
+MATCH (node:MemHeld {owner: $owner}) USING INDEX SEEK node:MemHeld(owner)
 WHERE <<node_in_scope>>
 RETURN node <<held_fields>> ORDER BY node.at;
 
 // name: held_by_uid
-MATCH (held:MemHeld {uid: $uid}) USING INDEX held:MemHeld(uid)
+MATCH (held:MemHeld {uid: $uid}) USING INDEX SEEK held:MemHeld(uid)
 RETURN held <<held_fields>>;

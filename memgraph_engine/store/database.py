@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias, TypeVar
+from urllib.parse import urlsplit
 
 import neo4j
 from neo4j import exceptions
@@ -24,8 +25,12 @@ _ATTEMPTS_WHEN_BUSY = 12
 _CONNECT_SECONDS = 4
 _ELECTION_SECONDS = 15
 _CONNECTION_LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.DatabaseUnavailable)
-# Raised when another process creates the same index or constraint at the same moment.
-_SCHEMA_RACES = ("AlreadyExists", "ConstraintCreationFailed", "IndexCreationFailed")
+# Raised when another process creates the same index or constraint, or deletes a node, at the same moment.
+_RACES = ("AlreadyExists", "ConstraintCreationFailed", "IndexCreationFailed", "EntityNotFound")
+
+
+class RaceLostError(StoreUnavailableError):
+    """Raised by a transaction's work in order to be run again."""
 
 
 class Transaction:
@@ -157,7 +162,7 @@ class Database:
                 self._driver, self._login = _DRIVERS.acquire(login), login
             try:
                 self._driver.verify_connectivity()
-            except (exceptions.DriverError, exceptions.DatabaseUnavailable) as error:
+            except (exceptions.DriverError, exceptions.DatabaseUnavailable, ValueError) as error:
                 if self.local_server:
                     raise
                 raise self._unreachable(error) from error
@@ -173,7 +178,7 @@ class Database:
             return endpoint.uri, endpoint.user, endpoint.password
         password = self._settings.neo4j_password
         secret = password.get_secret_value() if password else None
-        return str(self._settings.neo4j_uri), self._settings.neo4j_user, secret
+        return _checked_uri(str(self._settings.neo4j_uri)), self._settings.neo4j_user, secret
 
     @property
     def address(self) -> str:
@@ -202,14 +207,23 @@ class Database:
             raise self._unreachable(error) from error
 
 
+def _checked_uri(uri: str) -> str:
+    """The driver takes any port, and one past 65535 would wrap round to another."""
+    try:
+        _ = urlsplit(uri).port
+    except ValueError:  # Its message may quote a password in the address.
+        raise InvalidInputError("MGE_NEO4J_URI must have the form bolt://HOST:PORT.") from None
+    return uri
+
+
 def _is_passing(error: BaseException) -> bool:
     if isinstance(error, exceptions.Neo4jError):
-        return error.is_retryable() or str(error.code).endswith(_SCHEMA_RACES)
-    return isinstance(error, _CONNECTION_LOST)
+        return error.is_retryable() or str(error.code).endswith(_RACES)
+    return isinstance(error, (RaceLostError, *_CONNECTION_LOST))
 
 
 def _has_tried_enough(state: RetryCallState) -> bool:
-    """A deadlock or a schema race means that someone else is getting on, so it earns more tries than a dead server."""
+    """A deadlock or a lost race means that someone else is getting on, so it earns more tries than a dead server."""
     lost = state.outcome is not None and isinstance(state.outcome.exception(), _CONNECTION_LOST)
     return state.attempt_number >= (_ATTEMPTS if lost else _ATTEMPTS_WHEN_BUSY)
 

@@ -11,7 +11,7 @@ from memgraph_engine.rules.keys import digest, entity_uid
 from memgraph_engine.rules.ontology import Ontology
 from memgraph_engine.rules.statements import Belief, Edge, Statement
 from memgraph_engine.store import schema
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.database import RaceLostError, Transaction
 from memgraph_engine.store.facts import Fact, edge_rows, edge_stamps, fact_properties
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.writing.decisions import DecisionLog
@@ -38,6 +38,8 @@ class Change:
         """`sessions` are the uids of those that it may append turns to."""
         self.tx, self.owner, self._ontology = tx, owner, ontology
         locked = tx.one("lock_owner", owner=owner, sessions=list(sessions))
+        if locked["last_stamp"] is None:  # Its node was deleted while this waited for the lock.
+            raise RaceLostError(f"{owner} is being erased. Try again.")
         self._store = locked["store"]
         schema.check_version(self._store)
         schema.check_not_reembedding(self._store)

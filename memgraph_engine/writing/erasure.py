@@ -8,11 +8,13 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.rules.instants import OPEN_END
 from memgraph_engine.rules.keys import entity_uid, keyed_turn_prefix, memory_tombstone
 from memgraph_engine.rules.scope import Scope
+from memgraph_engine.store import schema
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.writing import merging
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.edits import find
+from memgraph_engine.writing.intake import blanked
 
 _TURNS_PER_TRANSACTION = 500
 _RESET_BATCH = 5_000
@@ -54,6 +56,7 @@ def withdraw(engine: Engine, owner: str, idempotency_key: str) -> None:
 
 
 def reset(engine: Engine) -> None:
+    schema.check_version(engine.database.read(lambda tx: tx.one("read_store")["store"]))
     while engine.database.write(lambda tx: tx.one("reset_batch", limit=_RESET_BATCH)[0]):
         pass
     engine.database.write(lambda tx: tx.run("forget_embedder"))
@@ -96,7 +99,7 @@ def erase(change: Change, facts: list[Fact]) -> None:
     turns = tx.each("spans_of_facts", [fact.uid for fact in facts])
     change.remove(facts)
     _release_named(change, [fact for fact in facts if fact.latest])
-    rewritten = [{"uid": uid, "text": _blanked(text, spans)} for uid, text, _, spans in turns]
+    rewritten = [{"uid": uid, "text": blanked(text, spans)} for uid, text, _, spans in turns]
     empty = {uid for (uid,) in tx.each("rewrite_turns", rewritten)}
     _delete_turns(tx, [(uid, keyed) for uid, _, keyed, _ in turns if uid in empty])
     entities = list({entity_uid(owner, name) for fact in facts for name in fact.names})
@@ -123,10 +126,3 @@ def _release_named(change: Change, facts: list[Fact]) -> None:
 def _delete_turns(tx: Transaction, turns: list[tuple[str, bool]]) -> None:
     tx.each("delete_turns", [uid for uid, _ in turns])
     tx.each("create_tombstones", [uid for uid, keyed in turns if keyed])
-
-
-def _blanked(text: str, spans: list[list[int]]) -> str:
-    """Spaces keep the places of the spans that remain."""
-    for start, end in spans:
-        text = text[:start] + " " * len(text[start:end]) + text[end:]
-    return text

@@ -1,6 +1,6 @@
 """From tellings to drafts with vectors: guard, gate, extraction, embedding. Nothing is written here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from memgraph_engine.engine import Engine
@@ -10,6 +10,7 @@ from memgraph_engine.rules.block import split_recalled
 from memgraph_engine.rules.claims import Claim
 from memgraph_engine.rules.instants import clock
 from memgraph_engine.rules.keys import session_uid
+from memgraph_engine.rules.words import terms
 from memgraph_engine.understanding.drafts import Draft, Dropped, Extraction, Message
 from memgraph_engine.understanding.guard import PLACEHOLDER, Redaction, instruction_rule, redact, redact_json
 from memgraph_engine.writing.background import OwnerBackground
@@ -105,7 +106,9 @@ def _extract(engine: Engine, owner: str, readings: Sequence[Reading]) -> None:
     for reading, (session, message) in zip(readings, messages, strict=True):
         known = background.for_session(session)
         if reading.telling.infer and not reading.telling.imported:
-            found = _combined(from_llm.get(reading.telling.turn), engine.extractor.extract(message, known))
+            found = _combined(
+                message.text, from_llm.get(reading.telling.turn), engine.extractor.extract(message, known)
+            )
             reading.drafts, reading.dropped = list(found.drafts), list(found.dropped)
         else:
             inferred = from_llm.get(reading.telling.turn) if reading.telling.infer else None
@@ -135,13 +138,22 @@ def _ask_llm(
     return {reading.telling.turn: extraction for (reading, _), extraction in zip(asked, found, strict=True)}
 
 
-def _combined(from_llm: Extraction | None, local: Extraction) -> Extraction:
+def _combined(text: str, from_llm: Extraction | None, local: Extraction) -> Extraction:
     """The model's reading wins where it has one; what it passed over is not lost."""
     if from_llm is None:
         return local
-    missed = [draft for draft in local.drafts if not any(overlap(draft.span, found.span) for found in from_llm.drafts)]
+    unread = blanked(text, [found.span for found in from_llm.drafts])
+    missed = [draft for draft in local.drafts if _was_passed_over(draft, text, unread)]
     drafts = sorted((*from_llm.drafts, *missed), key=lambda draft: draft.span[0])
     return Extraction(tuple(drafts), from_llm.dropped + (() if from_llm.drafts else local.dropped))
+
+
+def _was_passed_over(draft: Draft, text: str, unread: str) -> bool:
+    """A local draft may hold several sentences, of which the model read only one."""
+    whole, rest = text[slice(*draft.span)], unread[slice(*draft.span)]
+    read, left = set(terms(whole)) - set(terms(rest)), set(terms(rest))
+    values = [set(terms(claim.object or "")) for claim in draft.claims if not claim.incidental]
+    return rest == whole or len(left) > 2 * len(read) or any(value and value <= left for value in values)
 
 
 def _with_claims_of(from_llm: Extraction | None, whole: Draft) -> Draft:
@@ -155,3 +167,10 @@ def _with_claims_of(from_llm: Extraction | None, whole: Draft) -> Draft:
 
 def overlap(one: tuple[int, int], other: tuple[int, int]) -> bool:
     return max(one[0], other[0]) < min(one[1], other[1])
+
+
+def blanked(text: str, spans: Iterable[Sequence[int]]) -> str:
+    """Spaces keep the places of the spans that remain."""
+    for start, end in spans:
+        text = text[:start] + " " * len(text[start:end]) + text[end:]
+    return text
