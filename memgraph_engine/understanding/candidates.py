@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.words import name_key
 from memgraph_engine.understanding import lexicon
-from memgraph_engine.understanding.clauses import Mood
+from memgraph_engine.understanding.clauses import Argument, Mood
 from memgraph_engine.understanding.drafts import KnownClaim
 from memgraph_engine.understanding.phrases import Phrase
 from memgraph_engine.understanding.scene import Scene
@@ -17,6 +17,8 @@ from memgraph_engine.understanding.topics import topic_words
 
 _MAX_CANDIDATES = 8
 _ALIKE = 0.35
+_SPOKEN_FOR = ("relative", "friend", "pet", "likes")
+_PROP_NOUNS = ("people", "one", "folk", "guy", "person", "resident")
 _NOT_THE_VALUE = ("off", "not", "instead of", "out of", "than", "since", "like")
 
 
@@ -32,32 +34,40 @@ class Candidate:
 
 def find_candidates(scene: Scene, heard: Sequence[tuple[int, Utterance]], stated: Sequence[Claim]) -> list[Candidate]:
     """Names and figures first."""
-    taken = {name_key(claim.object or "") for claim in stated if claim.stance is Stance.NEGATED or scene.vocabulary.is_under(claim.predicate, "relative", "friend", "pet", "likes")} | scene.listeners
+    placed = (c for c in stated if c.stance is Stance.NEGATED or scene.vocabulary.is_under(c.predicate, *_SPOKEN_FOR))
+    taken = {name_key(claim.object or "") for claim in placed} | scene.listeners
     found = []
     for segment, said in heard:
-        clause = said.clause
-        if not (clause.mood is Mood.FACT or (clause.mood is Mood.PLAN and said.names_a_change)):
-            owned = (each for each in clause.arguments if is_own_named_thing(each.phrase) and clause.mood is not Mood.UNREAL)
-            given = [*owned, *(clause.fronted if clause.mood is Mood.PLAN and clause.subject and clause.subject.head.tag == "VBG" else ())]
-            found += [Candidate(segment, said, each.phrase, each.preposition) for each in given]
-            continue
-        places = [(each.phrase, each.preposition) for each in (*clause.fronted, *clause.arguments)]
-        if clause.fragment and len(places) == 1 and places[0][1] is None and (scene.is_dialogue or not places[0][0].is_name):
-            continue  # An exclamation, or somebody addressed.
-        if clause.negated:
-            places = [place for place in places if place[1] == "without"]
-        elif clause.subject is not None and (named := _as_name(scene, clause.subject)):
-            places.append((named, None))
-        for phrase, preposition in places:
-            if phrase.called and phrase.owner is not None:
+        for argument in _asserted(said):
+            phrase, owner = argument.phrase, argument.phrase.owner
+            if phrase.called and owner is not None:
                 continue  # It comes with a role of its own.
-            if phrase.head.part is Part.NOUN and phrase.has("people", "one", "folk", "guy", "person", "resident") and phrase.is_name:
-                phrase = Phrase(phrase.words[:-1])
-            if phrase.owner is not None and len(phrase.words) > 1 and not phrase.is_name and not phrase.called:
+            if owner is not None and owner.is_name and not scene.was_known(owner):  # "in the hands of Ana"
+                found.append(Candidate(segment, said, owner, argument.preposition))
+            if owner is not None and len(phrase.words) > 1 and not phrase.is_name:
                 found.append(Candidate(segment, said, Phrase(phrase.words[-1:]), None, is_result=True))
-            if not (phrase.pronoun or preposition in _NOT_THE_VALUE or name_key(phrase.text) in taken):
-                found.append(Candidate(segment, said, phrase, preposition))
+            if phrase.is_name and phrase.words[-1].lower in _PROP_NOUNS:
+                phrase = Phrase(phrase.words[:-1])
+            if not (phrase.pronoun or argument.preposition in _NOT_THE_VALUE or name_key(phrase.text) in taken):
+                found.append(Candidate(segment, said, phrase, argument.preposition))
     return sorted(found, key=lambda each: not (each.phrase.is_name or each.phrase.is_amount))[:_MAX_CANDIDATES]
+
+
+def _asserted(said: Utterance) -> list[Argument]:
+    """The phrases of a clause that it speaks of as real."""
+    clause, scene = said.clause, said.scene
+    places = [*clause.fronted, *clause.arguments]
+    if clause.mood is not Mood.FACT and not said.names_a_change:
+        is_given = clause.mood is Mood.PLAN and clause.subject is not None and clause.subject.head.tag == "VBG"
+        owned = [each for each in clause.arguments if is_own_named_thing(each.phrase)]
+        return [] if clause.mood is Mood.UNREAL else owned + (clause.fronted if is_given else [])
+    if clause.negated:
+        return [each for each in places if each.preposition == "without"]
+    is_outcry = clause.fragment and len(places) == 1 and places[0].preposition is None
+    if is_outcry and (scene.is_dialogue or not places[0].phrase.is_name):
+        return []
+    named = _as_name(scene, clause.subject) if clause.subject else None
+    return [*places, Argument(None, named)] if named else places
 
 
 def _as_name(scene: Scene, subject: Phrase) -> Phrase | None:
@@ -65,7 +75,14 @@ def _as_name(scene: Scene, subject: Phrase) -> Phrase | None:
     if subject.is_name or subject.called or subject.has_title:
         return subject
     word = subject.words[0]
-    if subject.is_bare and len(subject.words) == 1 and word.text.istitle() and word.tag in ("NN", "NNP") and not scene.kinds.listed(subject) and not scene.is_dialogue:
+    if (
+        subject.is_bare
+        and len(subject.words) == 1
+        and word.text.istitle()
+        and word.tag in ("NN", "NNP")
+        and not scene.kinds.listed(subject)
+        and not scene.is_dialogue
+    ):
         return Phrase((replace(word, part=Part.NAME),))
     return None
 
@@ -83,14 +100,24 @@ def is_about_someone_else(scene: Scene, candidate: Candidate, known: KnownClaim 
         return False
     if subject.pronoun:
         if subject.pronoun in ("they", "them"):  # "They gave me ..." is about the speaker.
-            return not any(each.phrase.is_speaker or (each.phrase.owner and each.phrase.owner.is_speaker) for each in candidate.said.clause.arguments)
+            return not any(
+                each.phrase.is_speaker or (each.phrase.owner and each.phrase.owner.is_speaker)
+                for each in candidate.said.clause.arguments
+            )
         is_theirs = known is not None and known.claim.subject != scene.speaker.name
         return subject.pronoun == "you" or (subject.pronoun in lexicon.THIRD_PERSON and not is_theirs)
     bearer = subject.owner if subject.owner is not None and not subject.owner.is_speaker else subject
-    if known is not None and topic_words(bearer.called or bearer.text) & topic_words(f"{known.text} {known.claim.subject} {known.claim.predicate}"):
+    if known is not None and topic_words(bearer.called or bearer.text) & topic_words(
+        f"{known.text} {known.claim.subject} {known.claim.predicate}"
+    ):
         return subject.has("other")
     is_person = scene.vocabulary.slot(bearer).object_type == "person" or bearer.pronoun is not None
-    return is_person or (bearer.is_name and bearer.head.tag not in ("NNS", "NNPS")) or bearer.has("other", "team") or scene.find(bearer) is not None
+    return (
+        is_person
+        or (bearer.is_name and bearer.head.tag not in ("NNS", "NNPS"))
+        or bearer.has("other", "team")
+        or scene.find(bearer) is not None
+    )
 
 
 def kinship(scene: Scene, phrase: Phrase, held: Claim) -> float:
@@ -107,7 +134,11 @@ def kinship(scene: Scene, phrase: Phrase, held: Claim) -> float:
     was_name = scene.is_name(old)
     kind = held.object_type or kinds.of(old, sure=was_name)
     if kind not in (None, "thing", "quality"):
-        if kinds.fits(phrase, kind or "") and not kinds.is_common_noun(phrase) and (phrase.is_name or not was_name or kind != "person"):
+        if (
+            kinds.fits(phrase, kind or "")
+            and not kinds.is_common_noun(phrase)
+            and (phrase.is_name or not was_name or kind != "person")
+        ):
             return 0.7
         return 0.45 * (phrase.is_name and kinds.admits(phrase, kind or ""))
     if phrase.is_name != was_name:
@@ -115,7 +146,9 @@ def kinship(scene: Scene, phrase: Phrase, held: Claim) -> float:
     likeness = kinds.likeness(phrase.text, old)
     if phrase.is_name:
         return min(0.7, 0.4 + likeness / 2)
-    return min(0.6, likeness) if likeness >= _ALIKE and not topic_words(phrase.text) <= topic_words(held.predicate) else 0
+    return (
+        min(0.6, likeness) if likeness >= _ALIKE and not topic_words(phrase.text) <= topic_words(held.predicate) else 0
+    )
 
 
 def _figure_kinship(phrase: Phrase, held: Claim) -> float:
@@ -126,7 +159,7 @@ def _figure_kinship(phrase: Phrase, held: Claim) -> float:
         return 0
     if old == new or {old, new} == {"", "clock"}:
         return 0.7
-    return 0.45 if "" in (old, new) and "weekday" not in (old, new) else 0
+    return 0.45 if "" in (old, new) and not {"weekday", "date"} & {old, new} else 0
 
 
 def _measure(figure: str) -> str | None:
@@ -134,6 +167,8 @@ def _measure(figure: str) -> str | None:
     lowered = figure.lower()
     if any(day in lowered for day in lexicon.WEEKDAYS):
         return "weekday"
+    if any(word in lexicon.MONTHS for word in lowered.split()) or re.search(r"\d{4}-\d\d|\d(?:st|nd|rd|th)$", lowered):
+        return "date"
     if re.search(r"\d:\d\d|\d ?[ap]m\b|o'clock|noon", lowered):
         return "clock"
     words = re.findall(r"[^\W\d]+|[$£€%]", lowered)

@@ -67,7 +67,7 @@ def sentence_examples() -> dict[str, list[str]]:
 
 
 def _kernel(cosines: NDArray[np.float32]) -> NDArray[np.float32]:
-    return np.exp(_SHARPNESS * (cosines - 1)).astype(np.float32)
+    return np.asarray(np.exp(_SHARPNESS * (cosines - 1)), dtype=np.float32)
 
 
 def _save(table: NDArray[np.float32], path: Path) -> None:

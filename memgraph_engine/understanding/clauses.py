@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import pairwise
 
 from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.phrases import Phrase, pronoun, read_phrase
@@ -88,7 +89,9 @@ def read_clauses(words: Sequence[Word], segment: Segment, roles: Container[str])
         if word.part in (Part.VERB, Part.MODAL) and not _is_gerund(words, index, preposition):
             following = Clause(None, "")
             index = _read_verbs(words, index, following)
-            following.particles = [each.lower for each in words[index : index + 1] if each.part in (Part.PARTICLE, Part.PREPOSITION)]
+            following.particles = [
+                each.lower for each in words[index : index + 1] if each.part in (Part.PARTICLE, Part.PREPOSITION)
+            ]
             _link(current, following, word, joint, preposition)
             if not current.fragment:
                 clauses.append(current)
@@ -213,7 +216,12 @@ def _link(before: Clause, clause: Clause, verb: Word, joint: Word | None, prepos
             clause.fronted = [each for each in arguments if each is not chosen]
             opener = arguments[0]
             is_relative = opener is not chosen or (joint is not None and joint.part is Part.RELATIVE)
-            if is_relative and opener.preposition is None and opener.phrase.determiner == "the" and not opener.phrase.is_time:
+            if (
+                is_relative
+                and opener.preposition is None
+                and opener.phrase.determiner == "the"
+                and not opener.phrase.is_time
+            ):
                 clause.describes = opener.phrase
         elif joint is not None and joint.lower in lexicon.RELATIVES:
             clause.subject = _WHO if joint.lower == "who" else _IT
@@ -256,7 +264,7 @@ def _described(relative: Clause, phrase: Phrase) -> Phrase:
 
 
 def _is_hedged(words: Sequence[Word]) -> bool:
-    pairs = zip(words, words[1:], strict=False)
+    pairs = pairwise(words)
     all_but = any(word.lower in ("almost", "nearly") and after.part is Part.VERB for word, after in pairs)
     return all_but or any(word.lower in ("maybe", "perhaps") for word in words)
 
@@ -269,9 +277,11 @@ def _set_moods(clauses: list[Clause], words: Sequence[Word], segment: Segment) -
     inverted = (first.part is Part.MODAL or first.lemma in ("be", "do", "have")) and main.subject is None
     relative = first.lower in lexicon.RELATIVES and segment.span[0] > 0 and not segment.question_mark
     mood = None
-    if inverted or (first.lower in lexicon.QUESTION_WORDS and not (relative and main.subject is not None)):
-        mood = Mood.QUESTION
-    elif segment.question_mark and (main.fragment or main.subject is None or len(clauses) == 1):
+    if (
+        inverted
+        or (first.lower in lexicon.QUESTION_WORDS and not (relative and main.subject is not None))
+        or (segment.question_mark and (main.fragment or main.subject is None or len(clauses) == 1))
+    ):
         mood = Mood.QUESTION
     elif main.subject is None and first.part is Part.VERB and first.tag != "VBG":
         mood = Mood.REQUEST

@@ -28,11 +28,15 @@ def attribute_claims(said: Utterance, topic: Phrase) -> list[Claim]:
         return []
     if topic.owner is None and clause.arguments[0].phrase.is_time and not topic.has_title:
         return schedule_claims(said, scene.home, topic.text)
-    if topic.owner is None and (topic.head.part is Part.NAME or scene.find(topic)) and scene.vocabulary.slot(topic).exclusive is not None:
+    if (
+        topic.owner is None
+        and (topic.head.part is Part.NAME or scene.find(topic))
+        and scene.vocabulary.slot(topic).exclusive is not None
+    ):
         return []
     if (owner := scene.owner_of(topic)) is None or topic.is_amount:
         return []
-    topic = _qualified(topic, clause.fronted)
+    topic = qualified(topic, clause.fronted)
     slot = scene.slot(owner, topic)
     if topic.owner is None and len(topic.core) > 1 and scene.vocabulary.is_under(slot.predicate, "relative"):
         slot = Slot(scene.vocabulary.ontology.canonical(topic.text), "person", False)  # "the shop girl" is no daughter.
@@ -45,7 +49,7 @@ def attribute_claims(said: Utterance, topic: Phrase) -> list[Claim]:
     return [claim for each in listed for claim in said.claim(owner, slot, scene.value(each, slot.object_type))]
 
 
-def _qualified(topic: Phrase, fronted: list[Argument]) -> Phrase:
+def qualified(topic: Phrase, fronted: list[Argument]) -> Phrase:
     """As one noun: "the rent for the shop" is the shop rent."""
     for each in fronted:
         if each.preposition in ("for", "on", "at") and not (each.phrase.pronoun or each.phrase.is_time):
@@ -69,7 +73,9 @@ def _filler(said: Utterance, owner: Entity, slot: Slot, topic: Phrase) -> Phrase
     if phrase.is_time or phrase.is_amount:
         return phrase if kind in (None, "time") else None
     if kind is not None:
-        if (first.preposition or said.clause.verb != "be") and not (phrase.is_name and scene.kinds.admits(phrase, kind)):
+        if (first.preposition or said.clause.verb != "be") and not (
+            phrase.is_name and scene.kinds.admits(phrase, kind)
+        ):
             return None
         specific = not scene.kinds.is_common_noun(phrase) and scene.kinds.fits(phrase, kind)
         return phrase if phrase.is_name or specific else None
@@ -90,9 +96,11 @@ def _filler(said: Utterance, owner: Entity, slot: Slot, topic: Phrase) -> Phrase
             return phrase
         if (old_kind := scene.kinds.of(old, sure=True)) and not scene.kinds.fits(phrase, old_kind):
             return None
-    elif said.clause.tense is not Tense.PRESENT or (phrase.is_quality and scene.kinds.of(phrase, sure=True) is None):
-        return None
-    elif topic.owner is None and (len(topic.core) < 2 or phrase.is_quality or topic.determiner != "the"):
+    elif (
+        said.clause.tense is not Tense.PRESENT
+        or (phrase.is_quality and scene.kinds.of(phrase, sure=True) is None)
+        or (topic.owner is None and (len(topic.core) < 2 or phrase.is_quality or topic.determiner != "the"))
+    ):
         return None
     return None if phrase.determiner in ("a", "an") or scene.kinds.of(phrase) == "quality" else phrase
 
@@ -101,7 +109,12 @@ def schedule_claims(said: Utterance, owner: Entity, activity: str) -> list[Claim
     """When something takes place. Its slot is a known one that has the same words in any order."""
     times = [each.phrase for each in said.clause.arguments if each.phrase.is_time]
     wanted = set(terms(activity)) - _LIGHT_VERBS
-    if not times or not wanted or times[0].is_year or times[0].has("other", "today", "tonight", "tomorrow", "yesterday", "last", "next"):
+    if (
+        not times
+        or not wanted
+        or times[0].is_year
+        or times[0].has("other", "today", "tonight", "tomorrow", "yesterday", "last", "next")
+    ):
         return []
     predicate = said.scene.vocabulary.ontology.canonical(activity)
     for known in said.scene.values(owner.name):
@@ -125,7 +138,12 @@ def description_claims(said: Utterance, subject: Entity) -> list[Claim]:
         return []
     first = clause.arguments[0]
     phrase = first.phrase
-    if clause.fragment and first.preposition == "as" and "I" in said.sentence.split() and not REMINISCES.search(said.sentence):
+    if (
+        clause.fragment
+        and first.preposition == "as"
+        and "I" in said.sentence.split()
+        and not REMINISCES.search(said.sentence)
+    ):
         is_trade = scene.kinds.of(phrase, sure=True) == "occupation"  # "As a nurse, I ..."
         return said.claim(subject, Slot("occupation"), Entity(phrase.text, "occupation")) if is_trade else []
     if first.preposition is not None:
@@ -161,11 +179,21 @@ def _role_claims(said: Utterance, subject: Entity, role: Phrase) -> list[Claim]:
     """As in "Ana is my sister", "Lima is the capital of Peru" and "Porto is home"."""
     scene = said.scene
     named = scene.vocabulary.slot(role)
-    if role.owner is None and (held := scene.slot(scene.home, role)).exclusive and scene.values(scene.home.name, held.predicate):
-        return said.claim(scene.home, held, subject) if subject != scene.speaker and role.determiner in (None, "the") else []
+    if (
+        role.owner is None
+        and (held := scene.slot(scene.home, role)).exclusive
+        and scene.values(scene.home.name, held.predicate)
+    ):
+        return (
+            said.claim(scene.home, held, subject)
+            if subject != scene.speaker and role.determiner in (None, "the")
+            else []
+        )
     if role.owner is None and (named.exclusive is not None or role.determiner not in (None, "the")):
         return []
-    if role.owner is None and (named.predicate == "occupation" or named.object_type == "person" or subject == scene.speaker):
+    if role.owner is None and (
+        named.predicate == "occupation" or named.object_type == "person" or subject == scene.speaker
+    ):
         return []
     if role.owner is None and named.predicate == "owner":
         thing = scene.resolve(_IT)
@@ -182,7 +210,9 @@ def _is_trade(said: Utterance, phrase: Phrase) -> bool:
     kinds = said.scene.kinds
     if said.clause.fragment:
         at_work = said.clause.after("at") is not None and not phrase.is_quality
-        return (kinds.listed(phrase) == "occupation" and not kinds.is_common_noun(phrase)) or (at_work and kinds.of(phrase) == "occupation")
+        return (kinds.listed(phrase) == "occupation" and not kinds.is_common_noun(phrase)) or (
+            at_work and kinds.of(phrase) == "occupation"
+        )
     if phrase.is_plural or phrase.is_quality or (phrase.determiner is None and not phrase.is_name):
         return kinds.listed(phrase) == "occupation" and not phrase.is_plural
     praises = phrase.core[0].part is Part.ADJECTIVE and kinds.of(phrase.core[0].lower) == "quality"
@@ -201,9 +231,17 @@ def _position_claims(said: Utterance, subject: Entity, argument: Argument) -> li
     if argument.preposition in ("with", "at") and subject.type in ("person", None):
         if phrase.is_name and (post := said.clause.after("as")) and scene.kinds.fits(post, "occupation"):
             return said.claim(subject, Slot("works_at"), scene.value(phrase, "organization"))
-        is_new_affiliation = (phrase.is_bare or phrase.is_name) and CHANGES.search(said.segment) and "right now" not in said.segment
-        kind = scene.kinds.among(phrase, ["organization"]) or ("organization" if phrase.is_name and kind in (None, "thing") else None)
-        if not is_new_affiliation or kind is None or (subject == scene.speaker and kind == "organization" and not scene.is_about("works_at")):
+        is_new_affiliation = (
+            (phrase.is_bare or phrase.is_name) and CHANGES.search(said.segment) and "right now" not in said.segment
+        )
+        kind = scene.kinds.among(phrase, ["organization"]) or (
+            "organization" if phrase.is_name and kind in (None, "thing") else None
+        )
+        if (
+            not is_new_affiliation
+            or kind is None
+            or (subject == scene.speaker and kind == "organization" and not scene.is_about("works_at"))
+        ):
             return []
         predicate = scene.vocabulary.slot_for_type(kind)
         slot = Slot(predicate.name if predicate and scene.values(subject.name, predicate.name) else "works_at")
@@ -235,7 +273,9 @@ def place_named(scene: Scene, arguments: list[Argument], *, certain: bool = Fals
         phrase = each.phrase
         if phrase.pronoun or phrase.is_time or phrase.owner or (index and each.preposition not in lexicon.NEAR):
             continue
-        if phrase.is_name and (certain or scene.kinds.of(phrase, sure=True) in (None, "place", "person", "school", "language")):
+        if phrase.is_name and (
+            certain or scene.kinds.of(phrase, sure=True) in (None, "place", "person", "school", "language")
+        ):
             return phrase
         if phrase.is_bare and not scene.kinds.is_common_noun(phrase) and scene.kinds.fits(phrase, "place"):
             return phrase

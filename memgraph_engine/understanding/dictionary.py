@@ -31,7 +31,12 @@ class Dictionary:
         return _LONG_WORD.sub(lambda word: self._nearest(word[0]), text)
 
     def _nearest(self, word: str) -> str:
-        if self.is_common(word) or word in lexicon.PRONOUNS or word in lexicon.PREPOSITIONS or word in lexicon.CONJUNCTIONS:
+        if (
+            self.is_common(word)
+            or word in lexicon.PRONOUNS
+            or word in lexicon.PREPOSITIONS
+            or word in lexicon.CONJUNCTIONS
+        ):
             return word
         found = process.extractOne(word, self._keywords, scorer=OSA.distance, score_cutoff=1)
         return found[0] if found and found[0][0] == word[0] else word

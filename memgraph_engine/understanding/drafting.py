@@ -96,7 +96,9 @@ def _one_change(first: list[Passage], second: list[Passage]) -> bool:
     """As in "Quit the bakery, started at a print shop", or a pet and then its name."""
     earlier = [claim for passage in first for claim in passage.claims]
     later = [claim for passage in second for claim in passage.claims]
-    if all(claim.stance is Stance.NEGATED for claim in earlier) or all(claim.stance is Stance.NEGATED for claim in later):
+    if all(claim.stance is Stance.NEGATED for claim in earlier) or all(
+        claim.stance is Stance.NEGATED for claim in later
+    ):
         return bool({claim.subject for claim in earlier} & {claim.subject for claim in later})
     slots = {(claim.subject, claim.predicate) for claim in earlier if claim.stance is not Stance.PAST}
     return all((claim.subject, claim.predicate) in slots or claim.predicate == "name" for claim in later)
@@ -120,7 +122,11 @@ def _stands_alone(scene: Scene, passage: Passage) -> bool:
     if any(each.phrase.pronoun or each.phrase.determiner in ("the", "this", "that") for each in clause.arguments):
         return False
     is_personal = subject.pronoun in ("i", "we") or (subject.owner is not None and subject.owner.is_speaker)
-    return is_personal and clause.verb not in ("need", "want", "know", "think", "mean", "guess") and scene.is_fact(passage.segment.plain)
+    return (
+        is_personal
+        and clause.verb not in ("need", "require", "want", "know", "think", "mean", "guess")
+        and scene.is_fact(passage.segment.plain)
+    )
 
 
 def _wording(scene: Scene, group: Sequence[Passage], span: tuple[int, int], *, is_first: bool) -> str:
@@ -144,12 +150,19 @@ def _role_text(claim: Claim) -> str:
 def _draft(scene: Scene, group: Sequence[Passage], text: str, span: tuple[int, int], quality: float) -> Draft:
     main = _settled([claim for passage in group for claim in passage.claims])
     objects = {name_key(claim.object or "") for claim in main}
-    loose = [claim for passage in group for claim in passage.loose_claims if name_key(claim.object or "") not in objects]
+    loose = [
+        claim for passage in group for claim in passage.loose_claims if name_key(claim.object or "") not in objects
+    ]
     if scene.is_dialogue or len(text.split()) > SHORT_MESSAGE_WORDS:
         loose = [claim for claim in loose if scene.is_name(claim.object or "")]
     roles = [claim for passage in group for claim in passage.roles]
     # Beside a claim that is understood, the verbs of a comment are not worth an edge. Only the first leads a fact.
-    claims = [*main, *roles, *([] if main else loose[:1]), *(replace(c, incidental=True) for c in loose[1:3] if not main)]
+    claims = [
+        *main,
+        *roles,
+        *([] if main else loose[:1]),
+        *(replace(c, incidental=True) for c in loose[1:3] if not main),
+    ]
     others = [passage for passage in group if not passage.claims and not (passage.loose_claims and not main)]
     named = {name_key(name) for claim in claims for name in (claim.subject, claim.object or "")}
     mentions = [name for passage in group for name in passage.mentions if name_key(name) not in named]
@@ -186,7 +199,9 @@ def _kind(group: Sequence[Passage], claims: Sequence[Claim], text: str) -> str:
         return "semantic"
     if is_standing_instruction(text):
         return "procedural"
-    told = [clause for passage in group for clause in passage.clauses if clause.mood is Mood.FACT and not clause.fragment]
+    told = [
+        clause for passage in group for clause in passage.clauses if clause.mood is Mood.FACT and not clause.fragment
+    ]
     happened = [clause for clause in told if clause.tense is Tense.PAST]
     return "episodic" if happened and (told[0].tense is Tense.PAST or 2 * len(happened) >= len(told)) else "semantic"
 
@@ -194,7 +209,9 @@ def _kind(group: Sequence[Passage], claims: Sequence[Claim], text: str) -> str:
 def _dated(draft: Draft, group: Sequence[Passage], scene: Scene) -> Draft:
     now: Instant = scene.message.said_at
     main = [claim for claim in draft.claims if not claim.incidental and claim.object_type != "time"]
-    looks_ahead = any(c.mood is Mood.PLAN for p in group for c in p.clauses) or any(c.stance is Stance.PLANNED for c in main)
+    looks_ahead = any(c.mood is Mood.PLAN for p in group for c in p.clauses) or any(
+        c.stance is Stance.PLANNED for c in main
+    )
     looks_back = any(c.tense is not Tense.PRESENT and c.mood is Mood.FACT for p in group for c in p.clauses)
     prefer = "past" if looks_back and not looks_ahead else "future" if looks_ahead and not looks_back else "nearest"
     text = scene.message.text[slice(*draft.span)][: 2 * MAX_DRAFT_CHARS]

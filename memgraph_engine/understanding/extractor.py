@@ -93,7 +93,11 @@ class LocalExtractor:
         return WordKnowledge(dictionary, vocabulary.verb_forms, vocabulary.frames)
 
     def _segments(self, text: str, prose: list[Span]) -> list[Segment]:
-        return list(Segmenter(self._vocabulary.roles, self._vocabulary.openers, self._knowledge.dictionary.corrected).split(text, prose))
+        return list(
+            Segmenter(self._vocabulary.roles, self._vocabulary.openers, self._knowledge.dictionary.corrected).split(
+                text, prose
+            )
+        )
 
     def _tag(self, texts: Sequence[str]) -> dict[str, list[Word]]:
         distinct = list(dict.fromkeys(texts))

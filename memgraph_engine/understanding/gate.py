@@ -16,7 +16,9 @@ _STANDING = re.compile(
     r"|remember (?:to|that)|every time|before (?:you|every|each))\b[ ,]+\w|\bfrom now on\b",
     re.IGNORECASE,
 )
-_ABOUT_THE_USER = re.compile(r"\W*(?:\w+[,!] )?(?:perhaps|maybe|you|your|it sounds|sounds|i'm|i am|i'll|i can|let me)\b", re.I)
+_ABOUT_THE_USER = re.compile(
+    r"\W*(?:\w+[,!] )?(?:perhaps|maybe|you|your|it sounds|sounds|i'm|i am|i'll|i can|let me)\b", re.I
+)
 _POINTS_AT_THE_CHAT = re.compile(r"\b(?:you|your|that|it|this|those|please)\b", re.IGNORECASE)
 _OF_THE_SPEAKER = re.compile(r"\b(?:I|me|my|we|us|our)\b", re.IGNORECASE)
 _PLENTY = 9
@@ -39,9 +41,8 @@ def is_standing_instruction(text: str) -> bool:
 
 def judge(passages: Sequence[Passage], classify: Callable[[], dict[str, float]], *, between_people: bool) -> Verdict:
     """`between_people`: it has a named speaker, so it is part of a conversation and not a request to the agent."""
-    if any(c.stance is not Stance.PLANNED for passage in passages for c in (*passage.claims, *passage.roles)):
-        if any(p.roles and not p.roles[0].incidental or any(c.predicate != "likes" for c in p.claims) for p in passages):
-            return Verdict(0.9, "below_floor")
+    if any(_makes_a_claim(passage) for passage in passages):
+        return Verdict(0.9, "below_floor")
     text = " ".join(passage.segment.plain for passage in passages)
     stated = [passage for passage in passages if passage.asserts]
     content = sum(len(terms(passage.segment.plain)) for passage in stated)
@@ -64,7 +65,11 @@ def judge(passages: Sequence[Passage], classify: Callable[[], dict[str, float]],
         owns = any(_is_owned(each.phrase) for clause in clauses for each in clause.arguments)
         only_asks = any(clause.mood is Mood.QUESTION for clause in clauses) and content < 3
         quality -= 0.0 if owns else 0.4 if only_asks else 0.1 if content < 3 else 0.0
-    if _POINTS_AT_THE_CHAT.search(text) and not _OF_THE_SPEAKER.search(text) and not any(each.mentions for each in passages):
+    if (
+        _POINTS_AT_THE_CHAT.search(text)
+        and not _OF_THE_SPEAKER.search(text)
+        and not any(each.mentions for each in passages)
+    ):
         quality -= 0.15
     return Verdict(round(min(max(quality, 0.0), 0.85), 2), _rule(clauses))
 
@@ -80,17 +85,35 @@ def judge_reply(sentences: Sequence[str], classify: Callable[[], dict[str, float
     return Verdict(round(min(max(1 - classify()[CHATTER], 0.0), 0.5), 2), "assistant_filler")
 
 
+def _makes_a_claim(passage: Passage) -> bool:
+    """Likes do not count: "love it" is a reaction."""
+    claims = (claim for claim in (*passage.claims, *passage.roles) if not claim.incidental)
+    return any(claim.stance is not Stance.PLANNED and claim.predicate != "likes" for claim in claims)
+
+
 def _gives_a_value(passage: Passage) -> bool:
     """It states a name or a figure, or what something in particular is."""
     if any(claim.object_type in ("time", "amount") or claim.exclusive for claim in passage.loose_claims):
         return True
     for clause in passage.clauses:
-        if clause.fragment and clause.mood is Mood.FACT and any(each.phrase.is_amount and len(each.phrase.words) > 1 and each.phrase.text[0].isdigit() for each in clause.arguments):
+        if (
+            clause.fragment
+            and clause.mood is Mood.FACT
+            and any(
+                each.phrase.is_amount and len(each.phrase.words) > 1 and each.phrase.text[0].isdigit()
+                for each in clause.arguments
+            )
+        ):
             return True
         subject = clause.subject
         if clause.mood is Mood.FACT and not clause.fragment and subject and (not subject.pronoun or subject.is_speaker):
             phrases = [each.phrase for each in clause.arguments]
-            defines = clause.verb == "be" and len(subject.words) > 1 and subject.determiner == "the" and clause.tense is Tense.PRESENT
+            defines = (
+                clause.verb == "be"
+                and len(subject.words) > 1
+                and subject.determiner == "the"
+                and clause.tense is Tense.PRESENT
+            )
             if defines or any(phrase.is_name or phrase.is_amount or phrase.is_recurring for phrase in phrases):
                 return True
     return False

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.understanding.candidates import Candidate, is_about_someone_else, is_own_named_thing
-from memgraph_engine.understanding.classifier import CHATTER, FACT
 from memgraph_engine.understanding.clauses import Tense
 from memgraph_engine.understanding.scene import Entity, Scene
 from memgraph_engine.understanding.stances import CHANGES
+from memgraph_engine.understanding.tagging import Part
 from memgraph_engine.understanding.topics import topic_words
 from memgraph_engine.understanding.vocabulary import Slot
 
@@ -19,7 +19,6 @@ _SOUNDS_LIKE_NEWS = 0.4
 _SURE = 1.45
 _DOUBTFUL = 1.2
 _LEADS_TO_A_NAME = ("at", "in", "to", "on", "with", "under")
-DEBUG = None
 
 
 def implied_claims(scene: Scene, candidates: Sequence[Candidate]) -> tuple[int, list[Claim]] | None:
@@ -32,7 +31,7 @@ def implied_claims(scene: Scene, candidates: Sequence[Candidate]) -> tuple[int, 
         return None
     scores = scene.classify()
     predicates = scene.vocabulary.ontology.predicates
-    change = min(1 - scores[CHATTER] - scores[FACT], 1.0)
+    signs = scene.sounds_like_change() + 0.3 * bool(CHANGES.search(scene.message.text))
     topics = sorted((name for name in scores if name in predicates), key=lambda name: -scores[name])
     for name in topics[:2]:
         kind = predicates[name].object_type
@@ -41,9 +40,7 @@ def implied_claims(scene: Scene, candidates: Sequence[Candidate]) -> tuple[int, 
         fit, best = max(((_suitability(scene, each, kind), each) for each in fresh), key=lambda pair: pair[0])
         if not fit or (holder := _holder(scene, best, name)) is None:
             continue
-        evidence = 2 * min(scores[name], 0.4) + change + 0.5 * fit + 0.3 * (CHANGES.search(scene.message.text) is not None)
-        if DEBUG is not None:
-            DEBUG.append((round(evidence, 2), name, best.phrase.text))
+        evidence = 2 * min(scores[name], 0.4) + 0.5 * fit + signs
         if evidence >= _DOUBTFUL:
             stance = Stance.CHANGED if evidence >= _SURE else Stance.DOUBTFUL
             return best.segment, best.said.claim(holder, Slot(name), scene.value(best.phrase, kind), stance)
@@ -51,15 +48,14 @@ def implied_claims(scene: Scene, candidates: Sequence[Candidate]) -> tuple[int, 
 
 
 def _possession_claims(scene: Scene, candidate: Candidate) -> list[Claim]:
-    """Whoever says "my Pixel 8", even in a question, has one. They may have another too, unless there are more signs."""
+    """Whoever says "my Pixel 8", even in a question, has one. With no more signs, they may still have the old one."""
     phrase = candidate.phrase
     if not is_own_named_thing(phrase) or scene.was_known(phrase):
         return []
     kind = scene.kinds.among(phrase, ["device", "vehicle"], sure=True)
     if (predicate := scene.vocabulary.slot_for_type(kind)) is None:
         return []
-    scores = scene.classify()
-    is_news = phrase.has("new") or 1 - scores[CHATTER] - scores[FACT] >= _SOUNDS_LIKE_NEWS
+    is_news = phrase.has("new") or scene.sounds_like_change() >= _SOUNDS_LIKE_NEWS
     stance = Stance.HOLDS if is_news or not scene.values(scene.speaker.name, predicate.name) else Stance.DOUBTFUL
     return candidate.said.claim(scene.speaker, Slot(predicate.name), Entity(phrase.text, kind), stance)
 
@@ -68,7 +64,9 @@ def _could_be_new(scene: Scene, candidate: Candidate) -> bool:
     phrase = candidate.phrase
     if phrase.is_time or phrase.is_amount or (candidate.said.clause.fragment and scene.is_dialogue):
         return False
-    if not (phrase.is_name or phrase.called or scene.kinds.listed(phrase) in ("occupation", "diet") or scene.is_caseless):
+    if not (
+        phrase.is_name or phrase.called or scene.kinds.listed(phrase) in ("occupation", "diet") or scene.is_caseless
+    ):
         return False
     return not scene.was_known(phrase)
 
@@ -84,18 +82,22 @@ def _suitability(scene: Scene, candidate: Candidate, kind: str) -> float:
     named = phrase.is_name or bool(phrase.called)
     if not named and not (scene.is_caseless and phrase.is_bare and candidate.preposition in _LEADS_TO_A_NAME):
         return 0
+    if phrase.head.part is Part.NOUN and kind == "place" and len(phrase.words) > 1 and phrase.determiner:
+        return 0
     if kinds.fits(phrase, kind) and not kinds.is_common_noun(phrase):
         return 1
     leads_to_it = candidate.preposition in _LEADS_TO_A_NAME if named else candidate.preposition == "at"
     if kind in ("car", "phone", "laptop"):
-        leads_to_it = named and phrase.determiner is not None
+        leads_to_it = named and phrase.determiner is not None and phrase.words[-1].part is not Part.NOUN
     return 0.5 * (leads_to_it and kinds.admits(phrase, kind) and (named or kind == "organization"))
 
 
 def _is_incidental(candidate: Candidate, kind: str) -> bool:
     """It is where somebody came from, whom they were with, or where another's things are."""
     clause = candidate.said.clause
-    if candidate.preposition == "near" or (kind == "place" and candidate.phrase is not clause.subject and _is_a_venue(candidate)):
+    if candidate.preposition == "near" or (
+        kind == "place" and candidate.phrase is not clause.subject and _is_a_venue(candidate)
+    ):
         return True
     if candidate.preposition == "from" and kind in ("place", "person"):
         return True

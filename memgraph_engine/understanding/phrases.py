@@ -28,7 +28,12 @@ class Phrase:
         words = self.words
         while len(words) > 1 and words[0].lower in _FILLERS and words[0].part is not Part.NAME:
             words = words[1:]
-        if len(words) > 1 and words[0].part is Part.ADJECTIVE and words[0].text.islower() and words[1].text[0].isupper():
+        if (
+            len(words) > 1
+            and words[0].part is Part.ADJECTIVE
+            and words[0].text.islower()
+            and words[1].text[0].isupper()
+        ):
             return words[1:]
         return words
 
@@ -38,7 +43,10 @@ class Phrase:
 
     @property
     def head(self) -> Word:
-        return next((word for word, after in zip(self.words, self.words[1:], strict=False) if after.lower == "of"), self.words[-1])
+        return next(
+            (word for word, after in zip(self.words, self.words[1:], strict=False) if after.lower == "of"),
+            self.words[-1],
+        )
 
     @property
     def pronoun(self) -> str | None:
@@ -140,9 +148,16 @@ def _run_end(words: Sequence[Word], start: int) -> int:
         word, following = words[index], words[index + 1] if index + 1 < len(words) else None
         if index > start:
             previous = words[index - 1]
-            counts_time = word.part is Part.NUMBER and following is not None and _is_time_noun(following) and following.lower not in _TIME_OPENERS
+            counts_time = (
+                word.part is Part.NUMBER
+                and following is not None
+                and _is_time_noun(following)
+                and following.lower not in _TIME_OPENERS
+            )
             after_name = previous.part is Part.NAME and previous.text.istitle() and word.part is Part.ADJECTIVE
-            after_year = _YEAR.fullmatch(previous.lower) and index > 1 and words[index - 2].lower in ("in", "since", "until")
+            after_year = (
+                _YEAR.fullmatch(previous.lower) and index > 1 and words[index - 2].lower in ("in", "since", "until")
+            )
             if after_name or after_year or (previous.lower == "due" and word.lower != "date"):
                 break
             if word.lower in _TIME_OPENERS or (counts_time and not _is_time_noun(previous)):
@@ -150,7 +165,9 @@ def _run_end(words: Sequence[Word], start: int) -> int:
             if word.lower.removesuffix("s") in lexicon.WEEKDAYS and previous.part is not Part.ADJECTIVE:
                 break
         abbreviates = word.text == "." and index > start and words[index - 1].lower in lexicon.TITLES
-        gerund = word.tag == "VBG" and word.lemma != "be" and (index == start or words[index - 1].part is Part.ADJECTIVE)
+        gerund = (
+            word.tag == "VBG" and word.lemma != "be" and (index == start or words[index - 1].part is Part.ADJECTIVE)
+        )
         if not (word.part in NOMINAL or abbreviates or gerund):
             break
         index += 1

@@ -14,7 +14,7 @@ from memgraph_engine.understanding.relations import clause_claims
 from memgraph_engine.understanding.revisions import revised_claims
 from memgraph_engine.understanding.scene import AFFIRMING, Entity, Scene
 from memgraph_engine.understanding.segments import Segment
-from memgraph_engine.understanding.stances import ADDS, CORRECTS, SUPPOSES, Utterance, recalls_the_past, slot_of
+from memgraph_engine.understanding.stances import ADDS, CORRECTS, SUPPOSES, WISHES, Utterance, recalls_the_past, slot_of
 from memgraph_engine.understanding.tagging import Word
 
 SHORT_MESSAGE_WORDS = 40
@@ -41,11 +41,11 @@ class Passage:
         return not self.clauses or any(clause.mood in (Mood.FACT, Mood.PLAN) for clause in self.clauses)
 
 
-def read(
-    scene: Scene, segments: Sequence[Segment], words: Sequence[list[Word]]
-) -> list[Passage]:
+def read(scene: Scene, segments: Sequence[Segment], words: Sequence[list[Word]]) -> list[Passage]:
     passages = [
-        Passage(segment, read_clauses(scene.with_known_names(tagged), segment, scene.vocabulary.roles) if tagged else [])
+        Passage(
+            segment, read_clauses(scene.with_known_names(tagged), segment, scene.vocabulary.roles) if tagged else []
+        )
         for segment, tagged in zip(segments, words, strict=True)
     ]
     sentences: dict[int, list[Passage]] = {}
@@ -79,9 +79,15 @@ def _unstated(scene: Scene, heard: list[tuple[int, Utterance]], stated: list[Cla
     text = scene.message.text
     held = {(known.claim.subject, known.claim.predicate) for known in scene.earlier}
     fills = [claim for claim in stated if claim.stance is not Stance.NEGATED and scene.is_exclusive(claim)]
-    if ADDS.search(text) or any(claim.stance in (Stance.PLANNED, Stance.PAST) for claim in stated):
+    if (
+        ADDS.search(text)
+        or WISHES.search(text)
+        or any(claim.stance in (Stance.PLANNED, Stance.PAST) for claim in stated)
+    ):
         return None
-    if any((c.subject, c.predicate) in held for c in fills) or any(c.stance is Stance.NEGATED and c.incidental for c in stated):
+    if any((c.subject, c.predicate) in held for c in fills) or any(
+        c.stance is Stance.NEGATED and c.incidental for c in stated
+    ):
         return None
     candidates = find_candidates(scene, heard, stated)
     recalls = recalls_the_past(scene, [said for _, said in heard])
@@ -95,7 +101,9 @@ def _unstated(scene: Scene, heard: list[tuple[int, Utterance]], stated: list[Cla
 
 def _renamed(scene: Scene, claim: Claim) -> Claim:
     names = scene.renamed
-    return replace(claim, subject=names.get(claim.subject, claim.subject), object=names.get(claim.object or "", claim.object))
+    return replace(
+        claim, subject=names.get(claim.subject, claim.subject), object=names.get(claim.object or "", claim.object)
+    )
 
 
 def _wording(scene: Scene, passage: Passage) -> str:
@@ -115,12 +123,19 @@ def _share_moods(sentence: list[Passage], wording: str) -> None:
                 clause.mood = Mood.UNREAL
             elif passage.segment.link == "if" and asks and owned and is_present and clause.verb == "be":
                 clause.mood = Mood.FACT  # "If my rent is 900, what can I save?" takes it as given.
-            elif passage.segment.link in ("when", "while") and clause is passage.clauses[0] and not (clause.subject and clause.subject.called):
+            elif (
+                passage.segment.link in ("when", "while")
+                and clause is passage.clauses[0]
+                and not (clause.subject and clause.subject.called)
+            ):
                 clause.mood = Mood.UNREAL if is_present else clause.mood
-            elif previous and passage.segment.link == "and" and previous.mood in (Mood.PLAN, Mood.UNREAL):
-                if passage.segment.subject_dropped or previous.mood is Mood.UNREAL:
-                    clause.mood = previous.mood
+            elif previous and passage.segment.link == "and" and _carries_on(previous.mood, passage.segment):
+                clause.mood = previous.mood
         previous = passage.clauses[-1] if passage.clauses else None
+
+
+def _carries_on(mood: Mood, segment: Segment) -> bool:
+    return mood is Mood.UNREAL or (mood is Mood.PLAN and segment.subject_dropped)
 
 
 def _inherit_subject(passage: Passage, before: Passage | None) -> None:
@@ -147,9 +162,9 @@ def _hear(said: Utterance, passage: Passage) -> None:
     for claim in claims if understood else ():
         scene.learn(claim)
     subject = clause.subject
-    if claims and subject is not None and clause is passage.clauses[0] and claims[0].subject != scene.speaker.name:
-        if subject.pronoun in ("he", "she", "it", "who") and not claims[0].subject.islower():
-            passage.subject = claims[0].subject
+    opens_with_pronoun = clause is passage.clauses[0] and subject and subject.pronoun in ("he", "she", "it", "who")
+    if claims and opens_with_pronoun and claims[0].subject != scene.speaker.name and not claims[0].subject.islower():
+        passage.subject = claims[0].subject
     phrases = [each.phrase for each in (*clause.fronted, *clause.arguments)] + ([subject] if subject else [])
     for phrase in phrases:
         if name := _name_in(scene, phrase, clause):

@@ -1,87 +1,50 @@
-"""Claims from one clause, by the ontology's verbs and the types of their objects."""
+"""The claims of one clause: the surest reading of it that gives any."""
 
-import re
-
-from memgraph_engine.rules.claims import Claim, Stance
-from memgraph_engine.rules.ontology import Predicate
-from memgraph_engine.rules.words import terms
-from memgraph_engine.understanding import lexicon
-from memgraph_engine.understanding.changes import ending_claims, switch_claims
+from memgraph_engine.rules.claims import Claim
+from memgraph_engine.understanding.changes import switch_claims
 from memgraph_engine.understanding.clauses import Mood, Tense
-from memgraph_engine.understanding.copulas import (
-    attribute_claims,
-    description_claims,
-    looks_like_name,
-    place_named,
-    schedule_claims,
-)
+from memgraph_engine.understanding.copulas import attribute_claims, description_claims, schedule_claims
+from memgraph_engine.understanding.endings import ending_claims
+from memgraph_engine.understanding.frames import adjective_claims, frame_claims, purpose_claims, vague_verb_claims
+from memgraph_engine.understanding.loose_claims import verb_claims
 from memgraph_engine.understanding.phrases import Phrase
-from memgraph_engine.understanding.scene import Entity, placeholder
-from memgraph_engine.understanding.stances import CHANGES, Utterance, ending
-from memgraph_engine.understanding.tagging import Part
+from memgraph_engine.understanding.scene import Entity, Scene
+from memgraph_engine.understanding.stances import Utterance
 from memgraph_engine.understanding.vocabulary import Slot
-
-# Verbs that leave it to the object to say which relation is meant: "I use a Pixel", "she goes to Yale".
-_VAGUE = {
-    "use": ("device", "software", "organization"),
-    "have": ("device", "vehicle"),
-    "own": ("device", "vehicle"),
-    "buy": ("device", "vehicle"),
-    "get": ("device", "vehicle"),
-    "pick up": ("vehicle",),
-    "lease": ("vehicle",),
-    "run": ("software",),
-    "run on": ("software",),
-    "run in": ("platform",),
-    "build on": ("software",),
-    "build with": ("software",),
-    "build in": ("software",),
-    "write in": ("software",),
-    "rewrite in": ("software",),
-    "keep in": ("software",),
-    "store in": ("software",),
-    "code in": ("software",),
-    "go to": ("school", "gym"),
-    "attend": ("school",),
-    "join": ("school", "gym", "team"),
-    "start at": ("school", "gym"),
-    "go": ("diet",),
-    "do": ("diet",),
-    "follow": ("diet",),
-    "eat": ("diet",),
-    "start": ("diet",),
-}
-_TRANSITIVE_FRAMES = ("store", "keep", "write", "host", "deploy", "run", "build", "rewrite", "port")
-_EMPTY_VERBS = ("be", "need", "want", "know", "see", "mean", "say", "feel", "seem", "sound", "look", "let")
 
 
 def clause_claims(said: Utterance) -> tuple[list[Claim], bool]:
     """The clause's claims, and whether their relation is understood and not just its verb repeated."""
-    scene, clause = said.scene, said.clause
-    for argument in clause.arguments:
-        if argument.phrase.called and argument.phrase.owner:
-            scene.resolve(argument.phrase)
-    if clause.subject is None or clause.mood not in (Mood.FACT, Mood.PLAN):
-        if clause.subject is not None and clause.subject.called:
-            scene.resolve(clause.subject)
+    scene, clause, topic = said.scene, said.clause, said.clause.subject
+    asserts = clause.mood in (Mood.FACT, Mood.PLAN)
+    # "My sister Ana" holds even in a question or a wish.
+    for phrase in [each.phrase for each in clause.arguments] + ([topic] if topic and not asserts else []):
+        if phrase.called and phrase.owner:
+            scene.resolve(phrase)
+    if topic is None or not asserts or _christen(said):
         return [], False
-    topic = clause.subject
-    if _christen(said):
-        return [], False
-    if clause.verb == "be" or (clause.passive and clause.verb in ("call", "name")):
-        if claims := _naming_claims(said, topic) or attribute_claims(said, topic):
-            return claims, True
+    is_copula = clause.verb == "be" or (clause.passive and clause.verb in ("call", "name"))
+    if is_copula and (claims := _naming_claims(said, topic) or attribute_claims(said, topic)):
+        return claims, True
     subject = _subject(said, topic)
     if claims := switch_claims(said, subject) or ending_claims(said, subject):
         return claims, True
     if subject is None:
         claims = _unnamed_subject_claims(said, topic)
-        return claims, any(each.object_type == "time" or each.exclusive is None or (each.exclusive and scene.values(each.subject, each.predicate)) for each in claims)
-    if clause.verb in ("be", "become") and (claims := _adjective_claims(said, subject) or description_claims(said, subject)):
+        return claims, any(_fills_a_slot(scene, claim) for claim in claims)
+    is_description = clause.verb in ("be", "become")
+    if is_description and (claims := adjective_claims(said, subject) or description_claims(said, subject)):
         return claims, claims[0].predicate != "is_a"
-    if claims := _purpose_claims(said, subject) or _vague_verb_claims(said, subject) or _frame_claims(said, subject):
+    if claims := purpose_claims(said, subject) or vague_verb_claims(said, subject) or frame_claims(said, subject):
         return claims, True
-    return _verb_claims(said, subject), False
+    return verb_claims(said, subject), False
+
+
+def _fills_a_slot(scene: Scene, claim: Claim) -> bool:
+    """It is a schedule, a relation of the ontology, or a new value for a slot that has one."""
+    if claim.object_type == "time" or claim.exclusive is None:
+        return True
+    return claim.exclusive and bool(scene.values(claim.subject, claim.predicate))
 
 
 def _subject(said: Utterance, topic: Phrase) -> Entity | None:
@@ -134,7 +97,7 @@ def _unnamed_subject_claims(said: Utterance, topic: Phrase) -> list[Claim]:
     clause, scene = said.clause, said.scene
     if topic.pronoun or topic.is_amount or not clause.arguments or clause.tense not in (Tense.PRESENT, Tense.ONGOING):
         return []
-    if topic.owner is None and (claims := _frame_claims(said, _part_of_project(said, topic), names_only=True)):
+    if topic.owner is None and (claims := frame_claims(said, _part_of_project(said, topic), names_only=True)):
         return claims
     if clause.arguments[0].phrase.is_time:
         owner = scene.owner_of(topic)
@@ -143,7 +106,9 @@ def _unnamed_subject_claims(said: Utterance, topic: Phrase) -> list[Claim]:
     if topic.owner is not None and clause.verb != "be":
         return attribute_claims(said, topic)
     owner = scene.owner_of(topic)
-    values = [each for each in clause.arguments if each.preposition and not each.phrase.pronoun and not each.phrase.is_time]
+    values = [
+        each for each in clause.arguments if each.preposition and not each.phrase.pronoun and not each.phrase.is_time
+    ]
     named = [each for each in values if each.phrase.is_name or each.phrase.is_amount]
     if owner is None or not (named or (values and clause.verb == "be")) or topic.determiner not in (None, "the"):
         return []
@@ -156,240 +121,3 @@ def _unnamed_subject_claims(said: Utterance, topic: Phrase) -> list[Claim]:
 def _part_of_project(said: Utterance, topic: Phrase) -> Entity:
     project = said.scene.message.project
     return Entity(f"{project} {topic.text}" if project else topic.text, said.scene.kinds.listed(topic))
-
-
-def _adjective_claims(said: Utterance, subject: Entity) -> list[Claim]:
-    """As in "allergic to nuts"."""
-    arguments = said.clause.arguments
-    if len(arguments) < 2 or arguments[1].preposition is None:
-        return []
-    frame = f"{arguments[0].phrase.head.lower} {arguments[1].preposition}"
-    for predicate in said.scene.vocabulary.frames.get(frame, ()):
-        if claims := _fill(said, subject, predicate, said.clause.all_after(arguments[1].preposition)):
-            return claims
-    return []
-
-
-def _frames(said: Utterance) -> list[tuple[str, str | None]]:
-    """Each way to look the verb up, with the preposition that leads to the object."""
-    clause = said.clause
-    prepositions = dict.fromkeys(each.preposition for each in clause.arguments if not each.phrase.is_time)
-    verbs = dict.fromkeys(["employ"] if _starts_a_job(said) else [clause.verb, clause.verb.split()[0]])
-    frames: list[tuple[str, str | None]] = []
-    if None not in prepositions or clause.verb in _TRANSITIVE_FRAMES or _starts_a_job(said):
-        frames += [(f"{verb} {each}", each) for verb in verbs for each in prepositions if each]
-    elif "as" in prepositions and clause.verb == "join":
-        frames.append(("work as", "as"))
-    return [(clause.verb, None), *frames] if None in prepositions else frames
-
-
-def _starts_a_job(said: Utterance) -> bool:
-    direct = said.clause.after(None)
-    takes_up = said.clause.verb in ("start", "get", "land", "take", "accept", "have")
-    return takes_up and direct is not None and direct.head.lower in ("job", "role", "position", "work", "gig", "internship")
-
-
-def _purpose_claims(said: Utterance, subject: Entity) -> list[Claim]:
-    """One thing serves one purpose: "I take X for my heart", "we use X for billing"."""
-    thing, purpose = said.clause.after(None), said.clause.after("for", "as")
-    purpose = purpose or next((each.phrase for each in said.clause.fronted if each.preposition == "for"), None)
-    if said.clause.verb not in ("use", "take") or not thing or not purpose or thing.pronoun or purpose.pronoun:
-        return []
-    if said.clause.verb == "take" and (not thing.is_bare or said.clause.tense is Tense.PAST):
-        return []
-    vocabulary = said.scene.vocabulary
-    slot = vocabulary.slot(purpose)
-    if slot.exclusive is not None or not vocabulary.is_under(slot.predicate, "depends_on"):
-        typed = vocabulary.slot_for_type(said.scene.kinds.of(thing))
-        restates = typed is not None and set(terms(purpose.text)) <= set(terms(" ".join(typed.wordings)))
-        name = vocabulary.ontology.canonical(f"{said.clause.verb}s for {purpose.text}")
-        slot = Slot(typed.name) if typed and restates else Slot(name, None, True)
-    return said.claim(subject, slot, said.scene.value(thing))
-
-
-def _vague_verb_claims(said: Utterance, subject: Entity) -> list[Claim]:
-    scene, clause = said.scene, said.clause
-    for frame, preposition in _frames(said):
-        phrases = clause.all_after(preposition)
-        if frame in ("have", "get", "adopt") and (claims := _kin_claims(said, subject, phrases)):
-            return claims
-        if frame not in _VAGUE or len(phrases) != 1 or phrases[0].pronoun or phrases[0].owner:
-            continue
-        phrase = phrases[0]
-        is_gift = clause.verb in lexicon.ACQUIRING and _for_someone(said)
-        if is_gift or phrase.is_plural or (scene.kinds.is_common_noun(phrase) and not _is_specific(phrase)):
-            continue
-        if preposition is None and not phrase.is_name and not scene.is_caseless and not phrase.head.text.isdigit():
-            kind = scene.kinds.listed(phrase)
-        else:
-            kind = scene.kinds.among(phrase, _VAGUE[frame], sure=preposition is None and not phrase.is_name and not phrase.head.text.isdigit())
-        predicate = scene.vocabulary.slot_for_type(kind)
-        if predicate is None or kind == "organization" or not any(scene.kinds.is_a(kind, each) for each in _VAGUE[frame]):
-            continue
-        stance = said.stance
-        if clause.verb == "go" and kind == "diet" and clause.tense in (Tense.PAST, Tense.PERFECT):
-            stance = Stance.CHANGED if stance is not Stance.NEGATED else stance
-        elif clause.verb == "go" and clause.tense is not Tense.PRESENT:
-            continue
-        if frame == "use" and kind in ("programming_language", "framework") and not CHANGES.search(said.segment):
-            continue  # People use several at once.
-        return said.claim(_holder(said, subject, preposition), Slot(predicate.name), scene.value(phrase, kind), stance)
-    return []
-
-
-def _holder(said: Utterance, subject: Entity, preposition: str | None) -> Entity:
-    """In "I host Atlas on Render", it is Atlas that is hosted."""
-    direct, scene = said.clause.after(None), said.scene
-    if preposition is None or direct is None or subject not in (scene.speaker, scene.home) or said.clause.verb not in _TRANSITIVE_FRAMES:
-        return subject
-    return (scene.resolve(direct) if direct.is_name or scene.find(direct) else None) or subject
-
-
-def _for_someone(said: Utterance) -> bool:
-    receiver = said.clause.after("for")
-    if receiver is None or (receiver.is_speaker and receiver.pronoun):
-        return False
-    return bool(receiver.pronoun) or receiver.is_name or said.scene.vocabulary.slot(receiver).object_type == "person"
-
-
-def _is_specific(phrase: Phrase) -> bool:
-    return len(phrase.core) > 1 and (phrase.is_bare or phrase.head.lower in ("diet", "team"))
-
-
-def _kin_claims(said: Utterance, subject: Entity, phrases: list[Phrase]) -> list[Claim]:
-    """As in "I have a sister, Ana" and "we got a puppy"."""
-    claims: list[Claim] = []
-    for phrase in phrases:
-        slot = said.scene.vocabulary.slot(phrase)
-        if slot.object_type is None and phrase.called and said.scene.kinds.of(phrase) == "animal":
-            slot = Slot("pet", "animal")
-        if slot.object_type == "animal" or (slot.object_type == "person" and phrase.called):
-            value = said.scene.value(phrase, slot.object_type)
-            claims += said.claim(subject, slot, value)
-        elif said.scene.vocabulary.is_under(slot.predicate, "relative") and phrase.determiner in ("a", "an"):
-            if not said.scene.values(subject.name, slot.predicate):
-                claims += said.claim(subject, slot, Entity(placeholder(subject.name, slot.predicate), "person"))
-    return claims
-
-
-def _frame_claims(said: Utterance, subject: Entity, *, names_only: bool = False) -> list[Claim]:
-    claims: list[Claim] = []
-    clause, vocabulary = said.clause, said.scene.vocabulary
-    for frame, preposition in _frames(said):
-        phrases = [each for each in clause.all_after(preposition) if each.is_name or not names_only]
-        holder = _holder(said, subject, preposition)
-        for predicate in vocabulary.frames.get(frame, ()):
-            if names_only and not predicate.exclusive:
-                continue
-            if found := _fill(said, holder, predicate, phrases):
-                claims += found
-                break
-    if any(claim.predicate == "works_at" for claim in claims):
-        return [claim for claim in claims if claim.predicate != "works_in"]
-    return claims
-
-
-def _fill(said: Utterance, subject: Entity, predicate: Predicate, phrases: list[Phrase]) -> list[Claim]:
-    scene, kind = said.scene, predicate.object_type
-    if said.clause.verb == "go" and said.clause.tense is not Tense.PRESENT:
-        return []  # "I went to" tells of a visit.
-    if predicate.subject_type == "person" and subject.type is None:
-        subject = Entity(subject.name, "person")
-    if predicate.subject_type == "person" and subject.type not in ("person", "animal"):
-        return []
-    if said.clause.verb in ("own", "maintain") and not said.clause.passive and subject.type in ("person", None) and subject != scene.speaker:
-        if owned := [each for each in phrases if scene.kinds.listed(each) == "project"]:
-            return said.claim(scene.value(owned[0]) or subject, Slot("owner"), Entity(subject.name, "person"))
-    if kind == "place" and phrases:
-        start = next(index for index, each in enumerate(said.clause.arguments) if each.phrase is phrases[0])
-        place = place_named(scene, said.clause.arguments[start:], certain=said.clause.verb in ("live", "reside", "base", "relocate"))
-        phrases = [place, *phrases[1:]] if place else []
-    elif predicate.name == "owns" and said.clause.verb != "own":
-        has_source = any(each.preposition in ("from", "at") for each in said.clause.arguments)
-        phrases = [each for each in phrases if (each.called or each.head.part is Part.NAME) and not (has_source or each.owner)]
-    else:
-        phrases = [phrase for phrase in phrases if _suits(said, predicate, phrase)]
-    claims: list[Claim] = []
-    for phrase in phrases:
-        if said.stance is Stance.NEGATED and (held := scene.claims_naming(phrase, subject)):
-            claims += [ending(claim) for claim in held if scene.vocabulary.is_under(claim.predicate, predicate.name)]
-        if said.stance is not Stance.NEGATED or not claims:
-            claims += said.claim(subject, Slot(predicate.name, kind), scene.value(phrase, kind))
-    return claims
-
-
-def _suits(said: Utterance, predicate: Predicate, phrase: Phrase) -> bool:
-    scene, kind = said.scene, predicate.object_type
-    if phrase.pronoun:
-        return kind == "person" and phrase.pronoun in lexicon.THIRD_PERSON
-    if phrase.determiner in ("this", "that", "these", "those") or (phrase.owner and phrase.owner.pronoun == "your"):
-        return False
-    if kind is None:
-        is_idiom = predicate.name == "manages" and phrase.determiner == "the" and len(phrase.words) == 1
-        return (not phrase.is_quality or phrase.is_bare) and not is_idiom
-    if kind == "person":
-        return bool(phrase.called) or (looks_like_name(scene, phrase) and scene.kinds.admits(phrase, kind))
-    if phrase.owner is not None and not phrase.is_name:
-        return False
-    if not predicate.exclusive:
-        return kind in ("activity", "project") or scene.kinds.fits(phrase, kind)
-    if kind == "occupation":
-        return said.clause.verb != "be" and scene.kinds.admits(phrase, kind)
-    if (said.clause.verb in ("work", "employ", "hire") or _starts_a_job(said)) and kind == "organization":
-        if said.clause.after("in") is phrase:
-            return scene.kinds.fits(phrase, kind)
-        return phrase.is_name or not (phrase.is_plural or phrase.has("home") or scene.kinds.listed(phrase) == "thing")
-    if said.clause.verb in ("join", "start") and kind == "organization":
-        has_left = any(word in scene.message.text.lower() for word in ("quit", "left", "resigned"))
-        is_firm = scene.kinds.of(phrase, sure=True) == kind or said.clause.after("as") is not None
-        at_work = said.clause.verb == "start" or is_firm or has_left or scene.is_about("works_at")
-        return at_work and (scene.kinds.fits(phrase, kind) or (phrase.is_bare and scene.kinds.admits(phrase, kind)))
-    if scene.kinds.fits(phrase, kind):
-        return not scene.kinds.is_common_noun(phrase) or kind == "organization" or phrase.determiner in ("a", "an")
-    if phrase.is_name and said.clause.verb in lexicon.STATIVE and said.clause.verb != "go":
-        return not scene.kinds.is_a(scene.kinds.of(phrase, sure=True), "place") and (
-            phrase.determiner in ("a", "an") or scene.kinds.admits(phrase, kind)
-        )
-    return (phrase.is_name or phrase.is_bare) and scene.kinds.of(phrase) is None and said.clause.verb != "go"
-
-
-def _verb_claims(said: Utterance, subject: Entity) -> list[Claim]:
-    """A relation that the ontology does not know, named by its verb."""
-    scene, clause = said.scene, said.clause
-    if clause.fragment or clause.verb in (*_EMPTY_VERBS, *lexicon.REPORTING) or not clause.arguments or clause.mood is Mood.PLAN:
-        return []
-    objects = [each for each in clause.arguments if not each.phrase.is_time and not each.phrase.pronoun]
-    times = [each.phrase for each in clause.arguments if each.phrase.is_time]
-    if clause.tense is Tense.PRESENT and times and (times[0].is_recurring):
-        activity = " ".join([clause.verb, *(each.phrase.text for each in objects[:1])])
-        if claims := schedule_claims(said, subject, activity):
-            return claims
-    figures = [each for each in clause.arguments if each.phrase.is_amount and not each.phrase.is_year]
-    names = [each for each in objects if each.phrase.is_name or each.phrase.called]
-    unmarked = [each for each in objects if scene.is_caseless and each.preposition and each.phrase.is_bare and not each.phrase.is_plural]
-    chosen = next(iter(names or figures or unmarked or objects), None)
-    if chosen is None or chosen.phrase.is_quality:
-        return []
-    if said.stance is Stance.NEGATED:
-        held = scene.claims_naming(chosen.phrase, subject)
-        return [ending(claim) for claim in held if CHANGES.search(said.segment) or terms(clause.verb)[:1] == terms(claim.predicate)[:1]]
-    happened = clause.tense in (Tense.PAST, Tense.PERFECT) and not clause.begins
-    if happened and not names:
-        return []
-    # The topic goes into the predicate, so that "buy bread from" and "buy wine from" are apart.
-    topic = next((each.phrase.text for each in objects if each is not chosen and each.preposition in (None, "for") and not each.phrase.is_name), "")
-    ontology = scene.vocabulary.ontology
-    verbs = [clause.written] if happened or clause.passive else [_third_person(clause.verb), clause.verb]
-    wordings = (ontology.canonical(f"{verb} {topic} {chosen.preposition or ''}") for verb in verbs)
-    if (predicate := next((each for each in wordings if each not in ontology.predicates), None)) is None:
-        return []
-    return said.claim(subject, Slot(predicate), scene.value(chosen.phrase), Stance.HOLDS if said.stance is Stance.CHANGED else None)
-
-
-def _third_person(verb: str) -> str:
-    first, space, particle = verb.partition(" ")
-    if first == "have":
-        return f"has{space}{particle}"
-    if re.search(r"[^aeiou]y$", first):
-        return f"{first[:-1]}ies{space}{particle}"
-    return f"{first}{'es' if first.endswith(('s', 'x', 'ch', 'sh', 'o')) else 's'}{space}{particle}"

@@ -13,15 +13,14 @@ from memgraph_engine.rules.words import name_key
 from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.candidates import Candidate, is_about_someone_else, kinship
 from memgraph_engine.understanding.changes import replacement
-from memgraph_engine.understanding.classifier import CHATTER, FACT
 from memgraph_engine.understanding.clauses import Mood, Tense
 from memgraph_engine.understanding.drafts import KnownClaim
 from memgraph_engine.understanding.scene import Scene
 from memgraph_engine.understanding.stances import CHANGES, Utterance, ending
 from memgraph_engine.understanding.topics import topic_words
 
-_SURE = 1.6
-_DOUBTFUL = 1.5
+_SURE = 1.55
+_DOUBTFUL = 1.45
 _SHORTLIST = 4
 _SHORT_TEXT_WORDS = 40
 _MAX_RESEMBLANCE = 0.6
@@ -30,7 +29,6 @@ _CONTRAST = re.compile(r"\bit(?:['’]?s| is) (?:[\w.]+ ){1,3}(?:who|that|I|we)\
 _NEW_THING = re.compile(r"\bnew (\w+)", re.IGNORECASE)
 _LASTING = ("name", "is_a", "pet", "comes_from", "visited", "founded", "relative", "friend", "neighbour", "likes",
             "allergic_to", "has_condition", "speaks", "took_part_in")  # fmt: skip
-DEBUG = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,40 +55,52 @@ def revised_claims(
 ) -> tuple[int, list[Claim]] | None:
     """The segment that names the new value, and the claims. `recalls`: the message is about long ago."""
     text = scene.message.text
-    said_words = topic_words(text)
     left = _left_behind(scene, heard, stated)
+    cued = bool(CHANGES.search(text) or _CONTRAST.search(text) or left) or any(map(_tells_of_change, heard))
+    by_meaning = cued and not scene.is_dialogue and any(each.phrase.is_name for each in candidates)
+    said_new = topic_words(" ".join(_NEW_THING.findall(text)))
+    puts_away = any(map(_puts_away, heard))
+    readings = []
+    for overlap in _shortlist(scene, left, by_meaning=by_meaning):
+        held = overlap.known.claim
+        for candidate, restates in _contenders(scene, candidates, stated, held):
+            is_new = bool(said_new & topic_words(f"{held.predicate} {candidate.phrase.text}"))
+            signalled = cued or recalls or restates or is_new or (puts_away and overlap.names_value)
+            readings.append((_evidence(scene, overlap, candidate, cued=signalled), held, candidate, restates))
+    if not readings:
+        return None
+    evidence, held, candidate, restates = max(readings, key=lambda reading: reading[0])
+    if restates:  # A clause has already stated the new value, under a name of its own.
+        return (candidate.segment, [ending(held, incidental=True)]) if evidence >= _SURE and not recalls else None
+    if recalls and evidence >= _DOUBTFUL:
+        stance = Stance.PAST
+    elif evidence >= _SURE:
+        stance = Stance.CHANGED
+    elif evidence >= _DOUBTFUL and scene.is_exclusive(held):
+        stance = Stance.DOUBTFUL
+    else:
+        return None
+    return candidate.segment, replacement(candidate.said, held, candidate.phrase, stance)
+
+
+def _shortlist(scene: Scene, left: set[str], *, by_meaning: bool) -> list[_Overlap]:
+    said_words = topic_words(scene.message.text)
     open_to_change = (known for known in scene.earlier if _could_change(scene, known, said_words))
     overlaps = [_overlap(scene, known, said_words, left) for known in open_to_change]
-    shortlist = sorted((each for each in overlaps if _is_at_stake(scene, each)), key=lambda each: -each.weight)[:_SHORTLIST]
-    cued = CHANGES.search(text) is not None or _CONTRAST.search(text) is not None or bool(left) or any(_tells_of_change(said) for said in heard)
-    if cued and not scene.is_dialogue and any(each.phrase.is_name for each in candidates):
-        shortlist += _near_in_meaning(scene, [each for each in overlaps if each not in shortlist])
-    said_new = topic_words(" ".join(_NEW_THING.findall(text)))
-    fills = [claim for claim in stated if claim.stance is not Stance.NEGATED and scene.is_exclusive(claim)]
-    best: tuple[float, KnownClaim, Candidate] | None = None
-    for overlap in shortlist:
-        filled = {name_key(each.object or ""): each for each in fills if each.subject != overlap.known.claim.object}
-        for candidate in candidates:
-            own = filled.get(name_key(candidate.phrase.called or candidate.phrase.text))
-            if (filled and own is None) or (own is not None and not _is_same_slot(scene, own, overlap.known.claim)):
-                continue
-            evidence = _evidence(scene, overlap, candidate, cued=cued or recalls or own is not None or bool(said_new & topic_words(f"{overlap.known.claim.predicate} {candidate.phrase.text}")))
-            if best is None or evidence > best[0]:
-                best = (evidence, overlap.known, candidate)
-    if DEBUG is not None and best:
-        DEBUG.append((round(best[0], 2), best[1].text, best[2].phrase.text))
-    if best is None or best[0] < _DOUBTFUL - 0.1 * recalls:
-        return None
-    evidence, known, candidate = best
-    filled = {name_key(each.object or ""): each for each in fills if each.subject != known.claim.object}
-    if recalls:
-        return None if filled else (candidate.segment, replacement(candidate.said, known.claim, candidate.phrase, Stance.PAST))
-    if evidence < _SURE and (filled or not scene.is_exclusive(known.claim)):
-        return None
-    if filled:
-        return candidate.segment, [ending(known.claim, incidental=True)]
-    stance = Stance.CHANGED if evidence >= _SURE else Stance.DOUBTFUL
-    return candidate.segment, replacement(candidate.said, known.claim, candidate.phrase, stance)
+    at_stake = sorted((each for each in overlaps if _is_at_stake(scene, each)), key=lambda each: -each.weight)
+    chosen = at_stake[:_SHORTLIST]
+    return chosen + (_near_in_meaning(scene, [each for each in overlaps if each not in chosen]) if by_meaning else [])
+
+
+def _contenders(
+    scene: Scene, candidates: Sequence[Candidate], stated: Sequence[Claim], held: Claim
+) -> list[tuple[Candidate, bool]]:
+    """Those that could replace `held`, each with whether a clause has already put it in a slot."""
+    fills = [c for c in stated if c.stance is not Stance.NEGATED and scene.is_exclusive(c) and c.subject != held.object]
+    if not fills:
+        return [(candidate, False) for candidate in candidates]
+    values = {name_key(claim.object or "") for claim in fills if _is_same_slot(scene, claim, held)}
+    return [(each, True) for each in candidates if name_key(each.phrase.called or each.phrase.text) in values]
 
 
 def _is_at_stake(scene: Scene, overlap: _Overlap) -> bool:
@@ -107,7 +117,11 @@ def _is_at_stake(scene: Scene, overlap: _Overlap) -> bool:
 
 def _near_in_meaning(scene: Scene, overlaps: Sequence[_Overlap]) -> list[_Overlap]:
     """Slots that the message may speak of in other words, as "teeth" does of the dentist."""
-    named = [each for each in overlaps if scene.is_exclusive(each.known.claim) and scene.is_name(each.known.claim.object or "")]
+    named = [
+        each
+        for each in overlaps
+        if scene.is_exclusive(each.known.claim) and scene.is_name(each.known.claim.object or "")
+    ]
     nearness = [(_nearness(scene, each.known.claim), each) for each in named[-40:]]
     return [each for near, each in sorted(nearness, key=lambda pair: -pair[0])[:2] if near >= _NEAR]
 
@@ -117,29 +131,41 @@ def _nearness(scene: Scene, claim: Claim) -> float:
 
 
 def _evidence(scene: Scene, overlap: _Overlap, candidate: Candidate, *, cued: bool) -> float:
-    known, clause = overlap.known, candidate.said.clause
-    value = topic_words(candidate.phrase.called or candidate.phrase.text)
-    is_figure = candidate.phrase.is_amount or candidate.phrase.is_time
-    if not is_figure and (not value or value <= topic_words(known.text)):
+    known, phrase = overlap.known, candidate.phrase
+    cued = cued or (candidate.is_result and overlap.slot == 1 and candidate.said.clause.verb != "be")
+    if not _is_fresh(scene, overlap, candidate) or not (cued or _restates(overlap, candidate)):
         return 0
-    if name_key(candidate.phrase.text) == name_key(known.claim.object or "") or is_about_someone_else(scene, candidate, known):
-        return 0
-    cued = cued or (candidate.is_result and overlap.slot == 1 and clause.verb != "be")
-    repeats_value = overlap.names_value and not value & topic_words(known.claim.object or "")
-    if not cued and (clause.tense is Tense.PAST or repeats_value or candidate.said.is_passing):
-        return 0  # An occasion, or more about the value that holds.
-    if not cued and not is_figure and overlap.shared < 2 and not _is_in_same_place(candidate, known.claim):
-        return 0  # One word in common is too little when nothing speaks of change.
-    alike = kinship(scene, candidate.phrase, known.claim)
-    if overlap.leaves_value and candidate.preposition and not is_figure and not candidate.phrase.owner:
+    alike = kinship(scene, phrase, known.claim)
+    if overlap.leaves_value and candidate.preposition and not (phrase.is_amount or phrase.is_time or phrase.owner):
         alike = max(alike, 0.25)
-    if not alike or not (cued or is_figure or candidate.phrase.is_name):
+    if not alike:
         return 0
-    scores = scene.classify()
-    change = min(max(1 - scores[CHATTER] - scores[FACT], 0.0), 1.0)
     resemblance = max(scene.kinds.likeness(scene.message.text, known.text), 1.4 * _nearness(scene, known.claim))
-    in_same_place = _is_in_same_place(candidate, known.claim)
-    return overlap.weight + alike + min(resemblance, _MAX_RESEMBLANCE) + 0.35 * cued + 0.3 * change + 0.1 * in_same_place
+    signs = 0.35 * cued + 0.3 * scene.sounds_like_change() + 0.1 * _is_in_same_place(candidate, known.claim)
+    return overlap.weight + alike + min(resemblance, _MAX_RESEMBLANCE) + signs
+
+
+def _is_fresh(scene: Scene, overlap: _Overlap, candidate: Candidate) -> bool:
+    """It is not the old value again, nor somebody else's, nor something that has another place in the memory."""
+    known, phrase = overlap.known, candidate.phrase
+    if not (phrase.is_amount or phrase.is_time):
+        if topic_words(phrase.called or phrase.text) <= topic_words(known.text):
+            return False
+        if overlap.slot < 1 and not overlap.names_value and scene.was_known(phrase):
+            return False
+    is_same = name_key(phrase.text) == name_key(known.claim.object or "")
+    return not is_same and not is_about_someone_else(scene, candidate, known)
+
+
+def _restates(overlap: _Overlap, candidate: Candidate) -> bool:
+    """With no word of change, only the same standing fact with another name or figure counts."""
+    phrase, held = candidate.phrase, overlap.known.claim
+    repeats_value = overlap.names_value and not topic_words(phrase.text) & topic_words(held.object or "")
+    if candidate.said.clause.tense is Tense.PAST or candidate.said.is_passing or repeats_value:
+        return False
+    if phrase.is_amount or phrase.is_time:
+        return True
+    return phrase.is_name and ((overlap.shared > 1 and overlap.slot >= 0.5) or _is_in_same_place(candidate, held))
 
 
 def _is_in_same_place(candidate: Candidate, claim: Claim) -> bool:
@@ -147,18 +173,33 @@ def _is_in_same_place(candidate: Candidate, claim: Claim) -> bool:
 
 
 def _tells_of_change(said: Utterance) -> bool:
-    verb = said.clause.verb
-    is_change = verb in lexicon.ENDING or verb.split()[0] in lexicon.SWITCHING or verb in lexicon.SWITCHING or verb == "start"
-    is_change = is_change or said.clause.written in ("gone", "died", "dead")
-    is_put_away = said.clause.tense is not Tense.PRESENT and any(each in said.clause.particles for each in ("off", "down", "away"))
-    return (is_change or is_put_away) and said.clause.mood is Mood.FACT and not said.clause.negated
+    clause = said.clause
+    if clause.mood is not Mood.FACT or clause.negated:
+        return False
+    is_change = (
+        clause.verb in (*lexicon.ENDING, *lexicon.SWITCHING, "start") or clause.verb.split()[0] in lexicon.SWITCHING
+    )
+    return (is_change and (clause.tense is not Tense.PRESENT or clause.passive)) or clause.written in ("gone", "died")
+
+
+def _puts_away(said: Utterance) -> bool:
+    """As in "was switched off" and "went away"."""
+    clause = said.clause
+    is_done = (
+        clause.mood is Mood.FACT and not clause.negated and (clause.tense is not Tense.PRESENT or clause.verb == "be")
+    )
+    return is_done and any(particle in clause.particles for particle in ("off", "down", "away"))
 
 
 def _left_behind(scene: Scene, heard: Sequence[Utterance], stated: Sequence[Claim]) -> set[str]:
     """The known values that the message says are over: "quit X", "off X", "instead of X"."""
     left = {claim.object or "" for claim in stated if claim.stance is Stance.NEGATED}
     for said in heard:
-        if said.clause.verb in ("forget", "scrap") and (dropped := said.clause.after(None)) and said.clause.mood is Mood.REQUEST:
+        if (
+            said.clause.verb in ("forget", "scrap")
+            and (dropped := said.clause.after(None))
+            and said.clause.mood is Mood.REQUEST
+        ):
             left |= {claim.object or "" for claim in scene.claims_naming(dropped)}
         for each in said.clause.arguments if said.clause.mood is Mood.FACT else ():
             if each.preposition in ("off", "out of", "instead of"):
@@ -169,6 +210,8 @@ def _left_behind(scene: Scene, heard: Sequence[Utterance], stated: Sequence[Clai
 def _could_change(scene: Scene, known: KnownClaim, said_words: frozenset[str]) -> bool:
     claim = known.claim
     if claim.incidental or scene.vocabulary.is_under(claim.predicate, *_LASTING):
+        return False
+    if claim.exclusive is False and claim.object_type == "person":
         return False
     verb = claim.predicate.split("_")[0]
     if not scene.is_exclusive(claim) and (verb.endswith("ed") or verb in lexicon.IRREGULAR_PASTS):

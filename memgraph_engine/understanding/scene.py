@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from memgraph_engine.rules.claims import SELF, Claim, Stance
 from memgraph_engine.rules.words import name_key, terms
 from memgraph_engine.understanding import lexicon
-from memgraph_engine.understanding.classifier import FACT, Classifier
+from memgraph_engine.understanding.classifier import CHATTER, FACT, Classifier
 from memgraph_engine.understanding.dictionary import Dictionary
 from memgraph_engine.understanding.drafts import Background, KnownClaim, Message
 from memgraph_engine.understanding.kinds import Kinds
@@ -17,6 +17,7 @@ from memgraph_engine.understanding.vocabulary import Slot, Vocabulary
 AFFIRMING = (Stance.HOLDS, Stance.CHANGED, Stance.DOUBTFUL)
 
 _MAX_CLASSIFIED_CHARS = 400
+_MAX_KNOWN = 1000
 _IN_THE_AIR = 0.12
 _CLEARLY_A_FACT = 0.55
 _CALLED_BY_ROLE = ("parent", "grandmother", "grandfather", "partner", "manager")
@@ -35,9 +36,16 @@ class Scene:
     """One message's view of the memory. It changes as the message is read."""
 
     def __init__(
-        self, message: Message, background: Background, vocabulary: Vocabulary, kinds: Kinds, classifier: Classifier, dictionary: Dictionary
+        self,
+        message: Message,
+        background: Background,
+        vocabulary: Vocabulary,
+        kinds: Kinds,
+        classifier: Classifier,
+        dictionary: Dictionary,
     ) -> None:
         self._dictionary = dictionary
+        self._scores: dict[str, float] | None = None
         self.is_caseless = message.text[:1].islower()
         self._classifier = classifier
         self.message = message
@@ -46,7 +54,9 @@ class Scene:
         self.speaker = Entity(message.speaker or SELF, "person")
         self.home = Entity(message.project, "project") if message.project else self.speaker
         """Whose "the database" is."""
-        self.known = [known for known in background.claims if known.claim.stance in AFFIRMING and known.claim.object]
+        self.known = [
+            known for known in background.claims[-_MAX_KNOWN:] if known.claim.stance in AFFIRMING and known.claim.object
+        ]
         self.earlier = tuple(self.known)
         self.in_passing: list[Claim] = []
         self.same_as: list[tuple[str, str]] = []
@@ -63,14 +73,23 @@ class Scene:
 
     def classify(self) -> dict[str, float]:
         """The sentence classifier's scores for the message."""
-        return self._classifier.scores(self.message.text[:_MAX_CLASSIFIED_CHARS])
+        if self._scores is None:
+            self._scores = self._classifier.scores(self.message.text[:_MAX_CLASSIFIED_CHARS])
+        return self._scores
+
+    def sounds_like_change(self) -> float:
+        """From 0 to 1."""
+        scores = self.classify()
+        return min(max(1 - scores[CHATTER] - scores[FACT], 0.0), 1.0)
 
     def is_about(self, predicate: str) -> bool:
         """Whether the message as a whole could be on this subject."""
         return self.classify()[predicate] >= _IN_THE_AIR
 
     def is_name(self, text: str) -> bool:
-        return not text.islower() or not all(self._dictionary.is_common(word) for word in text.split() if word.isalpha())
+        return not text.islower() or not all(
+            self._dictionary.is_common(word) for word in text.split() if word.isalpha()
+        )
 
     def with_known_names(self, words: Sequence[Word]) -> list[Word]:
         """Lower-case text read with the names that are known: "poppy" may be a person, and "bens" Ben's."""
@@ -192,9 +211,9 @@ class Scene:
             return self._introduce(phrase, phrase.called)
         if phrase.owner is not None:
             return self._bearer(phrase)
-        if phrase.is_bare and len(phrase.words) == 1 and not phrase.is_plural:
-            if self.vocabulary.is_under(self.vocabulary.slot(phrase).predicate, *_CALLED_BY_ROLE):
-                return self._bearer(replace(phrase, owner=pronoun("my")))
+        is_one_word = phrase.is_bare and len(phrase.words) == 1 and not phrase.is_plural
+        if is_one_word and self.vocabulary.is_under(self.vocabulary.slot(phrase).predicate, *_CALLED_BY_ROLE):
+            return self._bearer(replace(phrase, owner=pronoun("my")))
         known = self.find(phrase)
         if known is not None and (phrase.is_name or phrase.is_bare or not known.name.islower()):
             return known
@@ -270,7 +289,11 @@ class Scene:
         if key in self._entities:
             return self._entities[key]
         people = [each for full, each in self._entities.items() if each.type == "person" and full.split()[0] == key]
-        return people[0] if len(people) == 1 and key not in (*lexicon.TITLES, "my") and "'s " not in people[0].name else None
+        return (
+            people[0]
+            if len(people) == 1 and key not in (*lexicon.TITLES, "my") and "'s " not in people[0].name
+            else None
+        )
 
     def _note(self, claim: Claim, *, in_mind: bool) -> None:
         entities = [Entity(claim.object or "", claim.object_type), Entity(claim.subject, claim.subject_type)]

@@ -19,9 +19,11 @@ _MACHINE_LINE = re.compile(
 )
 _CODE_MARKS = re.compile(r"[{}<>=_|\\;\[\]()/*]")
 _SENTENCE_END = re.compile(r"[.!?…]+[\"'”’)\]]*(?=\s|$)|[。！？]+")
-_ABBREVIATION = re.compile(r"(?:\b(?:mr|mrs|ms|dr|prof|st|mt|jr|sr|vs|approx|rev|e\.g|i\.e)|(?-i:\b[A-Z]\.[A-Z]))$", re.I)
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:mr|mrs|ms|dr|prof|st|mt|jr|sr|vs|approx|rev|e\.g|i\.e)|(?-i:\b[A-Z]\.[A-Z]))$", re.I
+)
 _INITIAL = re.compile(r"(?:^|[A-Z][\w.]*\s)[A-HJ-Z]$")
-_SUBJECT = r"(?:i|im|ive|we|he|she|shes|hes|they|it|its|my|our|his|her|now)\b"
+_SUBJECT = r"(?:i|im|ive|we|he|she|shes|hes|they|it|its|my|our|his|her|now|thats?|theres?)\b"
 _BREAK = re.compile(
     rf""",\s+|;\s*|:\s+|\s+[-–]+\s+|\s*—\s*|\s+(?=[(\[])|(?<=[)\]])\s+
     |\s+(?=(?:but|because|bc|cuz|although|whereas|even\s(?:though|tho)|unless)\s)
@@ -35,11 +37,13 @@ _LEAD_IN = re.compile(
     |now\sthat|seeing\sas|as(?=\s(?:I|we|my)\b))\b|(?:oh|ok|okay|well|btw|fyi|also|anyway|actually|yeah|yes|ugh|lol|omg
     |hey|hi|plus|then|just|finally|recently|officially|honestly|now|currently|still|already|please)\b(?!-)
     |(?:remember|note|(?:don't|do\snot)\sforget|keep\sin\smind|bear\sin\smind)(?:\sthat)?(?=\s(?:I|we|my|our|the)\b)
+    |I(?:'m|\sam)\s(?:pleased|happy|glad|sorry|sad|proud)\sto\s(?:say|report|announce)(?:\sthat)?
     |(?:remember|note)\sthat|did\sI\s(?:mention|tell\syou)(?:\sthat)?|turns\sout|found\sout|[-*•(\[])[\s,]*""",
     re.IGNORECASE | re.VERBOSE,
 )
 _DISCOURSE_LABEL = re.compile(
-    r"\b(?:note|update|fyi|btw|reminder|question|correction|edit|todo|ps|news|fact|history|story|tip|problem|issue|thing|context|example|error|warning)\b", re.I
+    r"\b(?:note|update|fyi|btw|reminder|question|correction|edit|todo|ps|news|fact|history|story|tip|problem|issue|thing|context|example|error|warning)\b",
+    re.I,
 )
 _THE_USER = re.compile(r"^(?:the )?user('s)?(?= (?!(?:table|service|id|model|accounts?|data|interface)\b))", re.I)
 _WORD = re.compile(r"(?<![\w'./@-])(?:w/|@|->|→|[A-Za-z']+)(?![\w/@-]|\.\w)")
@@ -150,7 +154,9 @@ class Segmenter:
         if first in lexicon.IRREGULAR_PASTS or first in ("am", "can't", "have", "has", "is"):
             asks = len(opening) > 1 and opening[1] in lexicon.SUBJECT_PRONOUNS and first in ("did", "was", "have", "is")
             return plain if asks else ("I've " if first.endswith(("en", "one")) else "I ") + lowered
-        if len(opening) == 1 or (first.endswith("ing") and {"is", "was", "has", "helps", "makes", "can"} & set(opening)):
+        if len(opening) == 1 or (
+            first.endswith("ing") and {"is", "was", "has", "helps", "makes", "can"} & set(opening)
+        ):
             return plain
         if re.fullmatch(r"[a-z-]{2,}[^e]ed|used|dyed", first) and not re.fullmatch(r"\w+(?:[^s]s|ed)", opening[1]):
             return "I " + lowered

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.instants import to_datetime
@@ -18,10 +18,12 @@ def _phrases(pattern: str) -> re.Pattern[str]:
 
 ADDS = _phrases(r"also|as well|in addition|additionally|on the side|on top of|alongside|another|a second|too(?! \w)")
 CHANGES = _phrases(
-    r"now|rn|nowadays|these days|from (?:now|here|today|this)|as of|going forward|henceforth|instead|in place of"
-    r"|in (?:his|her|its|their) (?:place|stead)|any ?more|no (?:more|longer)|officially|this (?:year|term|semester"
-    r"|season)|(?:t[ao]k(?:e[ns]?|ing)?|took) over|replace\w*|successor|for good|first (?:day|night|week|shift|\w+ with)"
+    r"now|rn|nowadays|these days|from (?:here|today|this)|as of|going forward|henceforth|with effect from|for good"
+    r"|instead|in place of|in (?:his|her|its|their) (?:place|stead)|any ?more|no (?:more|longer)|officially"
+    r"|this (?:year|term|semester|season)|(?:take[ns]?|taking|took) over|replace\w*|successor"
+    r"|first (?:day|night|week|shift|\w+ with)"
 )
+WISHES = _phrases(r"dream\w*|daydream\w*|someday|one day|wish")
 REMINISCES = _phrases(
     r"back (?:in|when|then)|(?:years|decades|ages) ago|when (?:i|we) (?:was|were)|as a (?:kid|child|student|teen\w*)"
     r"|growing up|at the time|in those days|once upon|in my (?:youth|teens|\w+ties)"
@@ -38,6 +40,7 @@ _TEMPORARY = _phrases(
     r"|on (?:holiday|vacation)|rental|loaner|borrowed"
 )
 _AHEAD = _phrases(r"tomorrow|next \w+|soon|in (?:a|an|\w+|a few) (?:day|week|month|year)s?|someday|one day")
+_BEHIND = _phrases(r"yesterday|ago|last (?:week|month|year)")
 _HEDGES = _phrases(r"probably|apparently|supposedly|possibly|i think|i guess|i heard|not sure|sometimes|occasionally")
 _DURATION = _phrases(r"since|for|always|now")
 
@@ -58,7 +61,9 @@ class Utterance:
     @property
     def names_a_change(self) -> bool:
         """It is worded as the future, yet of something that has changed: "Ana will be doing it from now on"."""
-        return self.clause.certain and not _AHEAD.search(self.sentence)
+        is_ruled = self.clause.passive and self.clause.mood is Mood.UNREAL and CHANGES.search(self.segment) is not None
+        is_arranged = (self.clause.mood is Mood.PLAN and self.clause.certain) or is_ruled
+        return is_arranged and not _AHEAD.search(self.sentence)
 
     @property
     def stance(self) -> Stance | None:
@@ -80,6 +85,8 @@ class Utterance:
             if clause.tense is Tense.PERFECT and _DURATION.search(self.segment):
                 return Stance.HOLDS
             return None if passing else Stance.PAST
+        if is_event and _BEHIND.search(self.segment):  # Whatever the tense: "last week we move".
+            return Stance.CHANGED
         if _AHEAD.search(self.segment) and clause.verb != "be":
             return Stance.PLANNED
         if clause.tense is Tense.ONGOING and (clause.begins or clause.verb in (*lexicon.SWITCHING, "start", "join")):
@@ -116,15 +123,16 @@ def recalls_the_past(scene: Scene, heard: Sequence[Utterance]) -> bool:
     this_year = to_datetime(scene.message.said_at).year
     is_dated = any(int(year) < this_year - 2 for year in re.findall(r"\b(?:19|20)\d\d\b", text))
     was_so = any(said.clause.tense is Tense.PAST and said.clause.verb in lexicon.STATIVE for said in heard)
-    return REMINISCES.search(text) is not None or (is_dated and was_so) or any(s.clause.tense is Tense.FORMER for s in heard)
+    return (
+        REMINISCES.search(text) is not None
+        or (is_dated and was_so)
+        or any(s.clause.tense is Tense.FORMER for s in heard)
+    )
 
 
 def ending(claim: Claim, *, incidental: bool = False) -> Claim:
     """The claim that ends this one. It is incidental beside a new value, which is then all that the fact is about."""
-    subject, value = claim.subject, claim.object
-    return Claim(
-        subject, claim.predicate, value, Stance.NEGATED, claim.subject_type, claim.object_type, claim.exclusive, incidental
-    )
+    return replace(claim, stance=Stance.NEGATED, incidental=incidental)
 
 
 def slot_of(claim: Claim) -> Slot:

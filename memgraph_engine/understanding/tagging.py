@@ -13,7 +13,21 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 _PRODUCT_NAME = re.compile(r".*(?:[a-z][A-Z]|[A-Za-z]-?\d|[a-z]\.[a-z]{2}|[A-Za-z][+#]).*")
-_ODD_FORMS = {"'m": "be", "'re": "be", "'ve": "have", "'d": "would", "'ll": "will", "wo": "will", "ca": "can", "'s": "be", "ai": "be", "does": "do", "doing": "do", "being": "be", "singing": "sing"}
+_ODD_FORMS = {
+    "'m": "be",
+    "'re": "be",
+    "'ve": "have",
+    "'d": "would",
+    "'ll": "will",
+    "wo": "will",
+    "ca": "can",
+    "'s": "be",
+    "ai": "be",
+    "does": "do",
+    "doing": "do",
+    "being": "be",
+    "singing": "sing",
+}
 
 
 class Part(Enum):
@@ -95,7 +109,11 @@ def _lemma(token: "Token", dictionary: Dictionary) -> str:
         return _ODD_FORMS[word]
     if tag in ("NNS", "NNPS"):
         return dictionary.base_form(word, "noun") or word.removesuffix("s")
-    is_inflected = tag in ("VBD", "VBG", "VBN", "VBZ") or word in ("am", "are") or (tag.startswith("V") and word in lexicon.IRREGULAR_PASTS)
+    is_inflected = (
+        tag in ("VBD", "VBG", "VBN", "VBZ")
+        or word in ("am", "are")
+        or (tag.startswith("V") and word in lexicon.IRREGULAR_PASTS)
+    )
     return (dictionary.base_form(word, "verb") or word) if is_inflected else word
 
 
@@ -151,9 +169,15 @@ def _mark_names(words: list[Word], knowledge: WordKnowledge) -> None:
                 word.part = Part.NOUN
         elif word.lower.endswith("ly") and len(word.lower) > 6:
             word.part = Part.ADVERB
-        elif index and words[index - 1].lower in ("the", "my", "our") and not any(each.part is Part.NUMBER for each in words[index + 1 : index + 3]):
+        elif (
+            index
+            and words[index - 1].lower in ("the", "my", "our")
+            and not any(each.part is Part.NUMBER for each in words[index + 1 : index + 3])
+        ):
             word.part = Part.NOUN
-        elif len(word.lower) > 2 and not (index and word.lower.endswith(("ed", "ing", "ly")) and word.part is not Part.NOUN):
+        elif len(word.lower) > 2 and not (
+            index and word.lower.endswith(("ed", "ing", "ly")) and word.part is not Part.NOUN
+        ):
             word.part, word.lemma = Part.NAME, word.lower
 
 
@@ -176,11 +200,18 @@ def _repair(words: list[Word], knowledge: WordKnowledge) -> None:
             elif _must_be_noun(words[:index], previous, word, frames):
                 word.part, word.lemma = Part.NOUN, word.lower
         if word.lower == "'s" and following and _is_participle(following, words[index + 2 : index + 3]):
-            word.part, word.lemma, word.tag = Part.VERB, "have" if following.lower in ("got", "been", "left") else "be", "VBZ"
+            word.part, word.lemma, word.tag = (
+                Part.VERB,
+                "have" if following.lower in ("got", "been", "left") else "be",
+                "VBZ",
+            )
             _make_verb(following, verb_forms)
-        elif word.part is Part.POSSESSIVE and following and following.part not in (Part.NOUN, Part.NAME, Part.ADJECTIVE, Part.VERB):
-            if not any(each.part in (Part.VERB, Part.PREPOSITION) for each in words[:index]):  # "Rent's 900"
-                word.part, word.lemma, word.tag = Part.VERB, "be", "VBZ"
+        elif (
+            word.part is Part.POSSESSIVE
+            and following
+            and following.part not in (Part.NOUN, Part.NAME, Part.ADJECTIVE, Part.VERB)
+        ) and not any(each.part in (Part.VERB, Part.PREPOSITION) for each in words[:index]):  # "Rent's 900"
+            word.part, word.lemma, word.tag = Part.VERB, "be", "VBZ"
         previous = word
     if not any(word.part is Part.VERB for word in words):
         for word in words[1:-1]:
@@ -199,14 +230,22 @@ def _opens_with_a_noun(words: list[Word], knowledge: WordKnowledge) -> bool:
     for word in words[1:]:
         if word.lower in ("is", "are"):
             return knowledge.dictionary.can_be(words[0].lower, "noun")
-        if word.part in (Part.VERB, Part.RELATIVE, Part.CONJUNCTION) or word.lower in (*lexicon.SUBJECT_PRONOUNS, "that", "me"):
+        if word.part in (Part.VERB, Part.RELATIVE, Part.CONJUNCTION) or word.lower in (
+            *lexicon.SUBJECT_PRONOUNS,
+            "that",
+            "me",
+        ):
             break
     return False
 
 
 def _is_participle(word: Word, following: list[Word]) -> bool:
     is_inflected = word.lower.endswith(("ed", "ing")) or word.lower in lexicon.IRREGULAR_PASTS
-    return is_inflected and word.part is not Part.NAME and not any(each.part in NOMINAL or each.lemma == "be" for each in following)
+    return (
+        is_inflected
+        and word.part is not Part.NAME
+        and not any(each.part in NOMINAL or each.lemma == "be" for each in following)
+    )
 
 
 def _looks_like_the_verb(word: Word, words: list[Word], knowledge: WordKnowledge) -> bool:
@@ -227,8 +266,17 @@ def _must_be_noun(before: list[Word], previous: Word, word: Word, frames: Contai
         return takes_noun and word.tag != "VBG" and verb is not None and verb.lower != "going"
     if previous.part is Part.VERB and previous.lemma in ("be", "have"):
         is_base_form = word.tag in ("VB", "VBP", "VBZ") or word.lemma == word.lower
-        return is_base_form and word.lower not in lexicon.IRREGULAR_PASTS and word.lower not in ("run", "set", "come", "read", "shut")
-    if word.tag == "VBZ" and previous.part in (Part.NOUN, Part.ADJECTIVE) and len(before) > 2 and before[-2].lemma == "be":
+        return (
+            is_base_form
+            and word.lower not in lexicon.IRREGULAR_PASTS
+            and word.lower not in ("run", "set", "come", "read", "shut")
+        )
+    if (
+        word.tag == "VBZ"
+        and previous.part in (Part.NOUN, Part.ADJECTIVE)
+        and len(before) > 2
+        and before[-2].lemma == "be"
+    ):
         return True  # The second noun of a compound.
     if previous.part is Part.PREPOSITION:
         return word.tag != "VBG"

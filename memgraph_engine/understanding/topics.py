@@ -7,13 +7,11 @@ from memgraph_engine.understanding import lexicon
 
 _ROOT_LETTERS = 5
 _MAX_CHARS = 600
-_EMPTY = frozenset(
-    terms(
-        """gets get got go goes went gone come came do done does use take took make made put keep give gave need want like
-        know think say said tell told see look help please write let thing one ones way lot bit new old first last next
-        good bad nice great big little really much many more every other no not yes im ive dont cant favourite time"""
-    )
-) | frozenset(terms(" ".join(sorted(lexicon.ADVERBS | lexicon.PREPOSITIONS | lexicon.PARTICLES | lexicon.TITLES - {"doctor", "coach"}))))
+_LIGHT_WORDS = """get got go goes went gone come came do done does use take took make made put keep give gave need want
+    like know think say said tell told see look help please write let thing one way lot bit new old first last next good
+    bad nice great big little really much many more every other no not yes im ive dont cant favourite time"""
+_SMALL_WORDS = lexicon.ADVERBS | lexicon.PREPOSITIONS | lexicon.PARTICLES | (lexicon.TITLES - {"doctor", "coach"})
+_EMPTY = frozenset(terms(" ".join([_LIGHT_WORDS, *_SMALL_WORDS])))
 
 
 @lru_cache(maxsize=2048)

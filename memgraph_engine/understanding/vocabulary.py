@@ -10,6 +10,10 @@ from memgraph_engine.understanding.phrases import Phrase
 from memgraph_engine.understanding.tagging import Part
 
 _FORMER = ("ex", "former", "old", "previous", "last", "first")
+_NOT_INFLECTED = {"be", "have", "allergic", "intolerant", "fond", "fluent", "due"}
+_OFTEN_MISSPELT = lexicon.ADVERBS | lexicon.TIME_NOUNS | lexicon.MODALS | {
+    "favourite", "finally", "recently", "moved", "started", "switched", "changed", "joined", "working", "living",
+}  # fmt: skip
 _ANOTHER = ("other", "second", "third", "another")
 
 
@@ -38,27 +42,35 @@ class Vocabulary:
         self._by_type["place"] = ontology.predicates["lives_in"]
         self._animals = {*ontology.types["animal"].wordings, *ontology.types["animal"].examples}
         self._trades = {example.split()[-1].lower() for example in ontology.types["occupation"].examples}
-        bearers = ("person", "animal", "project")
-        named = (noun for each in ontology.predicates.values() if each.object_type in bearers or each.parent == "knows" for noun in each.nouns)
-        self.roles = frozenset({noun.split()[-1].lower() for noun in named} | self._trades | self._animals | {*ontology.types["work_of_art"].wordings, *ontology.types["project"].wordings, "tool"})
+        self.roles = frozenset(self._roles())
         """Nouns that a name may follow, as in "my sister Ana"."""
-        listed = (text for each in ontology.types.values() for text in (*each.wordings, *each.examples) if text.islower())
-        self.common_words = frozenset(word for text in (*listed, *self._nouns) for word in text.split())
-        verbs = {frame.split()[0] for frame in self.frames if frame.split()[0] not in ("allergic", "intolerant", "fond", "fluent", "due")} | lexicon.SWITCHING | lexicon.ENDING | lexicon.STATIVE
-        self.verb_forms = {form: verb for verb in sorted(verbs - {"be", "have"}) for form in _forms(verb)}
-        self.keywords = frozenset(
-            {word for text in (*self.frames, *self._nouns) for word in text.split()}
-            | {form for form in self.verb_forms if not form[:-2].endswith(form[-4:-3] * 2) and not form[:-3].endswith(form[-5:-4] * 2)}
-            | lexicon.ADVERBS | lexicon.TIME_NOUNS | lexicon.MODALS | {"favourite", "finally", "recently"}
-        )
+        listed = [text for each in ontology.types.values() for text in (*each.wordings, *each.examples)]
+        self.common_words = frozenset(" ".join(filter(str.islower, [*listed, *self._nouns])).split())
+        verbs = {frame.split()[0] for frame in self.frames} | lexicon.SWITCHING | lexicon.ENDING | lexicon.STATIVE
+        self.verb_forms = {form: verb for verb in sorted(verbs - _NOT_INFLECTED) for form in _forms(verb)}
+        self.keywords = frozenset(" ".join([*self.frames, *self._nouns]).split()) | _OFTEN_MISSPELT
+        """The words on which a reading turns, so that a typo in one is worth correcting."""
         self.openers = frozenset(self._openers())
         """How a statement begins when it has dropped its subject, unlike an order such as "Use tabs"."""
+
+    def _roles(self) -> set[str]:
+        types, predicates = self.ontology.types, self.ontology.predicates.values()
+        named = (each for each in predicates if each.object_type in ("person", "animal") or each.parent == "knows")
+        nouns = {noun.split()[-1].lower() for each in named for noun in each.nouns}
+        return (
+            nouns
+            | self._trades
+            | self._animals
+            | {*types["work_of_art"].wordings, *types["project"].wordings, "project", "tool"}
+        )
 
     def _openers(self) -> set[str]:
         found = {form for form, verb in self.verb_forms.items() if form != verb and not form.endswith("s")}
         found |= {f"{verb}s" for verb in lexicon.STATIVE} | {"studies", "teaches", "goes"}
         found |= {"like", "love", "hate", "prefer", "enjoy", "own", "speak", "drive", "dislike", "don't like"}
-        return found | {frame for frame in self.frames if frame.split()[0] in ("live", "work", "report") and " " in frame}
+        return found | {
+            frame for frame in self.frames if frame.split()[0] in ("live", "work", "report") and " " in frame
+        }
 
     def slot(self, phrase: Phrase) -> Slot:
         words = [fold(word.lemma if phrase.is_plural and word is phrase.head else word.lower) for word in phrase.core]
