@@ -1,6 +1,8 @@
 """The import from end to end."""
 
+import re
 import tempfile
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
@@ -25,7 +27,7 @@ Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], No
 
 _WHAT_TO_EXPORT = (
     'Save what mem0\'s get_all() returns as JSON: get_all(filters={"user_id": ...}, top_k=100000, show_expired=True). '
-    "The hosted get_memory_export() gives a profile, which holds none."
+    "The hosted get_memory_export() gives a profile, which holds none. A CSV needs a column named memory."
 )
 
 
@@ -63,6 +65,7 @@ def import_mem0(
             _read(export, plan, report, advance)
             plan.finish()
         _refuse_if_all_is_skipped(report)
+        _warn_of_like_owners(report)
         if not dry_run:
             with progress("Importing", plan.size) as advance:
                 Sender(memory, report, infer=infer).send(plan, advance)
@@ -109,3 +112,12 @@ def _refuse_if_all_is_skipped(report: Report) -> None:
             "or, if it is a history, name it with --history beside an export."
         )
     raise InvalidInputError(f"No row of {first['file']} can be imported. The first, {first['row']}: {first['reason']}")
+
+
+def _warn_of_like_owners(report: Report) -> None:
+    """Ids are kept exactly, so a slip in a hand-made file makes a second owner."""
+    first_spellings: dict[str, str] = {}
+    for owner in report.owners:
+        bare = re.sub(r"\s|[.,;]+$", "", unicodedata.normalize("NFKC", owner).casefold())
+        if (first := first_spellings.setdefault(bare, owner)) != owner:
+            report.warn(f"{first!r} and {owner!r} look alike, and are kept apart.", "owners that look alike")

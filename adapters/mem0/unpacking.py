@@ -153,7 +153,7 @@ def _encoding_of(name: str, head: bytes) -> str:
     even, odd = head[0::2].count(0), head[1::2].count(0)
     if max(even, odd) > len(head) // 4 > min(even, odd) * 4:
         return "utf-16-le" if odd > even else "utf-16-be"
-    if 0 in head.rstrip(b"\0"):
+    if even + odd > max(2, len(head) // 200):
         raise InvalidInputError(f"{name} is not text, a zip or a SQLite database, so it is not a mem0 export.")
     return "utf-8-sig"
 
