@@ -21,7 +21,7 @@ CALL (entity) {
     WHERE edge.key STARTS WITH slot AND <<edge_in_view>>
     RETURN edge LIMIT $per_relation
     UNION ALL
-    MATCH ()-[edge:RELATES {back_key: slot}]->() USING INDEX edge:RELATES(back_key)
+    MATCH ()-[edge:RELATES {back_key: slot}]->() USING INDEX SEEK edge:RELATES(back_key)
     WHERE <<edge_in_view>>
     RETURN edge LIMIT $per_relation
   }
@@ -34,19 +34,19 @@ CALL (entity) {
 
 // name: walk_step
 UNWIND $rows AS uid
-MATCH (entity:MemEntity {uid: uid}) USING INDEX entity:MemEntity(uid)
+MATCH (entity:MemEntity {uid: uid}) USING INDEX SEEK entity:MemEntity(uid)
 <<edges_of_entity>>
 WITH DISTINCT edge
 RETURN collect(<<edge_values>>);
 
 // name: total_degree
 UNWIND $rows AS uid
-MATCH (entity:MemEntity {uid: uid}) USING INDEX entity:MemEntity(uid)
+MATCH (entity:MemEntity {uid: uid}) USING INDEX SEEK entity:MemEntity(uid)
 RETURN sum(COUNT { (entity)-[:RELATES]-() });
 
 // name: owner_vocabulary
 COLLECT {
-  MATCH (predicate:MemPredicate {owner: $owner}) USING INDEX predicate:MemPredicate(owner)
+  MATCH (predicate:MemPredicate {owner: $owner}) USING INDEX SEEK predicate:MemPredicate(owner)
   RETURN predicate.name ORDER BY predicate.uses DESC, predicate.name LIMIT 2000
 }
 
@@ -54,7 +54,7 @@ COLLECT {
 // Entities that a text names outright ($names) or shares a word with ($words), each with what it was merged into.
 CALL () {
   UNWIND $names AS uid
-  MATCH (named:MemEntity {uid: uid}) USING INDEX named:MemEntity(uid)
+  MATCH (named:MemEntity {uid: uid}) USING INDEX SEEK named:MemEntity(uid)
   RETURN named
   UNION
   UNWIND $words AS words
@@ -67,13 +67,13 @@ WHERE NOT (entity)-[:SAME_AS]->()
 
 // name: owner_overview
 // All that a read needs before it looks at facts.
-OPTIONAL MATCH (store:MemStore {uid: 'store'}) USING INDEX store:MemStore(uid)
-OPTIONAL MATCH (owner:MemOwner {owner: $owner}) USING INDEX owner:MemOwner(owner)
+OPTIONAL MATCH (store:MemStore {uid: 'store'}) USING INDEX SEEK store:MemStore(uid)
+OPTIONAL MATCH (owner:MemOwner {owner: $owner}) USING INDEX SEEK owner:MemOwner(owner)
 RETURN store <<store_fields>> AS store, owner.last_stamp AS last_stamp, owner.sequence AS size,
        <<owner_vocabulary>> AS relations,
        COLLECT {
          <<entities_named>>
-         RETURN [entity.uid, named.name, named.uid,
+         RETURN [entity.uid, named.name, named.uid, named.type,
                  COLLECT { MATCH (entity)<-[:SAME_AS*0..]-(alias) RETURN alias.name LIMIT 8 }]
        } AS entities;
 
@@ -89,7 +89,7 @@ CALL () {
   WHERE fact.owner = $owner AND fact.sequence > $recent_from AND fact.claims IS NOT NULL
   RETURN fact.uid AS uid
 }
-MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
+MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
 WHERE fact.retracted_at > $known_at
 RETURN fact.claims, fact.text, fact.said_at ORDER BY fact.said_at, fact.sequence;
 

@@ -25,7 +25,7 @@ class Weights:
     date: float = 0.9
     gives_a_date: float = 0.25
     path: float = 0.6
-    bridge: float = 0.25
+    bridge: float = 0.35
     assistant: float = -0.25
     second_of_turn: float = 0.7
 

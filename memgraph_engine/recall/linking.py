@@ -27,7 +27,12 @@ class Seed:
     entity: str
     name: str
     covers: Strengths
+    type: str | None = None
     aliases: tuple[str, ...] = ()
+
+    @property
+    def is_proper_name(self) -> bool:
+        return self.name[0].isupper() or self.type in ("person", "project")
 
     @property
     def is_self(self) -> bool:
@@ -63,12 +68,12 @@ def choose_seeds(question: Question, owner: str, entities: Sequence[Sequence[Any
     own = entity_uid(owner, SELF)
     seeds: dict[str, Seed] = {}
     own_covers = np.zeros(len(question.cues), dtype=np.float32)
-    for entity, name, named_uid, aliases in sorted(entities, key=lambda found: found[1]):
+    for entity, name, named_uid, kind, aliases in sorted(entities, key=lambda found: found[1]):
         covers = _covers(question, owner.partition(":")[2] if named_uid == own else name)
         if entity == own:
             own_covers = np.maximum(own_covers, covers)
         elif covers.any() and (entity not in seeds or covers.sum() > seeds[entity].covers.sum()):
-            seeds[entity] = Seed(entity, name, covers, tuple(alias for alias in aliases if alias != name))
+            seeds[entity] = Seed(entity, name, covers, kind, tuple(alias for alias in aliases if alias != name))
     # "Ford" is not meant where "Ford Thunderbird" is.
     kept = [seed for seed in seeds.values() if not any(_outdoes(other, seed) for other in seeds.values())]
     return [*sorted(kept, key=lambda seed: -seed.covers.sum())[:_MOST_SEEDS], Seed(own, SELF, own_covers)]

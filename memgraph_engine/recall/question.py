@@ -22,6 +22,8 @@ _HISTORY = re.compile(r"\b(?:when (?:did|was|were)|history|ever|over time|in the
 _FIRST = re.compile(r"\b(?:first|original(?:ly)?|initial(?:ly)?)\b")
 _PAST = re.compile(r"\b(?:did|was|were|had|(?:have|has) (?:i|we|you|he|she|they))\b")
 _NOW = re.compile(r"\b(?:now|currently|these days|nowadays|at the moment|at present|today|still)\b")
+_ASKS = re.compile(r"(?:wh(?:at|o|ere|en)s?|which|whose|whom|how|am|is|are|was|were|do|does|did|have|has)$")
+_REQUEST = re.compile(r"\b(?:should|could|shall|suggest|recommend|ideas?|advice|tips?|how (?:do|can) (?:i|we))\b")
 _FUTURE = re.compile(r"\b(?:will|going to|next|upcoming|plan(?:s|ned|ning)?|due)\b")
 # They say when, or how the answer should be given, and never what it is about.
 _FRAMING = frozenset(
@@ -59,6 +61,11 @@ class Question:
     tense: Tense
     date: DateMention | None
     about_self: bool
+
+    @property
+    def is_asking(self) -> bool:
+        """It asks for a fact, and not for advice or a deed."""
+        return _ASKS.match(" ".join(self.words[:1])) is not None and not _REQUEST.search(" ".join(self.words))
 
     @property
     def asks_when(self) -> bool:

@@ -33,6 +33,15 @@ class Signs(NamedTuple):
     never_said: float
     """The share of the attribute's words that no memory holds, which says more the more memories there are."""
     path_fit: float
+    path_share: float
+    """How much of the whole question its path explains, squared: a half-fitting path is little proof."""
+    stands_out: float
+    """Its cosine over that of the memories that also came close."""
+    named_cosine: float
+    named_attribute_cosine: float
+    sized_cosine: float
+    sized_meant: float
+    word_count: float
     subject_missing: float
     no_subject_found: float
     role_missing: float
@@ -58,6 +67,8 @@ def signs_of(findings: Sequence[Finding]) -> list[Signs]:
     subject_words = {cue.word for cue, subject in zip(question.cues, ~is_attribute, strict=True) if subject}
     cosines = _cosines(findings, question.without(subject_words) if subject_words else search.embedded_text)
 
+    close = sorted((hit.candidate.cosine or 0 for hit in search.hits), reverse=True)[3:10]
+    crowd = sum(close) / len(close) if close else 0.1
     found = []
     for finding, (cosine, attribute_cosine) in zip(findings, cosines, strict=True):
         said = finding.hit.covers
@@ -72,6 +83,13 @@ def signs_of(findings: Sequence[Finding]) -> list[Signs]:
             weakest_word=float(meant[is_attribute].min(initial=1)),
             never_said=never_said,
             path_fit=float(path.covers[is_attribute].max()) if path else 0,
+            path_share=path.share**2 if path else 0,
+            stands_out=cosine - crowd,
+            named_cosine=cosine * bool(subject_words),
+            named_attribute_cosine=attribute_cosine * bool(subject_words),
+            sized_cosine=cosine * (size - 2),
+            sized_meant=float(weights @ meant) * (size - 2),
+            word_count=math.log(max(int(is_attribute.sum()), 1)),
             subject_missing=1 - float(around[is_subject].mean()) if is_subject.any() else 0,
             no_subject_found=1 - float(around[is_subject].max()) if is_subject.any() else 0,
             role_missing=1 - float(around[is_role].min(initial=1)),
@@ -89,7 +107,7 @@ def _names(search: OwnerSearch) -> NDArray[np.bool_]:
     speakers = {term for name in search.speakers for term in terms(name)}
     named = np.array([cue.is_name or cue.term in speakers for cue in cues], dtype=bool)
     for seed in search.seeds:
-        if seed.name[0].isupper() or seed.is_self:
+        if seed.is_proper_name or seed.is_self:
             named |= seed.covers > 0.8
     return named
 

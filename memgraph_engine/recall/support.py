@@ -2,35 +2,88 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from memgraph_engine.models.word_vectors import word_similarities
 from memgraph_engine.recall.search import Finding
-from memgraph_engine.rules.words import STOP_WORDS, words
+from memgraph_engine.recall.signs import Signs, signs_of
 
-_JUDGED = 8
-_WORDS_COMPARED = 40
-_ENOUGH = 0.5
+# A logistic model, fitted by `python -m benchmarks.calibrate`. A memory supports an answer at log odds of 0 or more.
+WEIGHTS = Signs(
+    cosine=4.61,
+    attribute_cosine=0.64,
+    attribute_said=1.6,
+    attribute_meant=3.35,
+    weakest_word=0.02,
+    never_said=-0.17,
+    path_fit=0.0,
+    path_share=1.23,
+    stands_out=3.47,
+    named_cosine=-1.78,
+    named_attribute_cosine=0.0,
+    sized_cosine=5.78,
+    sized_meant=-3.08,
+    word_count=0.12,
+    subject_missing=-3.78,
+    no_subject_found=-1.41,
+    role_missing=-0.5,
+    someone_else=-0.93,
+    wrong_time=-1.23,
+    names_a_subject=0.24,
+    memory_size=0.09,
+)
+BIAS = -4.05
 
-
-def support(finding: Finding) -> float:
-    """From 0 to 1."""
-    search, hit = finding.search, finding.hit
-    cues = search.question.cues
-    if not cues:
-        return max(hit.candidate.cosine or 0, 0)
-    said = [word for word in dict.fromkeys(words(finding.seen.fact.text)) if word not in STOP_WORDS][:_WORDS_COMPARED]
-    near = word_similarities(search.engine.word_embedder, said, [cue.word for cue in cues]).max(axis=0, initial=0)
-    covers = np.maximum(hit.covers, np.clip((near - 0.3) / 0.5, 0, 0.8))
-    return float(0.6 * covers.mean() + 0.6 * max(hit.candidate.cosine or 0, 0))
+JUDGED = 8
+_COMPANION = -1.0
+"""Once there is an answer, weaker evidence may stand beside it."""
+_WORTH_A_LINE = -0.5
+_TOPICAL_COSINE = 0.33
+_WORDS_OF_A_SHORT_QUESTION = 8
 
 
 def supported(findings: Sequence[Finding]) -> list[Finding]:
     """The findings that bear on the question, with the facts on their paths. None means "I don't know"."""
-    good = [finding for finding in findings[:_JUDGED] if support(finding) >= _ENOUGH]
-    proof = {link.fact for finding in good for link in finding.hit.path}
-    return [finding for finding in findings if finding in good or finding.seen.fact.uid in proof]
+    odds = {finding: log_odds(signs) for finding, signs in _judge(findings).items()}
+    if max(odds.values(), default=-1) < 0:
+        return []
+    answers = [finding for finding in odds if odds[finding] >= 0]
+    return _with_proof([*answers, *(finding for finding in odds if _COMPANION <= odds[finding] < 0)], findings)
 
 
 def relevant(findings: Sequence[Finding]) -> list[Finding]:
-    return supported(findings)
+    """For a prompt, where a line too many costs less than a wrong answer, and the text need not be a question."""
+    judged = _judge(findings)
+    return _with_proof([f for f, s in judged.items() if log_odds(s) >= _WORTH_A_LINE or _on_topic(f, s)], findings)
+
+
+def log_odds(signs: Signs) -> float:
+    return BIAS + sum(weight * sign for weight, sign in zip(WEIGHTS, signs, strict=True))
+
+
+def _on_topic(finding: Finding, signs: Signs) -> bool:
+    """Nothing can answer a request or a long message word for word."""
+    question = finding.search.question
+    is_short_question = question.is_asking and len(question.cues) <= _WORDS_OF_A_SHORT_QUESTION
+    return not is_short_question and signs.cosine >= _TOPICAL_COSINE and signs.stands_out > 0
+
+
+def _judge(findings: Sequence[Finding]) -> dict[Finding, Signs]:
+    best = findings[:JUDGED]
+    judged: dict[Finding, Signs] = {}
+    for search in {finding.search for finding in best}:
+        of_owner = [finding for finding in best if finding.search is search]
+        judged |= dict(zip(of_owner, signs_of(of_owner), strict=True))
+    return {finding: judged[finding] for finding in best}
+
+
+def _with_proof(chosen: Sequence[Finding], findings: Sequence[Finding]) -> list[Finding]:
+    """Each is followed by the facts on its path, and by those that dispute it."""
+    by_id = {finding.seen.fact.id: finding for finding in findings}
+    ids = [
+        memory_id
+        for finding in chosen
+        for memory_id in (
+            finding.seen.fact.id,
+            *(link.id for link in reversed(finding.hit.path)),
+            *finding.seen.fact.belief.conflicts,
+        )
+    ]
+    return [by_id[memory_id] for memory_id in dict.fromkeys(ids) if memory_id in by_id]

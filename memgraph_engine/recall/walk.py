@@ -62,6 +62,7 @@ class Walk:
     def paths(self, seeds: Sequence[Seed]) -> list[Path]:
         """Best first. Each hop costs one round trip, and reads a bounded number of edges for each entity."""
         self._named = {seed.entity: seed.covers for seed in seeds}
+        self._own = seeds[-1].entity
         relations = self._meanings.likeliest_relations(_HUB_RELATIONS)
         beam = [Path((seed.entity,), (), seed.covers, self._head_start(seed)) for seed in seeds]
         finished: dict[frozenset[str], Path] = {}
@@ -108,6 +109,11 @@ class Walk:
             return link.stance == Stance.PAST or (self._ontology.is_exclusive(link.predicate) and question.about_self)
         return True
 
+    def _may_go_unspoken(self, path: Path, link: Link, there: str) -> bool:
+        """Never a step to the owner or to a relative or friend: what holds of them says nothing of the one asked about."""
+        to_another_person = there == self._own or "knows" in self._ontology.ancestors(link.relation)
+        return path.idle_hops < _MOST_IDLE_HOPS and bool(path.covers.any()) and not to_another_person
+
     def _extensions(self, path: Path) -> Iterator[Path]:
         here = path.entities[-1]
         for link in self._around[here]:
@@ -118,7 +124,10 @@ class Walk:
             covers = np.maximum(path.covers, np.maximum(strengths, self._named.get(there, strengths)))
             gain = float(self._worth @ (covers - path.covers))
             idle = gain < _EXPLAINS
-            if idle and (path.idle_hops == _MOST_IDLE_HOPS or not path.covers.any()):
+            # Nor does a path go on through the owner, unless the question speaks of them.
+            if here == self._own and path.links and not (self._question.about_self or self._named[here].any()):
+                return
+            if idle and not self._may_go_unspoken(path, link, there):
                 continue
             step = gain - _HOP_COST + (_ECHO_CREDIT * float(strengths.max()) if forwards else -_BACKWARDS_COST)
             yield Path(
