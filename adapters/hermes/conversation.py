@@ -21,6 +21,7 @@ from memgraph_engine.adapters.hermes.patience import in_background
 from memgraph_engine.adapters.hermes.store import Store
 from memgraph_engine.adapters.hermes.summary import system_block
 from memgraph_engine.adapters.hermes.transcript import read_turns
+from memgraph_engine.adapters.inbox import without_secrets
 from memgraph_engine.adapters.tools import Toolbox
 from memgraph_engine.errors import MemoryEngineError, StoreUnavailableError
 
@@ -31,7 +32,8 @@ _SUMMARY_SECONDS = 5
 _TOOL_SECONDS = 60
 _EXIT_SECONDS = 10
 _QUERY_CHARS = 2_000
-_DELEGATION_CHARS = (300, 1_200)
+_TASK_CHARS = 300
+_RESULT_CHARS = 1_200
 
 
 class Conversation:
@@ -78,6 +80,7 @@ class Conversation:
         self._context = contextvars.copy_context()
         self._origin = self._spoken_by(author)
         self._said = self._own_words(message)
+        self._forgetting.discard("")
         self._recalled = 0
 
     def recall(self, message: str) -> str:
@@ -123,9 +126,7 @@ class Conversation:
         if not (self._captures and task.strip() and result.strip()):
             return
         # Cut only after redaction: half a secret is no longer recognised.
-        asked, found = (
-            own_words(text, in_group=False)[:most] for text, most in zip((task, result), _DELEGATION_CHARS, strict=True)
-        )
+        asked, found = without_secrets(task)[:_TASK_CHARS], without_secrets(result)[:_RESULT_CHARS]
         text = f"A subagent was asked: {asked}\nIt reported: {found}"
         with self._reported("inbox", "a subagent's result is not remembered. "):
             self._store.inbox.add(
@@ -145,7 +146,7 @@ class Conversation:
         store, scope = self._store, scope_of(self._user(), self._origin.session_id)
         toolbox = Toolbox(store.memory, query_tool=self._config.query_tool, **scope)
         if name == FORGETTING_TOOL:
-            self._forgetting.add(self._said)
+            self._forgetting.add(self._said)  # Empty in a turn with an image.
             self._unrefined.clear()
             with self._reported("ledger"):  # The model could find the erased fact again in a reply that repeated it.
                 store.ledger.skip_refinement(scope["user_id"])
@@ -195,7 +196,8 @@ class Conversation:
         opening = self._opening
 
         def work() -> Any:
-            if opening and not (opening.done() and opening.exception() is None):
+            unready = opening and not (opening.done() and opening.exception() is None)
+            if unready or isinstance(store.drainer.fault, StoreUnavailableError):
                 self._opening = store.open(user_id)
                 futures.wait([self._opening], _CATCH_UP_SECONDS)
             return store.memory.recall(query, user_id=user_id, exclude=shown, max_chars=self._config.budget)
@@ -249,7 +251,9 @@ class Conversation:
 
     def _report_background(self) -> None:
         store = self._store
-        if fault := store.drainer.fault:
+        fault = store.drainer.fault
+        # If a recall has just worked, an outage is over.
+        if fault and not (self._config.recall and isinstance(fault, StoreUnavailableError)):
             self._warnings.tell("drain", f"turns wait in {store.inbox.folder}. {describe(fault)}")
         else:
             self._warnings.clear("drain")

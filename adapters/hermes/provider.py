@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from agent import memory_provider
 
 from memgraph_engine.adapters.hermes import host
-from memgraph_engine.adapters.hermes.config import NAME, Config, Home, load_config, save_config
+from memgraph_engine.adapters.hermes.config import NAME, Config, Home, load_config
 from memgraph_engine.adapters.hermes.identity import Origin
 from memgraph_engine.errors import MemoryEngineError
 
@@ -138,9 +138,9 @@ class MemgraphProvider(memory_provider.MemoryProvider):  # type: ignore[misc]
         return [dict(question) for question in QUESTIONS]
 
     def save_config(self, values: Mapping[str, Any], hermes_home: str) -> None:
-        """Hermes has put the answers that name a variable into its .env."""
-        in_environment = {question["key"] for question in self.get_config_schema() if "env_var" in question}
-        save_config(Home(Path(hermes_home)), {key: values[key] for key in values if key not in in_environment})
+        from memgraph_engine.adapters.hermes.wizard import save_answers
+
+        save_answers(Home(Path(hermes_home)), values)
 
     def post_setup(self, hermes_home: str, config: dict[str, Any]) -> None:
         from memgraph_engine.adapters.hermes.wizard import set_up

@@ -3,6 +3,7 @@
 import getpass
 import importlib
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -56,22 +57,29 @@ def set_up(home: Home, hermes_config: dict[str, Any]) -> None:
     print(f"  Memory provider: {NAME}{f', in place of {earlier}' if earlier not in ('', NAME) else ''}.")
 
 
+def save_answers(home: Home, answers: Mapping[str, Any]) -> None:
+    """An answer that stands for a variable goes to Hermes's .env, and never into our own file."""
+    from hermes_cli.config import save_env_value
+
+    variables = {question["key"]: question["env_var"] for question in QUESTIONS if "env_var" in question}
+    save_config(home, {key: value for key, value in answers.items() if key not in variables})
+    for key, variable in variables.items():
+        if answers.get(key):
+            save_env_value(variable, answers[key])
+
+
 def _ask(home: Home) -> None:
     from agent.secret_scope import get_secret
-    from hermes_cli.config import save_env_value
 
     model, address, password = QUESTIONS
     default = "yes" if load_config(home).host_model else "no"
     answer = input(f"  {model['description']} [{default}]: ").strip().lower() or default
-    save_config(home, {model["key"]: {"y": "yes", "n": "no"}.get(answer, answer)})
+    answers = {model["key"]: {"y": "yes", "n": "no"}.get(answer, answer)}
     known = get_secret(address["env_var"])
-    question = (
-        "Address of your own Neo4j (leave empty to keep the one that is set)" if known else address["description"]
-    )
+    question = "Address of your own Neo4j (leave empty to keep the present one)" if known else address["description"]
     if uri := input(f"  {question}: ").strip():
-        save_env_value(address["env_var"], uri)
-        if secret := getpass.getpass(f"  {password['description']}: "):
-            save_env_value(password["env_var"], secret)
+        answers |= {address["key"]: uri, password["key"]: getpass.getpass(f"  {password['description']}: ")}
+    save_answers(home, answers)
 
 
 def _try_memory(home: Home) -> None:
