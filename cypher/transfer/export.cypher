@@ -1,4 +1,5 @@
 // Reading an owner whole, in an order that depends only on the content.
+// plans: fixed
 
 // name: copied_labels
 // A label is ours, and is copied, if one of our constraints makes its uid unique.
@@ -13,7 +14,7 @@ RETURN owner.owner ORDER BY owner.owner;
 
 // name: owner_at_rest
 // Takes the owner's lock without changing anything, so no write is half done.
-MATCH (owner:MemOwner {owner: $owner})
+MATCH (owner:MemOwner {owner: $owner}) USING INDEX owner:MemOwner(owner)
 SET owner.owner = owner.owner
 RETURN properties(owner);
 
@@ -21,13 +22,16 @@ RETURN properties(owner);
 // Each `node` of $owner with $label. Three labels have no index on the owner alone.
 CALL () {
   WITH 1 AS wanted WHERE $label = 'MemTurn'
-  MATCH (:MemSession {owner: $owner})-[:HAS_TURN]->(node:MemTurn) RETURN node
+  MATCH (session:MemSession {owner: $owner}) USING INDEX session:MemSession(owner)
+  MATCH (session)-[:HAS_TURN]->(node) RETURN node
   UNION ALL
   WITH 1 AS wanted WHERE $label = 'MemFact'
-  MATCH (node:MemFact) WHERE node.owner = $owner AND node.sequence >= 0 RETURN node
+  MATCH (node:MemFact) USING INDEX node:MemFact(owner, sequence)
+  WHERE node.owner = $owner AND node.sequence >= 0 RETURN node
   UNION ALL
   WITH 1 AS wanted WHERE $label = 'MemDecision'
-  MATCH (node:MemDecision) WHERE node.owner = $owner AND node.sequence >= 0 RETURN node
+  MATCH (node:MemDecision) USING INDEX node:MemDecision(owner, sequence)
+  WHERE node.owner = $owner AND node.sequence >= 0 RETURN node
   UNION ALL
   UNWIND [label IN [$label] WHERE NOT label IN ['MemTurn', 'MemFact', 'MemDecision']] AS label
   MATCH (node:$(label) {owner: $owner}) RETURN node

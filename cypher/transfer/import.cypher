@@ -1,9 +1,13 @@
 // Restoring an owner. While `importing` is set on the owner's node, no other write goes through.
+// plans: fixed
 
 // name: owner_has_memories
 // What an interrupted import left does not count.
-RETURN EXISTS { MATCH (fact:MemFact) WHERE fact.owner = $owner AND fact.sequence >= 0 }
-   AND NOT EXISTS { MATCH (owner:MemOwner {owner: $owner}) WHERE owner.importing IS NOT NULL };
+OPTIONAL MATCH (owner:MemOwner {owner: $owner}) USING INDEX owner:MemOwner(owner)
+RETURN owner.importing IS NULL AND EXISTS {
+  MATCH (fact:MemFact) USING INDEX fact:MemFact(owner, sequence)
+  WHERE fact.owner = $owner AND fact.sequence >= 0
+};
 
 // name: owners_of_nodes
 UNWIND $rows AS uid
@@ -12,7 +16,7 @@ RETURN uid, node.owner;
 
 // name: begin_import
 // Gives whether an earlier import was cut short. The owner's counters never go back.
-MATCH (owner:MemOwner {owner: $owner})
+MATCH (owner:MemOwner {owner: $owner}) USING INDEX owner:MemOwner(owner)
 WITH owner, properties(owner) AS before
 SET owner += $properties, owner.importing = $run, owner.import_step = 0
 SET owner.last_stamp = CASE WHEN before.last_stamp > owner.last_stamp THEN before.last_stamp ELSE owner.last_stamp END,
@@ -20,13 +24,13 @@ SET owner.last_stamp = CASE WHEN before.last_stamp > owner.last_stamp THEN befor
 RETURN before.importing IS NOT NULL;
 
 // name: import_position
-MATCH (owner:MemOwner {owner: $owner})
+MATCH (owner:MemOwner {owner: $owner}) USING INDEX owner:MemOwner(owner)
 SET owner.revision = randomUUID()
 RETURN owner.importing, owner.import_step;
 
 // name: mark_import
 // Nulls end the import.
-MATCH (owner:MemOwner {owner: $owner})
+MATCH (owner:MemOwner {owner: $owner}) USING INDEX owner:MemOwner(owner)
 SET owner.importing = $run, owner.import_step = $step;
 
 // name: clear_links

@@ -104,7 +104,7 @@ class _Export:
 def _at_rest(tx: Transaction, owner: str) -> dict[str, Any] | None:
     """The owner's node, whose revision changes with every write. The transaction then holds the owner's lock."""
     state: dict[str, Any] | None = next(iter(tx.column("owner_at_rest", owner=owner)), None)
-    schema.check_not_importing(owner, state and state.get("importing"))
+    schema.check_not_importing(owner, state.get("importing") if state else None)
     return state
 
 
