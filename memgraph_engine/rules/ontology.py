@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -100,6 +100,7 @@ def _built_in() -> Ontology:
     return _build(_read(_BUILT_IN))
 
 
+@lru_cache(maxsize=4096)
 def _identifier(name: str) -> str:
     return "_".join(words(name)) or name
 

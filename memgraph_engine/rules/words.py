@@ -59,6 +59,7 @@ def terms(text: str) -> list[str]:
     return found
 
 
+@lru_cache(maxsize=8192)  # Extraction compares each message with every name that it knows.
 def name_key(name: str) -> str:
     """Equal for two spellings of one name: case, accents, punctuation and a leading article do not count."""
     parts = words(name)
