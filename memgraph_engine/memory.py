@@ -27,6 +27,7 @@ from memgraph_engine.models.protocols import LLM, Embedder
 from memgraph_engine.recall import answers, audit, connections, listing, prompt_block, support
 from memgraph_engine.recall.profile import profile
 from memgraph_engine.recall.ranking import to_unit
+from memgraph_engine.recall.reranking import RERANKED, rerank
 from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.search import Finding, search, without_noise
 from memgraph_engine.recall.view import owners_of
@@ -281,7 +282,11 @@ class Memory:
         top_k = size_of(arguments.get("top_k"), arguments.get("limit"), limits.MAX_SEARCH_TOP_K)
         given = arguments.get("threshold")
         threshold = 0 if given is None else limits.checked_share(given, "threshold")
-        findings = search(self._engine, text, lens, _DEFAULT_TOP_K if top_k is None else top_k)
+        top_k = _DEFAULT_TOP_K if top_k is None else top_k
+        if arguments.get("rerank"):
+            findings = rerank(self._engine, text, search(self._engine, text, lens, max(top_k, RERANKED)))[:top_k]
+        else:
+            findings = search(self._engine, text, lens, top_k)
         if given is None:
             return without_noise(findings)
         return [finding for finding in findings if to_unit(finding.hit.score) >= threshold]

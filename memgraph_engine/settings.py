@@ -37,6 +37,7 @@ class Settings(BaseSettings):
     embedder_model: str = "Xenova/all-MiniLM-L6-v2"
     embedder_base_url: str | None = None
     embedder_api_key: SecretStr | None = None
+    reranker_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
     llm_base_url: str | None = None
     llm_api_key: SecretStr | None = None

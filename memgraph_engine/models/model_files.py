@@ -3,12 +3,12 @@
 import hashlib
 import os
 import re
-import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from memgraph_engine.errors import DownloadError, ModelError
+from memgraph_engine.errors import ModelError
+from memgraph_engine.models import hub
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 # Pinned, so that vectors made on different days stay comparable.
@@ -53,37 +53,15 @@ class ModelSource:
     def files(self) -> ModelFiles:
         """The files, downloaded first if need be."""
         if self._on_hub and not self.present():
-            self._download()
+            revision = _DEFAULT_REVISION if self._model == DEFAULT_MODEL else None
+            wanted = (_TOKENIZER, _WEIGHTS)
+            hub.download("embedding", self._model, wanted, self.folder, revision=revision, setting="MGE_EMBEDDER_MODEL")
         if files := self.present():
             return files
         raise ModelError(
             f"MGE_EMBEDDER_MODEL is {self._model!r}, which is neither a hub name (owner/model) "
             f"nor a folder with {_TOKENIZER} and model.onnx or {_WEIGHTS}."
         )
-
-    def _download(self) -> None:
-        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # It is read on import.
-        from filelock import FileLock
-        from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
-
-        revision = _DEFAULT_REVISION if self._model == DEFAULT_MODEL else None
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / "download.lock"):
-                if self.present():
-                    return
-                # A download retries for half a minute on a machine that is offline; this fails at once.
-                address = hf_hub_url(self._model, _TOKENIZER, revision=revision)
-                get_hf_file_metadata(address, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-                print(f"Downloading the embedding model {self._model} (once)", file=sys.stderr)
-                for filename in (_TOKENIZER, _WEIGHTS):
-                    hf_hub_download(self._model, filename, revision=revision, local_dir=self.folder)
-        except Exception as error:  # The hub client raises its HTTP library's errors, which change between versions.
-            cause = " ".join(str(error.__cause__ or error).split())
-            raise DownloadError(
-                f"The embedding model {self._model} could not be downloaded ({cause:.160}). "
-                "Check the name and the network, or set MGE_EMBEDDER_MODEL to a folder that holds the model."
-            ) from error
 
 
 def _fingerprint(weights: Path) -> str:

@@ -110,7 +110,7 @@ class Walk:
         return True
 
     def _may_go_unspoken(self, path: Path, link: Link, there: str) -> bool:
-        """Never a step to the owner or to a relative or friend: what holds of them says nothing of the one asked about."""
+        """Never a step to the owner, a relative or a friend: what holds of them is not what was asked."""
         to_another_person = there == self._own or "knows" in self._ontology.ancestors(link.relation)
         return path.idle_hops < _MOST_IDLE_HOPS and bool(path.covers.any()) and not to_another_person
 
