@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.scratch import scratch_memory
 
-SETS = ("mquake", "timeqa", "stories", "locomo", "locomo_verbatim", "locomo_refusals", "longmemeval")
+SETS = ("mquake", "loose_hops", "timeqa", "stories", "locomo", "locomo_verbatim", "locomo_refusals", "longmemeval")
 
 
 def main() -> None:
