@@ -94,6 +94,7 @@ WHERE fact.retracted_at > $known_at
 RETURN fact.claims, fact.text, fact.said_at ORDER BY fact.said_at, fact.sequence;
 
 // name: recent_turns
-MATCH (session:MemSession {uid: $session})
-MATCH (:MemTurn {uid: session.last_turn})<-[:NEXT*0..3]-(turn:MemTurn)
+MATCH (session:MemSession {uid: $session}) USING INDEX SEEK session:MemSession(uid)
+MATCH (last:MemTurn {uid: session.last_turn}) USING INDEX SEEK last:MemTurn(uid)
+MATCH (last)<-[:NEXT*0..3]-(turn)
 RETURN turn.text, turn.said_at, turn.role, turn.speaker ORDER BY turn.position;

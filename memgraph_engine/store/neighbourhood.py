@@ -7,7 +7,7 @@ from typing import Any
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.statements import Belief, Edge, Statement
 from memgraph_engine.rules.timeline import resolve
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.database import RaceLostError, Transaction
 from memgraph_engine.store.facts import Fact, Source, fact_from_properties
 
 
@@ -42,7 +42,7 @@ class Neighbourhood:
     def adopt(self, stored: Iterable[Mapping[str, Any]]) -> list[Fact]:
         """Facts from any query that returns `fact_fields`."""
         return [
-            self.facts.get(properties["uid"]) or self.add(fact_from_properties(properties))
+            self.facts.get(properties["uid"]) or self.add(_whole_fact(properties))
             for properties in stored
             if properties["uid"] not in self._forgotten
         ]
@@ -118,6 +118,13 @@ class Neighbourhood:
 
     def _load(self, query_name: str, rows: list[Any]) -> None:
         self.adopt(record[0] for record in self._tx.each(query_name, rows))
+
+
+def _whole_fact(properties: Mapping[str, Any]) -> Fact:
+    """A read takes no lock, so a node can be deleted between being found and being read."""
+    if None in (properties["uid"], properties["text"], properties["imported"]):
+        raise RaceLostError("Memories are being erased. Try again.")
+    return fact_from_properties(properties)
 
 
 def _by_slot(edges: Iterable[Edge]) -> dict[str, list[Edge]]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any
 
 from memgraph_engine.rules.claims import Claim
@@ -51,6 +52,7 @@ class Change:
         self.turns = TurnWriter(locked["sessions"])
         self.graph = Neighbourhood(tx)
         self.log = DecisionLog(owner, locked["decisions"], self.now())
+        self._uid = cache(partial(entity_uid, owner))
         self._canonical: dict[str, str] = {}
         self._begin()
 
@@ -83,7 +85,7 @@ class Change:
 
     def look_up(self, names: Iterable[str]) -> None:
         """Learn in one query which of these names were merged into others."""
-        fresh = list({entity_uid(self.owner, name) for name in names} - self._canonical.keys())
+        fresh = list({uid for uid in map(self._uid, names) if uid not in self._canonical})
         self._canonical |= dict(zip(fresh, fresh, strict=True))
         if self._has_merges:
             self._canonical.update(self.tx.each("canonical_entities", fresh))
@@ -94,8 +96,9 @@ class Change:
         self._canonical.clear()
 
     def entity(self, name: str) -> str:
-        self.look_up([name])
-        return self._canonical[entity_uid(self.owner, name)]
+        if (uid := self._uid(name)) not in self._canonical:
+            self.look_up([name])
+        return self._canonical[uid]
 
     def edges(self, claims: Iterable[Claim]) -> tuple[Edge, ...]:
         return tuple(
@@ -223,7 +226,7 @@ class Change:
             owner=owner,
             entities=entity_rows(owner, created),
             facts=[self._creation_row(creation) for creation in self._created.values()],
-            mentions=[[fact.uid, uid] for fact in created for uid in {entity_uid(owner, n) for n in fact.names}],
+            mentions=[[fact.uid, uid] for fact in created for uid in set(map(self._uid, fact.names))],
             sources=self._sources,
             edges=[row for fact in (*created, *rewired) for row in edge_rows(fact)],
             predicates=[{"uid": digest(owner, name), "name": name, "change": n} for name, n in uses.items() if n],

@@ -29,7 +29,9 @@ def find(engine: Engine, memory_id: str) -> tuple[Fact, Source]:
     def work(tx: Transaction) -> tuple[Fact, Source]:
         graph = Neighbourhood(tx)
         fact = _latest(graph, memory_id)
-        return fact, graph.sources([fact])[fact.uid][0]
+        if not (sources := graph.sources([fact]).get(fact.uid)):  # It was deleted between the two queries.
+            raise NotFoundError(f"Memory with id {memory_id} not found.")
+        return fact, sources[0]
 
     return engine.database.read(work)
 

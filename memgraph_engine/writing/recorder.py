@@ -110,8 +110,8 @@ class Recorder:
         notes += [("drop", "recalled_text", None)] if reading.quoted else []
         notes += [("redaction", rule, telling.text) for rule in reading.redactions]
         goes_with = telling.turn if reading.drafts else telling.held_uid if reading.held else None
-        for action, rule, text in notes:
-            change.log.add(action, rule, telling.scope, text=text, turn=goes_with)
+        for action, rule, excerpt in notes:
+            change.log.add(action, rule, telling.scope, text=excerpt, turn=goes_with)
         return results
 
     def _settle(self) -> list[Fact]:

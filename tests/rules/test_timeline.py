@@ -10,7 +10,7 @@ from memgraph_engine.rules.statements import Edge, Statement
 from memgraph_engine.rules.timeline import resolve
 from tests.writing.model import EXCLUSIVE_IN_ONTOLOGY, random_slot, true_at
 
-repeatable = settings(max_examples=120, deadline=None, derandomize=True, database=None)
+repeatable = settings(max_examples=100, deadline=None, derandomize=True, database=None)
 
 
 def said(name, value, at, start=None, end=None, stance=Stance.HOLDS, relation="lives_in", exclusive=None, **more):

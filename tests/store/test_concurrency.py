@@ -59,11 +59,13 @@ def test_threads_share_a_memory_and_an_owner(memory, cypher, user):
     check_one_timeline(memory, cypher, user, 16)
 
 
-def test_writes_race_with_the_erasure_of_their_owner(memory, cypher, user):
+def test_reads_and_writes_race_with_the_erasure_of_their_owner(memory, cypher, user):
     def write(number):
         memory.add_fact("Ana", "lives_in", f"Town {number}", user_id=user)
         if number % 2:
             memory.delete_all(user_id=user)
+        else:
+            assert all("Town" in row["memory"] for row in memory.get_all(user_id=user)["results"])
 
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(write, range(24)))

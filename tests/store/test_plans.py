@@ -7,9 +7,9 @@ import pytest
 
 from memgraph_engine.store.queries import fixed_queries, fixed_query, named_queries
 
-WHOLE_STORE = {"reset_batch", "stats_of_store"}
-# Those that reads share with ranking, or that live beside the schema.
-OTHERS = {"read_store", "claim_embedder", "total_degree"}
+WHOLE_STORE = {"reset_batch", "stats_of_store", "all_owners", "export_tombstones"}
+# Writes use these too, though their file does not fix their plans.
+OTHERS = {"read_store", "claim_embedder"}
 FRAGMENTS = {name for text in named_queries().values() for name in re.findall(r"<<(\w+)>>", text)}
 QUERIES = sorted((fixed_queries() | OTHERS) - FRAGMENTS)
 
