@@ -285,6 +285,8 @@ def _set_moods(clauses: list[Clause], words: Sequence[Word], segment: Segment) -
         mood = Mood.QUESTION
     elif main.subject is None and first.part is Part.VERB and first.tag != "VBG":
         mood = Mood.REQUEST
+    elif segment.link == "please" and not (main.subject and main.subject.is_speaker and not main.fragment):
+        mood = Mood.REQUEST
     elif segment.link in ("if", "unless", "until") or _is_hedged(words):
         mood = Mood.UNREAL
     if mood is not None:

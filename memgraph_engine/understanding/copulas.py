@@ -1,5 +1,6 @@
 """Claims from "to be": "my doctor is Dr Vale", "Ana is my sister", "I'm a nurse", "standup is at nine"."""
 
+import re
 from dataclasses import replace
 
 from memgraph_engine.rules.claims import Claim, Stance
@@ -115,6 +116,8 @@ def schedule_claims(said: Utterance, owner: Entity, activity: str) -> list[Claim
         or times[0].is_year
         or times[0].has("other", "today", "tonight", "tomorrow", "yesterday", "last", "next")
     ):
+        return []
+    if not re.search(r"\d|day|week", times[0].text.lower()) and not times[0].has(*lexicon.MONTHS, "noon", "o'clock"):
         return []
     predicate = said.scene.vocabulary.ontology.canonical(activity)
     for known in said.scene.values(owner.name):

@@ -8,6 +8,7 @@ from memgraph_engine.rules.claims import SELF, Claim, Stance
 from memgraph_engine.rules.instants import DAY, Instant
 from memgraph_engine.rules.words import name_key, terms
 from memgraph_engine.understanding.clauses import Mood, Tense
+from memgraph_engine.understanding.date_periods import Preference
 from memgraph_engine.understanding.dates import find_dates
 from memgraph_engine.understanding.drafts import Draft
 from memgraph_engine.understanding.gate import is_standing_instruction
@@ -27,7 +28,7 @@ _LEADING_PRONOUN = re.compile(r"(?:he|she|it|who)(?=s?\b)", re.IGNORECASE)
 def drafts_of(scene: Scene, passages: Sequence[Passage], quality: float) -> list[Draft]:
     groups = _groups(scene, passages)
     drafts: list[Draft] = []
-    for group in groups:
+    for group in [each for each in groups if _has_content(each)] or groups[:1]:
         span = (group[0].segment.span[0], group[-1].segment.span[1])
         draft = _draft(scene, group, _wording(scene, group, span, is_first=group is groups[0]), span, quality)
         roles = [claim for passage in group for claim in passage.roles if not claim.incidental]
@@ -45,6 +46,13 @@ def whole_draft(scene: Scene, passages: Sequence[Passage], quality: float) -> Dr
     groups = _groups(scene, passages)
     unclaimed = any(not any(passage.claims for passage in group) for group in groups)
     return replace(draft, says_more=bool(draft.claims) and (draft.says_more or (unclaimed and len(groups) > 1)))
+
+
+def _has_content(group: Sequence[Passage]) -> bool:
+    return (
+        any(passage.claims or passage.loose_claims or len(terms(passage.segment.plain)) > 1 for passage in group)
+        or len(group) > 1
+    )
 
 
 def _groups(scene: Scene, passages: Sequence[Passage]) -> list[list[Passage]]:
@@ -175,9 +183,16 @@ def _draft(scene: Scene, group: Sequence[Passage], text: str, span: tuple[int, i
         tuple(dict.fromkeys(mentions))[:_MAX_MENTIONS],
         tuple(dict.fromkeys(pair for passage in group for pair in passage.same_as)),
         correction=bool(main) and CORRECTS.search(scene.message.text) is not None,
-        says_more=bool(claims) and not _is_comment(scene, others),
+        says_more=bool(claims) and (not _is_comment(scene, others) or _is_wordy(group, claims)),
     )
     return _dated(draft, group, scene)
+
+
+def _is_wordy(group: Sequence[Passage], claims: Sequence[Claim]) -> bool:
+    """The very clauses that make the claims hold much more than that."""
+    claimed = set(terms(" ".join(f"{claim.subject} {claim.predicate} {claim.object}" for claim in claims)))
+    said = terms(" ".join(passage.segment.plain for passage in group if passage.claims or passage.loose_claims))
+    return len(set(said) - claimed) > _COMMENT_TERMS
 
 
 def _settled(claims: list[Claim]) -> list[Claim]:
@@ -213,9 +228,11 @@ def _dated(draft: Draft, group: Sequence[Passage], scene: Scene) -> Draft:
         c.stance is Stance.PLANNED for c in main
     )
     looks_back = any(c.tense is not Tense.PRESENT and c.mood is Mood.FACT for p in group for c in p.clauses)
-    prefer = "past" if looks_back and not looks_ahead else "future" if looks_ahead and not looks_back else "nearest"
+    prefer: Preference = (
+        "past" if looks_back and not looks_ahead else "future" if looks_ahead and not looks_back else "nearest"
+    )
     text = scene.message.text[slice(*draft.span)][: 2 * MAX_DRAFT_CHARS]
-    dates = [date for date in find_dates(text, now, prefer=prefer) if not date.recurring]  # type: ignore[arg-type]
+    dates = [date for date in find_dates(text, now, prefer=prefer) if not date.recurring]
     if not dates:
         return draft
     draft = replace(draft, event_at=dates[0].start)

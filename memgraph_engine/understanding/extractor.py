@@ -54,7 +54,9 @@ class LocalExtractor:
         verdict = judge(passages, scene.classify, between_people=scene.is_dialogue)
         if verdict.quality < self._settings.quality_floor:
             return _dropped(message, verdict.rule)
-        return Extraction(tuple(drafts_of(scene, passages, verdict.quality)), tuple(_machine_text(message.text, prose)))
+        drafts = drafts_of(scene, passages, verdict.quality)
+        left_out = [*_machine_text(message.text, prose), *_scraps(message.text, passages, drafts)]
+        return Extraction(tuple(drafts), tuple(left_out))
 
     def verbatim(self, message: Message, background: Background) -> Draft:
         """The whole text as one draft, past the gate, with the claims that can be drawn from it."""
@@ -106,11 +108,12 @@ class LocalExtractor:
 
     def _read(self, message: Message, background: Background, prose: list[Span]) -> tuple[Scene, list[Passage]]:
         segments = self._segments(message.text, prose)
-        wanted, prepared = [segment.plain for segment in _to_tag(segments)], self._prepared
+        chosen, prepared = set(_to_tag(segments)), self._prepared
+        wanted = [segment.plain for segment in segments if segment in chosen]
         tagged = {text: prepared[text] for text in wanted if text in prepared}
         tagged |= self._tag([text for text in wanted if text not in tagged])
         scene = Scene(message, background, self._vocabulary, self._kinds, self._classifier, self._knowledge.dictionary)
-        return scene, read(scene, segments, [tagged.get(segment.plain, []) for segment in segments])
+        return scene, read(scene, segments, [tagged[each.plain] if each in chosen else [] for each in segments])
 
     def _judge_reply(self, text: str, prose: list[Span]) -> Verdict:
         sentences = [text[start:end] for start, end in islice(sentence_spans(text, prose), 100)]
@@ -143,6 +146,14 @@ def _to_tag(segments: Sequence[Segment]) -> list[Segment]:
 
 def _dropped(message: Message, rule: str) -> Extraction:
     return Extraction(dropped=(Dropped(message.text, rule),))
+
+
+def _scraps(text: str, passages: Sequence[Passage], drafts: Sequence[Draft]) -> Iterator[Dropped]:
+    """Words that stood alone between blocks of code, and say nothing."""
+    spans = (passage.segment.span for passage in passages)
+    scraps = [text[start:end] for start, end in spans if not any(d.span[0] <= start < d.span[1] for d in drafts)]
+    if scraps:
+        yield Dropped("\n".join(scraps), "small_talk")
 
 
 def _machine_text(text: str, prose: list[Span]) -> Iterator[Dropped]:

@@ -188,12 +188,12 @@ def _kin_claims(said: Utterance, subject: Entity, phrases: list[Phrase]) -> list
         slot = said.scene.vocabulary.slot(phrase)
         if slot.object_type is None and phrase.called and said.scene.kinds.of(phrase) == "animal":
             slot = Slot("pet", "animal")
+        is_unnamed_kin = said.scene.vocabulary.is_under(slot.predicate, "relative") and phrase.determiner in ("a", "an")
         if slot.object_type == "animal" or (slot.object_type == "person" and phrase.called):
             value = said.scene.value(phrase, slot.object_type)
             claims += said.claim(subject, slot, value)
-        elif said.scene.vocabulary.is_under(slot.predicate, "relative") and phrase.determiner in ("a", "an"):
-            if not said.scene.values(subject.name, slot.predicate):
-                claims += said.claim(subject, slot, Entity(placeholder(subject.name, slot.predicate), "person"))
+        elif is_unnamed_kin and not said.scene.values(subject.name, slot.predicate):
+            claims += said.claim(subject, slot, Entity(placeholder(subject.name, slot.predicate), "person"))
     return claims
 
 
@@ -260,6 +260,8 @@ def _suits(said: Utterance, predicate: Predicate, phrase: Phrase) -> bool:
         return at_work and (scene.kinds.fits(phrase, kind) or (phrase.is_bare and scene.kinds.admits(phrase, kind)))
     if scene.kinds.fits(phrase, kind):
         return not scene.kinds.is_common_noun(phrase) or kind == "organization" or phrase.determiner in ("a", "an")
+    if said.clause.tense is Tense.PAST and said.clause.verb in lexicon.STATIVE:
+        return False  # "I rode the Cyclone" was an occasion.
     if phrase.is_name and said.clause.verb in lexicon.STATIVE and said.clause.verb != "go":
         return not scene.kinds.is_a(scene.kinds.of(phrase, sure=True), "place") and (
             phrase.determiner in ("a", "an") or scene.kinds.admits(phrase, kind)

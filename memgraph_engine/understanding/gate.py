@@ -17,10 +17,11 @@ _STANDING = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_THE_USER = re.compile(
-    r"\W*(?:\w+[,!] )?(?:perhaps|maybe|you|your|it sounds|sounds|i'm|i am|i'll|i can|let me)\b", re.I
+    r"\W*(?:\w+(?: \w+)?[,!] )?(?:perhaps|maybe|you|your|it sounds|sounds|i'm|i am|i'll|i can|let me)\b", re.I
 )
 _POINTS_AT_THE_CHAT = re.compile(r"\b(?:you|your|that|it|this|those|please)\b", re.IGNORECASE)
 _OF_THE_SPEAKER = re.compile(r"\b(?:I|me|my|we|us|our)\b", re.IGNORECASE)
+_PREFERENCE_VERBS = ("use", "prefer", "avoid", "keep", "remember", "assume")
 _PLENTY = 9
 """So many words of content are a statement, whatever else the message is."""
 _PLENTY_BETWEEN_PEOPLE = 4
@@ -57,7 +58,13 @@ def judge(passages: Sequence[Passage], classify: Callable[[], dict[str, float]],
     quality = 0.85 - classify()[CHATTER]
     if any(_gives_a_value(passage) for passage in passages):
         quality += 0.25
-    if is_standing_instruction(text) or any(_tells_of_someone(clause) for clause in clauses):
+    if is_standing_instruction(text):
+        return Verdict(round(min(max(quality, 0.5), 0.85), 2), "below_floor")
+    if all(clause.mood is Mood.REQUEST and clause.verb not in _PREFERENCE_VERBS for clause in clauses):
+        if not re.search(r"\b(?:my|our)\b", text, re.IGNORECASE):
+            return Verdict(round(min(max(quality, 0.0), 0.3), 2), "reply_instruction")
+        quality -= 0.2
+    if any(_tells_of_someone(clause) for clause in clauses):
         quality += 0.12
     if any(passage.mentions for passage in passages) and any(passage.asserts for passage in passages) and content > 2:
         quality += 0.1

@@ -129,6 +129,8 @@ def _share_moods(sentence: list[Passage], wording: str) -> None:
                 and not (clause.subject and clause.subject.called)
             ):
                 clause.mood = Mood.UNREAL if is_present else clause.mood
+            elif previous and previous.mood is Mood.REQUEST and passage.segment.plain.startswith("that "):
+                clause.mood = Mood.REQUEST  # "... so that it runs faster"
             elif previous and passage.segment.link == "and" and _carries_on(previous.mood, passage.segment):
                 clause.mood = previous.mood
         previous = passage.clauses[-1] if passage.clauses else None

@@ -264,6 +264,7 @@ class Scene:
             names &= {known.claim.object for known in said if slot.predicate == "pet"}
             if len(names) != 1:
                 return None
+        names = (names - {placeholder(owner.name, slot.predicate)}) or names
         if len(names) == 1:
             return Entity(names.pop(), slot.object_type)
         entity = Entity(placeholder(owner.name, slot.predicate), slot.object_type)

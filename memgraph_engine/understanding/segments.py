@@ -18,7 +18,7 @@ _MACHINE_LINE = re.compile(
     re.VERBOSE,
 )
 _CODE_MARKS = re.compile(r"[{}<>=_|\\;\[\]()/*]")
-_SENTENCE_END = re.compile(r"[.!?…]+[\"'”’)\]]*(?=\s|$)|[。！？]+")
+_SENTENCE_END = re.compile(r"(?<![.!?…])[.!?…]++[\"'”’)\]]*+(?=\s|$)|[。！？]+")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:mr|mrs|ms|dr|prof|st|mt|jr|sr|vs|approx|rev|e\.g|i\.e)|(?-i:\b[A-Z]\.[A-Z]))$", re.I
 )
@@ -47,6 +47,8 @@ _DISCOURSE_LABEL = re.compile(
 )
 _THE_USER = re.compile(r"^(?:the )?user('s)?(?= (?!(?:table|service|id|model|accounts?|data|interface)\b))", re.I)
 _WORD = re.compile(r"(?<![\w'./@-])(?:w/|@|->|→|[A-Za-z']+)(?![\w/@-]|\.\w)")
+_MAX_READ_CHARS = 20_000
+_MAX_SENTENCE_CHARS = 1200
 _MAX_RESPELT_CHARS = 400
 _MAX_LABEL_WORDS = 3
 _MAX_VALUE_WORDS = 7
@@ -59,7 +61,7 @@ class Segment:
     plain: str
     """Shorthand spelt out, lead-in words removed and a dropped "I" put back."""
     link: str
-    """The conjunction that led into it, if any."""
+    """The conjunction that led into it, or "please"."""
     question_mark: bool
     """It is the last of a sentence that ends with one."""
     subject_dropped: bool
@@ -68,7 +70,8 @@ class Segment:
 def prose_spans(text: str) -> list[Span]:
     """The lines of the text that a person wrote: not code, logs or a host's markup."""
     unfenced = _FENCE.sub(lambda block: "\n" * len(block[0]), text)
-    return [line.span() for line in re.finditer(r"[^\n]*\S", unfenced) if not _is_machine_text(line[0][:400])]
+    lines = ((line.start(), line[0].rstrip()) for line in re.finditer(r"[^\n]+", unfenced))
+    return [(start, start + len(line)) for start, line in lines if line and not _is_machine_text(line.lstrip()[:400])]
 
 
 def sentence_spans(text: str, prose: list[Span]) -> Iterator[Span]:
@@ -88,6 +91,9 @@ class Segmenter:
 
     def split(self, text: str, prose: list[Span]) -> Iterator[Segment]:
         for number, (start, end) in enumerate(sentence_spans(text, prose)):
+            if start > _MAX_READ_CHARS or end - start > _MAX_SENTENCE_CHARS:
+                yield from _unread(text, start, end, number)
+                continue
             asks = "?" in text[start:end][-3:] and not text[start:end].endswith("??")
             for left, right in self._pieces(text, start, end):
                 plain, link = self._respell(text[left:right])
@@ -135,7 +141,10 @@ class Segmenter:
         plain = _WORD.sub(_spell_out, plain.encode(errors="replace").decode()).rstrip(".!?…)] ")
         plain, link = self._corrected(plain[:_MAX_RESPELT_CHARS]) + plain[_MAX_RESPELT_CHARS:], ""
         while (lead := _LEAD_IN.match(plain)) and lead.end() < len(plain):
-            link, plain = (lead[1] or link).lower(), plain[lead.end() :]
+            link, plain = (
+                "please" if lead[0].lower().startswith("please") else (lead[1] or link).lower(),
+                plain[lead.end() :],
+            )
         label, colon, value = plain.partition(": ")
         if colon:
             owned = label.split()[0].lower() in ("my", "our", "the") or "'s" in label
@@ -177,6 +186,17 @@ def _sentences(text: str, start: int, end: int) -> Iterator[Span]:
             start += 1
     if start < end:
         yield start, end
+
+
+def _unread(text: str, start: int, end: int, sentence: int) -> Iterator[Segment]:
+    """Text that is too long to read closely, in pieces that end at a space where they can."""
+    while start < end:
+        stop = min(end, start + _MAX_SENTENCE_CHARS)
+        if stop < end and (space := text.rfind(" ", start + 1, stop)) > 0:
+            stop = space
+        if piece := text[start:stop].strip():
+            yield Segment((start, stop), sentence, piece, "", question_mark=False, subject_dropped=False)
+        start = stop
 
 
 def _spell_out(word: re.Match[str]) -> str:

@@ -1,0 +1,75 @@
+import pytest
+
+from memgraph_engine.rules.claims import Stance
+from tests.understanding.conversation import Conversation
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "now"),
+    [
+        ("My bike lock is the green one", "I changed to the yellow lock", {"yellow lock"}),
+        ("I work at a bakery", "Quit the bakery, started at a print shop on Monday", {"print shop"}),
+        ("I enjoy rowing", "I no longer enjoy rowing", set()),
+        ("I work for Initech", "I don't work there anymore", set()),
+        ("My girlfriend is Tess", "Tess and I broke up", set()),
+        ("My laptop is a ThinkPad X1 Carbon", "Sold the ThinkPad", set()),
+        ("Atlas uses MySQL", "We migrated Atlas to Postgres", {"Postgres"}),
+        ("Yoga is on Tuesdays", "Yoga moved to Thursdays", {"Thursdays"}),
+        ("I get my coffee beans from Ozone", "I get my coffee beans from Monmouth", {"Monmouth"}),
+        ("My dentist is Dr Ho", "I see Dr Farrell for my teeth now", {"Dr Farrell"}),
+        ("I live in Leeds", "Picked up the keys and spent our first night at the new house in Truro", {"Truro"}),
+    ],
+)
+def test_a_change_ends_the_old_value(first: str, second: str, now: set[str]) -> None:
+    talk = Conversation(first)
+    assert talk.values - now
+    talk.say(second)
+    assert talk.values == now
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Ola teaches at Birch School", "Ola coaches the Birch School chess club"),
+        ("Ola plays oboe", "Ola plays banjo"),
+        ("I live in Leeds", "I'm in Madrid this week for work"),
+        ("I live in Leeds", "I wish I lived in Kyoto"),
+        ("I live in Leeds", "We might move to York"),
+        ("I live in Leeds", "My brother moved to York"),
+        ("I work at Initech", "I also work at a bar on weekends"),
+        ("I work at Initech", "I almost quit today"),
+        ("I work at Initech", "I joined a choir"),
+        ("I'm a nurse", "I'm a terrible cook"),
+        ("My laptop is a ThinkPad X1", "My laptop is really slow"),
+        ("My laptop is a ThinkPad X1", "I left my ThinkPad at the office"),
+        ("My laptop is a ThinkPad X1", "My work laptop is a MacBook Pro"),
+        ("We use Postgres for billing", "We use ClickHouse for analytics"),
+        ("I buy bread from Gails", "I buy wine from Majestic"),
+    ],
+)
+def test_what_is_still_true_is_not_ended(first: str, second: str) -> None:
+    talk = Conversation(first)
+    before = talk.values
+    talk.say(second)
+    assert before
+    assert before <= talk.values
+
+
+def test_a_hedged_change_is_doubtful() -> None:
+    (draft,) = Conversation("Jonas works at Acme").say("Jonas probably works at Globex")
+    assert [claim.stance for claim in draft.claims] == [Stance.DOUBTFUL]
+
+
+def test_a_correction_finds_the_slot_that_was_last_filled() -> None:
+    talk = Conversation("My bike lock is the green one", "I changed to the yellow lock")
+    (draft,) = talk.say("Correction: it is the orange lock")
+    assert draft.correction
+    assert talk.values == {"orange lock"}
+
+
+def test_the_ending_beside_a_new_value_does_not_keep_the_fact_current() -> None:
+    (draft,) = Conversation("I work at Initech").say("Quit Initech, I work at Globex now")
+    assert [(claim.object, claim.stance, claim.incidental) for claim in draft.claims] == [
+        ("Initech", Stance.NEGATED, True),
+        ("Globex", Stance.CHANGED, False),
+    ]
