@@ -25,6 +25,8 @@ _TYPE = 0.7
 _BACKWARDS = 0.85
 _UNRELATED_COSINE, _SYNONYM_COSINE, _EMBEDDED = 0.25, 0.8, 0.85
 _RUNNER_UP = 0.4
+_IDIOM_OPENERS = frozenset({"do", "for", "in", "on", "at"})
+_NO_ANSWER_TO = {"where": {"person", "occupation", "time"}, "who": {"place", "occupation", "time"}}
 _EMBEDDED_RELATIONS = 200
 
 
@@ -44,8 +46,10 @@ class _Phrases:
         found: dict[str, Strengths] = {}
         for term in cue_of:
             for name, stems, meaningful in self._by_stem.get(term, ()):
-                if all(one in cue_of for one in meaningful):
-                    strength = 1.0 if f" {' '.join(stems)} " in spoken else _SCATTERED
+                in_order = f" {' '.join(stems)} " in spoken
+                # The words of an idiom such as "for a living" mean something else apart.
+                if (in_order or stems[0] not in _IDIOM_OPENERS) and all(one in cue_of for one in meaningful):
+                    strength = 1.0 if in_order else _SCATTERED
                     strengths = found.setdefault(name, np.zeros(len(cue_of), dtype=np.float32))
                     places = [cue_of[one] for one in meaningful]
                     strengths[places] = np.maximum(strengths[places], strength)
@@ -115,6 +119,12 @@ class Meanings:
                 strengths = np.maximum(strengths, _TYPE * self._of_type(reached))
             self._strengths[relation, forwards] = strengths
         return self._strengths[relation, forwards]
+
+    def is_wrong_kind(self, relation: str, forwards: bool) -> bool:
+        """Whether the relation leads to something that cannot answer the question's "where" or "who"."""
+        predicate = self._ontology.predicates.get(relation)
+        reached = predicate and (predicate.object_type if forwards else predicate.subject_type)
+        return reached in _NO_ANSWER_TO.get(self._question.words[0], ())
 
     def likeliest_relations(self, count: int) -> list[str]:
         """Those of the owner's relations that the question most speaks of."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from memgraph_engine.results import Row
 from memgraph_engine.rules import block
 from memgraph_engine.rules.claims import SELF
-from memgraph_engine.rules.words import name_key
+from memgraph_engine.rules.keys import entity_uid
 
 _SHORTEST_EXCERPT = 40
 _LONGEST_LINE = 600
@@ -29,8 +29,12 @@ def render(rows: Sequence[Row], max_chars: int, milliseconds: int) -> tuple[str,
         room -= len(line) + 1
     if not shown:
         return "", []
-    names = {name_key(name) for row in shown for c in row["claims"] for name in (c["subject"], c["object"]) if name}
-    return "\n".join([block.header(len(names - {SELF}), len(shown), milliseconds), *lines, block.FOOTER]), shown
+    names = {
+        entity_uid("", name) for row in shown for c in row["claims"] for name in (c["subject"], c["object"]) if name
+    }
+    return "\n".join(
+        [block.header(len(names - {entity_uid("", SELF)}), len(shown), milliseconds), *lines, block.FOOTER]
+    ), shown
 
 
 def dates_of(row: Row) -> str:

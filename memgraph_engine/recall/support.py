@@ -34,6 +34,7 @@ BIAS = -4.05
 JUDGED = 8
 _COMPANION = -1.0
 """Once there is an answer, weaker evidence may stand beside it."""
+_NOT_FOUND = 0.9
 _WORTH_A_LINE = -0.5
 _TOPICAL_COSINE = 0.33
 _WORDS_OF_A_SHORT_QUESTION = 8
@@ -65,13 +66,20 @@ def _on_topic(finding: Finding, signs: Signs) -> bool:
     return not is_short_question and signs.cosine >= _TOPICAL_COSINE and signs.stands_out > 0
 
 
+def _misses_the_person(finding: Finding, signs: Signs) -> bool:
+    """However well the rest fits, what is said of one person does not answer a question about another."""
+    search = finding.search
+    names_someone = search.meanings.is_role.any() or any(seed.is_proper_name for seed in search.seeds[:-1])
+    return bool(names_someone and search.question.is_asking and signs.no_subject_found > _NOT_FOUND)
+
+
 def _judge(findings: Sequence[Finding]) -> dict[Finding, Signs]:
     best = findings[:JUDGED]
     judged: dict[Finding, Signs] = {}
     for search in {finding.search for finding in best}:
         of_owner = [finding for finding in best if finding.search is search]
         judged |= dict(zip(of_owner, signs_of(of_owner), strict=True))
-    return {finding: judged[finding] for finding in best}
+    return {finding: judged[finding] for finding in best if not _misses_the_person(finding, judged[finding])}
 
 
 def _with_proof(chosen: Sequence[Finding], findings: Sequence[Finding]) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,6 +23,7 @@ _HUB_RELATIONS = 10
 
 _HOP_COST = 0.2
 _BACKWARDS_COST = 0.2
+_WRONG_KIND_COST = 0.25
 _ECHO_CREDIT = 0.15
 """For a hop whose words an earlier hop has used, as in "my sister's sister"."""
 _EXPLAINS = 0.2
@@ -71,12 +72,17 @@ class Walk:
             longer = sorted((new for path in beam for new in self._extensions(path)), key=lambda path: -path.score)
             for path in longer:
                 if not path.ends_idle:
-                    finished.setdefault(frozenset(link.fact for link in path.links), path)
+                    finished.setdefault(frozenset(link.fact for link in path.links), self._as_answer(path))
             best = max((path.score for path in finished.values()), default=0)
             beam = [path for path in longer if self._can_reach(path, best, relations)][:_BEAM]
             if not beam:
                 break
         return sorted(finished.values(), key=lambda path: -path.score)[:_KEPT]
+
+    def _as_answer(self, path: Path) -> Path:
+        last = path.links[-1]
+        wrong_kind = self._meanings.is_wrong_kind(last.relation, last.target == path.entities[-1])
+        return replace(path, score=path.score - _WRONG_KIND_COST) if wrong_kind else path
 
     def _head_start(self, seed: Seed) -> float:
         return float(seed.covers.sum()) + (_SELF_CREDIT if seed.is_self and self._question.about_self else 0)
