@@ -10,7 +10,7 @@ from dotenv import dotenv_values
 from memgraph_engine.adapters.hermes.config import Config, Home
 from memgraph_engine.adapters.hermes.exchange import Exchange, model_failure
 from memgraph_engine.adapters.hermes.identity import user_of
-from memgraph_engine.adapters.hermes.transcript import Turn, open_transcript
+from memgraph_engine.adapters.hermes.transcript import Session, Turn, open_transcript
 from memgraph_engine.errors import InvalidInputError, ModelError
 
 if TYPE_CHECKING:
@@ -43,16 +43,15 @@ def profile_variables(home: Home) -> dict[str, str]:
 
 
 def read_history(home: Home, config: Config, local_user: str) -> History:
-    history = History()
-    with open_transcript(home.state_db) as transcript:
-        for session in filter(None, map(transcript.session, transcript.session_ids())):
-            origin = replace(session.origin, profile=home.profile)
-            left_out = "automatic" if origin.is_automatic else "shared_thread" if session.shared else None
-            for turn in transcript.turns(session):
-                if reason := left_out or _reason_to_skip(turn):
-                    history.skipped[reason] += 1
-                else:
-                    history.turns.append(PastTurn(user_of(origin, config, local_user), turn.exchange))
+    """A gateway that serves several profiles records them all in its own file, so that one is read too."""
+    history, gateway = History(), home.of_profile("default")
+    recorded = [source for source in dict.fromkeys((home, gateway)) if source.state_db.is_file()]
+    for source in recorded or [home]:
+        with open_transcript(source.state_db) as transcript:
+            for session in filter(None, map(transcript.session, transcript.session_ids())):
+                origin = replace(session.origin, profile=session.origin.profile or source.profile)
+                if origin.profile == home.profile:
+                    _take(history, session, transcript.turns(session), user_of(origin, config, local_user))
     history.turns.sort(key=lambda turn: turn.exchange.at)
     return history
 
@@ -71,5 +70,16 @@ def store_history(memory: "Memory", turns: Sequence[PastTurn], *, refine: bool, 
     return added
 
 
-def _reason_to_skip(turn: Turn) -> str | None:
-    return "copy" if turn.copied else "undone" if turn.undone else "erasure" if turn.forgets else None
+def _take(history: History, session: Session, turns: Sequence[Turn], user_id: str) -> None:
+    for turn in turns:
+        reasons = {
+            "automatic": session.origin.is_automatic,
+            "shared_thread": session.shared,
+            "copy": turn.copied,
+            "undone": turn.undone,
+            "erasure": turn.forgets,
+        }
+        if reason := next((name for name, applies in reasons.items() if applies), None):
+            history.skipped[reason] += 1
+        else:
+            history.turns.append(PastTurn(user_id, turn.exchange))

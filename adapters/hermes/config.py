@@ -73,6 +73,10 @@ class Home:
     def profile(self) -> str:
         return self.root.name if self.root.parent.name == "profiles" else "default"
 
+    def of_profile(self, name: str) -> "Home":
+        top = self.root if self.profile == "default" else self.root.parents[1]
+        return Home(top if name == "default" else top / "profiles" / name)
+
 
 def load_config(home: Home) -> Config:
     return _checked(_read(home.config_file), home.config_file)

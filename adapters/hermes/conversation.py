@@ -213,7 +213,7 @@ class Conversation:
         store, session_id = self._store, self._origin.session_id
         self._repeats = Counter()
         with self._reported("transcript", "/undo cannot be followed. "):
-            turns = read_turns(store.home.state_db, session_id)
+            turns = read_turns(store.home, session_id)
             if turns is None:
                 return
             self._repeats = Counter(digest(turn.exchange.said) for turn in turns if not turn.copied)

@@ -4,18 +4,21 @@ import re
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memgraph_engine.adapters.hermes.config import AGENT_ID
 from memgraph_engine.adapters.hermes.identity import digest
 from memgraph_engine.adapters.hermes.ledger import Stored
-from memgraph_engine.adapters.hermes.store import Store
 from memgraph_engine.errors import InvalidInputError
+
+if TYPE_CHECKING:
+    from memgraph_engine.adapters.hermes.store import Store
 
 _FILES = ("MEMORY.md", "USER.md")
 _SEPARATOR = re.compile(r"^[ \t]*§[ \t]*$", re.MULTILINE)
 
 
-def mirror(store: Store, user_of_entry: Callable[[str], str | None]) -> None:
+def mirror(store: "Store", user_of_entry: Callable[[str], str | None]) -> None:
     """A new entry goes to the user that `user_of_entry` names; with None it waits. A removed one is withdrawn."""
     for name in _FILES:
         path = store.home.root / "memories" / name
@@ -39,10 +42,11 @@ def read_entries(path: Path) -> list[str]:
         text = content.decode("utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
     except UnicodeDecodeError:
         raise InvalidInputError(f"{path} is not mirrored: save it as UTF-8.") from None
-    return [entry for part in _SEPARATOR.split("\n".join(text.splitlines())) if (entry := part.strip())]
+    text = "\n".join(line.rstrip() for line in text.replace("\xa0", " ").splitlines())
+    return [entry for part in _SEPARATOR.split(text) if (entry := part.strip())]
 
 
-def _add(store: Store, path: Path, entry: str, user_id: str) -> Stored:
+def _add(store: "Store", path: Path, entry: str, user_id: str) -> Stored:
     written_at = min(path.stat().st_mtime, time.time())
     # The time tells an entry that was removed and written again from a replay.
     key = f"{AGENT_ID}/{path.name}/{digest(entry)}/{path.stat().st_mtime_ns}"

@@ -11,7 +11,8 @@ from memgraph_engine.errors import StoreUnavailableError
 
 T = TypeVar("T")
 
-_SILENCE_SECONDS = 1.5
+_SILENCE_SECONDS = 1.3
+_POLL_SECONDS = 0.1
 _GLANCE_SECONDS = 0.2
 _SECONDS_BETWEEN_PINGS = 1
 
@@ -50,7 +51,7 @@ class Patience:
 
     def wait(self, job: Future[T], seconds: float) -> T:
         deadline = time.monotonic() + seconds
-        while not futures.wait([job], _GLANCE_SECONDS).done:
+        while not futures.wait([job], _POLL_SECONDS).done:
             if time.monotonic() > deadline:
                 doing = "is still starting" if self._is_starting() else "is slow"
                 raise StoreUnavailableError(f"Neo4j {doing}: there was no result after {seconds:.0f} s.")

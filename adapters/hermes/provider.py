@@ -158,7 +158,7 @@ def _origin(session_id: str, home: Home, given: Mapping[str, Any]) -> Origin:
     return Origin(
         platform=given.get("platform") or "cli",
         session_id=session_id or "",
-        profile=home.root.name if named == "custom" else named or home.profile,
+        profile=home.profile if named in (None, "", "custom") else named,
         account=_text(given.get("user_id")),
         chat_id=_text(given.get("chat_id")),
         chat_type=_text(given.get("chat_type")),

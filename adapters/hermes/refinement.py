@@ -41,7 +41,7 @@ def _refine_session(store: Store, memory: Memory, turns: list[Unrefined], at_han
     user_id, session_id = turns[0].user_id, turns[0].session_id
     exchanges = dict(at_hand)
     if any(turn.key not in exchanges for turn in turns):
-        recorded = read_turns(store.home.state_db, session_id) or []
+        recorded = read_turns(store.home, session_id) or []
         exchanges = {
             turn.exchange.key: turn.exchange for turn in recorded if not (turn.copied or turn.undone)
         } | exchanges

@@ -1,6 +1,7 @@
 """Hermes's own record of its conversations, state.db. It is only ever read."""
 
 import json
+import re
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
@@ -9,12 +10,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from memgraph_engine.adapters.hermes.config import Home
 from memgraph_engine.adapters.hermes.exchange import FORGETTING_TOOL, Exchange
 from memgraph_engine.adapters.hermes.identity import Origin
 from memgraph_engine.adapters.hermes.own_words import SUMMARY_OPENINGS, own_words
 from memgraph_engine.errors import InvalidInputError
 
 _JSON_PREFIX = "\x00json:"
+_KEY_OPENING = re.compile(r"agent:([\w-]+):")
 _BUSY_SECONDS = 1
 # What stands in for a column that an older Hermes lacks.
 _OPTIONAL_COLUMNS = {"active": "1", "compacted": "0", "observed": "0", "tool_calls": "NULL", "tool_name": "NULL"}
@@ -82,7 +85,9 @@ class Transcript:
             return next((str(row[column]) for row in rows if row.get(column)), None)
 
         account, key = inherited("user_id"), inherited("session_key")
-        origin = Origin(platform, session_id, "default", account, inherited("chat_id"), inherited("chat_type"), key)
+        profile = inherited("profile_name") or _profile_in(key)
+        profile = "" if profile == "custom" else profile
+        origin = Origin(platform, session_id, profile, account, inherited("chat_id"), inherited("chat_type"), key)
         ancestors = tuple(lineage)[1:]
         return Session(origin, ancestors, origin.in_group and _is_shared(origin, inherited("thread_id")))
 
@@ -141,13 +146,21 @@ def open_transcript(path: Path) -> Iterator[Transcript]:
         raise InvalidInputError(f"{path} cannot be read as Hermes's history: {error}.") from None
 
 
-def read_turns(path: Path, session_id: str) -> list[Turn] | None:
+def read_turns(home: Home, session_id: str) -> list[Turn] | None:
     """None if Hermes keeps no record of this session."""
-    if not path.is_file():
-        return None
-    with open_transcript(path) as transcript:
-        session = transcript.session(session_id)
-        return None if session is None else transcript.turns(session)
+    # A gateway that serves several profiles records them all in its own file.
+    for path in dict.fromkeys((home.state_db, home.of_profile("default").state_db)):
+        if path.is_file():
+            with open_transcript(path) as transcript:
+                if session := transcript.session(session_id):
+                    return transcript.turns(session)
+    return None
+
+
+def _profile_in(session_key: str | None) -> str:
+    """Empty where the session is the file's own profile's."""
+    found = _KEY_OPENING.match(session_key or "")
+    return found[1] if found and found[1] != "main" else ""
 
 
 def _is_shared(origin: Origin, thread_id: str | None) -> bool:

@@ -90,6 +90,8 @@ def hook(name, method, *arguments, **options):
 
 
 def close(name):
+    """An exit waits only so long for the inbox, which on a busy machine is not enough. A tool call drains it."""
+    hook(name, "handle_tool_call", "memory_status", {})
     AGENTS.pop(name).shutdown_memory_provider([])
 
 

@@ -51,6 +51,8 @@ def home(tmp_path, user, neo4j_env):
         turn("job", "I live in Oslo.", LATER)
         insert("sessions", id="dm", source="telegram", user_id=user, chat_type="dm")
         turn("dm", "I play the oboe.", LATER)
+        insert("sessions", id="work", source="slack", user_id=user, session_key="agent:work:slack:dm:1")
+        turn("work", "I speak Dutch.", LATER)
         thread = {"chat_id": "c", "chat_type": "group", "thread_id": "t", "session_key": "agent:main:slack:group:c:t"}
         insert("sessions", id="thread", source="slack", user_id=user, **thread)
         turn("thread", "[Someone] I keep bees.", LATER)
@@ -83,6 +85,11 @@ def test_the_past_is_stored_once_under_its_own_dates(backfill, home, memory, use
     memory.delete(rows[1]["id"])
     assert backfill()["added"] == 0
     assert (home / "state.db").read_bytes() == original
+
+
+def test_a_profile_gets_its_own_sessions_from_a_gateway_that_serves_several(backfill, home, user):
+    (home / "profiles" / "work").mkdir(parents=True)
+    assert backfill("--dry-run", "--profile", "work")["users"] == {f"profile/work/slack:{user}": 1}
 
 
 def test_a_model_is_called_only_when_it_is_named(backfill, monkeypatch):

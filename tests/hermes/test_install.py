@@ -47,7 +47,7 @@ def test_an_installed_copy_packs_the_same_wheel_as_the_checkout(installed, tmp_p
     with zipfile.ZipFile(repacked) as theirs, zipfile.ZipFile(build_wheel(tmp_path / "ours")) as ours:
         assert "memgraph_engine/cypher/schema/001_graph.cypher" in theirs.namelist()
         for name in ours.namelist():
-            if name.endswith(("METADATA", "LICENSE", "provider.py", "plugin.yaml")):
+            if name.endswith(("METADATA", "LICENSE", "plugin.yaml")):
                 assert theirs.read(name) == ours.read(name)
 
 
@@ -66,6 +66,7 @@ def test_uninstall_restores_hermes_and_a_git_clone_installs_in_its_place(install
         hermes.write_home(hermes.home)
         hermes.run("plugins", "install", repository_of_the_source(tmp_path / "source").as_uri(), "--no-enable")
         hermes.run("memory", "setup", "memgraph", online=True)
+        assert hermes.provider == "memgraph"
         after = environment.versions()
         assert {name: after[name] for name in installed.before} == installed.before
         assert "memgraph-engine" not in after

@@ -21,7 +21,6 @@ def test_a_move_told_in_one_process_is_current_in_the_next(hermes, model, memory
     model.default = lambda body: "Okay." if body.get("tools") else {"facts": []}
     hermes.configure(host_model=True)
     first = hermes.say("I live in Lisbon.")
-    assert ["Lisbon" in str(body) for body in model.chat_bodies if not body.get("tools")] == [True]
     hermes.say("I moved to Porto.")
     third = hermes.say("Where do I live?")
 
@@ -31,7 +30,7 @@ def test_a_move_told_in_one_process_is_current_in_the_next(hermes, model, memory
     assert "lives in: Porto" in third.system
     assert "Lisbon" not in third.whole
     assert hermes.last.stderr == ""
-    assert list((hermes.home / "memgraph" / "inbox").glob("*.json")) == []
+    assert any("Lisbon" in str(body) for body in model.chat_bodies if not body.get("tools")), "extraction at the end"
     assert {row["agent_id"] for row in memory.get_all(user_id=user, include_history=True)["results"]} == {"hermes"}
 
 

@@ -24,6 +24,5 @@ def _import_from(root: Path) -> None:
     spec = spec_from_file_location(_PACKAGE, root / _PACKAGE / "__init__.py", submodule_search_locations=locations)
     assert spec
     assert spec.loader
-    module = module_from_spec(spec)
+    module = sys.modules[_PACKAGE] = module_from_spec(spec)
     spec.loader.exec_module(module)
-    sys.modules[_PACKAGE] = module
