@@ -29,13 +29,13 @@ CALL (near, matching, dated) {
   RETURN fact
   UNION
   UNWIND $also AS uid
-  MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
+  MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
   RETURN fact
   UNION
   UNWIND near[..$seeds] + matching[..$seeds] AS seed
   WITH seed WHERE seed.sitting IS NOT NULL
   WITH DISTINCT seed.turn AS uid
-  MATCH (turn:MemTurn {uid: uid})-[:NEXT*0..2]-(other) USING INDEX turn:MemTurn(uid)
+  MATCH (turn:MemTurn {uid: uid})-[:NEXT*0..2]-(other) USING INDEX SEEK turn:MemTurn(uid)
   WHERE other.sitting = turn.sitting AND (other = turn OR other.speaker IS NOT NULL OR other.role <> turn.role)
   WITH DISTINCT other
   CALL (other) { MATCH (other)<-[:FROM]-(fact) WHERE <<fact_in_view>> RETURN fact LIMIT 6 }
@@ -45,12 +45,16 @@ WITH near, matching, fact WHERE fact.expires_at > $now
 WITH coalesce(max(size(near)), 0) AS near, coalesce(max(size(matching)), 0) AS matching, collect([
   fact.uid, fact.id, 2 * vector.similarity.cosine(fact.embedding, $vector) - 1, fact.terms, fact.turn, fact.sitting,
   fact.position, fact.speaker, fact.role, fact.said_at, fact.event_at, fact.valid_from, fact.valid_to, fact.is_state,
-  fact.superseded_by, fact.text ENDS WITH '?'
+  fact.superseded_by, fact.text ENDS WITH '?', <<record_of_fact>>
 ]) AS facts
 RETURN near, matching, facts, COLLECT {
   // In how many of the owner's facts each term stands, up to $cap: BM25's statistics, for this owner alone.
   UNWIND $tokens AS token
-  RETURN COUNT { CALL db.index.fulltext.queryNodes('mem_fact_terms', token, {limit: $cap}) YIELD score RETURN score }
+  RETURN COUNT {
+    CALL db.index.fulltext.queryNodes('mem_fact_terms', token, {limit: $cap}) YIELD node
+    WHERE $is_latest OR node.recorded_at <= $known_at
+    RETURN node
+  }
 } AS counts
 
 // name: candidates
@@ -77,7 +81,7 @@ WITH COLLECT {
 WITH [] AS dated,
      COLLECT {
        UNWIND $among AS uid
-       MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid) WHERE <<fact_in_view>> AND fact.listed
+       MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid) WHERE <<fact_in_view>> AND fact.listed
        RETURN fact ORDER BY vector.similarity.cosine(fact.embedding, $vector) DESC LIMIT $limit
      } AS near,
      COLLECT { <<matching_facts>> AND fact.uid IN $among RETURN fact LIMIT $limit } AS matching
@@ -92,7 +96,7 @@ RETURN owner ORDER BY coalesce(best, 0) DESC;
 
 // name: cosines
 UNWIND $rows AS uid
-MATCH (fact:MemFact {uid: uid}) USING INDEX fact:MemFact(uid)
+MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
 RETURN uid, 2 * vector.similarity.cosine(fact.embedding, $vector) - 1;
 
 // name: search_overview

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
-from memgraph_engine.recall.links import Link
 from memgraph_engine.recall.prompt_block import dates_of
-from memgraph_engine.recall.question import Tense
 from memgraph_engine.recall.search import Finding
 from memgraph_engine.recall.walk import Path
 from memgraph_engine.results import Answer
 from memgraph_engine.rules.claims import SELF
-from memgraph_engine.rules.instants import OPEN_END, to_iso
+from memgraph_engine.rules.instants import to_iso
 
 UNKNOWN = "I don't know. The chat history does not contain this information."
 
@@ -48,8 +46,8 @@ def _from_evidence(findings: Sequence[Finding]) -> tuple[str, set[str]]:
     question, fact = best.search.question, best.seen.fact
     found = {finding.seen.fact.uid for finding in findings}
     paths = [path for path in best.search.paths if path.links[-1].fact in found]
-    if question.tense is Tense.PREDECESSOR and (earlier := _predecessor(best, paths)):
-        return earlier.object, {earlier.fact}
+    if (earlier := best.search.predecessor) and earlier.links[-1].fact in found:
+        return earlier.links[-1].object, {earlier.links[-1].fact}
     leading = next((path for path in paths if path.links[-1].fact == fact.uid), None)
     if _ASKS_FOR_A_DATE.match(" ".join(question.words)) and (fact.event_at or fact.statement.told_from):
         return f"{(to_iso(fact.event_at or fact.statement.told_from) or '')[:10]}: {fact.text}", {fact.uid}
@@ -69,21 +67,6 @@ def _from_evidence(findings: Sequence[Finding]) -> tuple[str, set[str]]:
 def _gives_a_value(best: Finding, path: Path) -> bool:
     """Not if the question names the value itself, or asks more than the path explains."""
     question = best.search.question
-    named = any(seed.entity == path.entities[-1] and seed.covers.min() >= 0 for seed in best.search.seeds)
+    named = any(seed.entity == path.entities[-1] for seed in best.search.seeds)
     asks_for_one = not question.words or question.words[0] not in (*_YES_OR_NO, "why")
     return asks_for_one and not named and path.end_name != SELF and path.share >= 0.6
-
-
-def _predecessor(best: Finding, paths: Sequence[Path]) -> Link | None:
-    """The value that ended last before the one that the question names, or before the current one."""
-    search = best.search
-    named = {seed.entity for seed in search.seeds if not seed.is_self}
-    links = [link for path in search.paths for link in path.links]
-    anchors = [link for link in links if link.target in named] or [path.links[-1] for path in paths]
-    for anchor in anchors:
-        slot = [link for link in links if (link.source, link.relation) == (anchor.source, anchor.relation)]
-        limit = anchor.valid_to if anchor.target in named else OPEN_END
-        ended = [link for link in slot if link.target not in named and link.valid_to < limit]
-        if ended := [link for link in ended if link.valid_to <= search.view.now]:
-            return max(ended, key=lambda link: link.valid_to)
-    return None

@@ -53,6 +53,7 @@ class Evidence:
     paths: Sequence[Path]
     bridges: Sequence[Path | None]
     """For each candidate, a path that leads to an entity that it mentions."""
+    predecessor: Path | None
 
 
 @dataclass(slots=True, eq=False)

@@ -9,6 +9,7 @@ from memgraph_engine.recall import dialogue
 from memgraph_engine.recall.candidates import Candidate
 from memgraph_engine.recall.hits import Evidence, Hit, Weights
 from memgraph_engine.recall.question import Question, Tense
+from memgraph_engine.recall.walk import Path
 from memgraph_engine.rules.instants import DAY
 from memgraph_engine.rules.statements import Interval
 
@@ -28,7 +29,7 @@ def rank(evidence: Evidence, weights: Weights = WEIGHTS) -> list[Hit]:
         hit.score = sum(hit.signals.values())
     hits.sort(key=_order)
     if evidence.question.tense is Tense.PREDECESSOR:
-        _bring_predecessors(hits)
+        _bring_predecessors(hits, evidence.predecessor)
     _prefer_variety(hits, weights)
     _bring_paths_along(hits)
     return sorted(hits, key=_order)
@@ -38,8 +39,8 @@ def to_unit(score: float) -> float:
     return math.tanh(max(score, 0) / 1.5)
 
 
-def _order(hit: Hit) -> tuple[float, int, int]:
-    return -round(hit.score, 6), -hit.candidate.said_at, -hit.candidate.position
+def _order(hit: Hit) -> tuple[float, float, int, int]:
+    return -round(hit.score, 6), -hit.candidate.weight, -hit.candidate.said_at, -hit.candidate.position
 
 
 def _direct_hits(evidence: Evidence, weights: Weights) -> list[Hit]:
@@ -98,11 +99,13 @@ def _add_paths(hits: Sequence[Hit], evidence: Evidence, weights: Weights) -> Non
             hit.path = path.links
 
 
-def _bring_predecessors(hits: list[Hit]) -> None:
+def _bring_predecessors(hits: list[Hit], predecessor: Path | None) -> None:
     """A question with "before X" matches the fact of X, and asks for the one that it replaced."""
     leaders = {hit.candidate.id: hit.score for hit in hits[:2]}
     for hit in hits:
         floor = max((leaders.get(other, 0) for other in hit.candidate.superseded_by or ()), default=0) - 1e-3
+        if predecessor and hit.candidate.uid == predecessor.links[-1].fact:
+            floor, hit.covers = max(leaders.values()) + 1e-3, np.maximum(hit.covers, hits[0].covers)
         if floor > hit.score:
             hit.signals["predecessor"], hit.score = floor - hit.score, floor
     hits.sort(key=_order)

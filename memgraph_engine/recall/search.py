@@ -13,6 +13,7 @@ from memgraph_engine.recall import candidates, linking
 from memgraph_engine.recall.candidates import Candidate, Request
 from memgraph_engine.recall.hits import Evidence, Hit
 from memgraph_engine.recall.meanings import Meanings, Strengths
+from memgraph_engine.recall.predecessor import find_predecessor
 from memgraph_engine.recall.question import Question, Tense, read_question
 from memgraph_engine.recall.ranking import DAYS_TO_TELL, rank, to_unit
 from memgraph_engine.recall.rows import to_row
@@ -105,10 +106,11 @@ class OwnerSearch:
         now = max(clock(), overview["last_stamp"] or 0) if lens.reference is None else lens.reference
         self.view = View(tx, lens, owner, now, question.window(now))
         self.meanings = Meanings(question, engine.ontology, engine.word_embedder, overview["relations"])
-        self.seeds = linking.choose_seeds(question, owner, overview["entities"])
+        self.seeds = linking.choose_seeds(question, owner, self.view.later_merges.part(overview["entities"]))
         self.size: int = overview["size"] or 0
         self._has_edges = bool(overview["relations"])
         self.paths: list[Path] = []
+        self.predecessor: Path | None = None
         self.hits: list[Hit] = []
 
     def findings(self, top_k: int) -> list[Finding]:
@@ -129,9 +131,13 @@ class OwnerSearch:
         view, question = self.view, self.question
         if question.cues and self._has_edges:
             self.paths = Walk(view, question, self.meanings, self.engine.ontology).paths(self.seeds)
+        if question.tense is Tense.PREDECESSOR:
+            self.predecessor = find_predecessor(self.paths, self.seeds, view.now)
         bridges = self._bridges()
         wording = Wording(view.owner, question, self._stand_ins(bridges), 1 - 0.9 * self._is_speaker)
-        on_paths = {link.fact: None for path in self.paths[:_PATHS_FETCHED] for link in path.links}
+        on_paths = {
+            link.fact: None for path in [*self.paths[:_PATHS_FETCHED], self.predecessor] if path for link in path.links
+        }
         tokens = [*wording.tokens, *(term_token(view.owner, term) for term in question.date_terms)]
         period = question.period
         said_within = period and Interval(period.start, period.end + DAYS_TO_TELL * DAY)
@@ -140,7 +146,16 @@ class OwnerSearch:
         self.matches = wording.match([candidate.terms for candidate in found], counts, self.size)
         ends = [(path, {term_token(view.owner, term) for term in terms(path.end_name)}) for path in bridges]
         bridged = [_bridge(candidate, ends) for candidate in found]
-        return Evidence(question, found, self.matches.scores, self.matches.covers, self.speakers, self.paths, bridged)
+        return Evidence(
+            question,
+            found,
+            self.matches.scores,
+            self.matches.covers,
+            self.speakers,
+            self.paths,
+            bridged,
+            self.predecessor,
+        )
 
     def _bridges(self) -> list[Path]:
         """Paths that reach a person by their role, and leave the rest of the question to what is said of them."""
@@ -169,7 +184,8 @@ class OwnerSearch:
         best = self.paths[0] if self.paths else None
         if best is None or len(best.links) < 2 or best.share < _CONVINCING_SHARE:
             return found
-        close = {link.fact for path in self.paths if path.score > best.score - _CLOSE for link in path.links}
+        kept = [path for path in self.paths if path.score > best.score - _CLOSE or path is self.predecessor]
+        close = {link.fact for path in kept for link in path.links}
         owner = self.view.owner
         markers = [term_token(owner, relation_marker(link.relation)) for link in best.links]
         return [

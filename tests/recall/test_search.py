@@ -36,6 +36,11 @@ def test_the_question_itself_can_name_the_time(memory, homes, question, cities):
     assert {text.split()[-1] for text in texts(memory.search(question, user_id=homes))} == cities
 
 
+@pytest.mark.parametrize(("question", "city"), [("before?", "Graz"), ("before Graz?", "Tartu")])
+def test_the_value_before_comes_first(memory, homes, question, city):
+    assert texts(memory.search(f"Where did I live {question}", user_id=homes))[0] == f"I live in {city}"
+
+
 def test_reference_date_is_today_for_dates_in_the_question(memory, homes):
     found = memory.search("Where did I live last year?", user_id=homes, reference_date="2021-05-01")
     assert texts(found) == ["I live in Graz"]
