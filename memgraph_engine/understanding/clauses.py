@@ -283,9 +283,9 @@ def _set_moods(clauses: list[Clause], words: Sequence[Word], segment: Segment) -
         or (segment.question_mark and (main.fragment or main.subject is None or len(clauses) == 1))
     ):
         mood = Mood.QUESTION
-    elif main.subject is None and first.part is Part.VERB and first.tag != "VBG":
-        mood = Mood.REQUEST
-    elif segment.link == "please" and not (main.subject and main.subject.is_speaker and not main.fragment):
+    elif (main.subject is None and first.part is Part.VERB and first.tag != "VBG") or (
+        segment.link == "please" and not (main.subject and main.subject.is_speaker and not main.fragment)
+    ):
         mood = Mood.REQUEST
     elif segment.link in ("if", "unless", "until") or _is_hedged(words):
         mood = Mood.UNREAL

@@ -49,10 +49,10 @@ def whole_draft(scene: Scene, passages: Sequence[Passage], quality: float) -> Dr
 
 
 def _has_content(group: Sequence[Passage]) -> bool:
-    return (
-        any(passage.claims or passage.loose_claims or len(terms(passage.segment.plain)) > 1 for passage in group)
-        or len(group) > 1
-    )
+    """False for a stray word between blocks of code."""
+    first = group[0]
+    has_verb = any(not clause.fragment for clause in first.clauses)
+    return len(group) > 1 or has_verb or bool(first.claims) or len(terms(first.segment.plain)) > 1
 
 
 def _groups(scene: Scene, passages: Sequence[Passage]) -> list[list[Passage]]:
