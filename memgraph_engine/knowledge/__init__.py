@@ -1,0 +1,1 @@
+"""Documents and data catalogues, kept beside memory."""
