@@ -1,5 +1,6 @@
 """The public facade. It checks arguments and hands over; docs/python.md describes each call."""
 
+import os
 import time
 from collections.abc import Callable, Iterable, Mapping
 from types import EllipsisType
@@ -12,6 +13,8 @@ from memgraph_engine.api.arguments import (
     SearchArguments,
     WriteArguments,
     check_names,
+    checked_path,
+    knowledge_scope,
     lens_of,
     read_calls,
     size_of,
@@ -21,21 +24,24 @@ from memgraph_engine.api.mem0_config import Mem0Config, read_config
 from memgraph_engine.api.review import Review
 from memgraph_engine.api.server import Server
 from memgraph_engine.api.transfer import Transfer
+from memgraph_engine.communities.listing import communities
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.models.protocols import LLM, Embedder
 from memgraph_engine.recall import answers, audit, connections, listing, prompt_block, support
 from memgraph_engine.recall.profile import profile
-from memgraph_engine.recall.ranking import to_unit
 from memgraph_engine.recall.reranking import RERANKED, rerank
 from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.search import Finding, search, without_noise
+from memgraph_engine.recall.thinking import think
 from memgraph_engine.recall.view import owners_of
 from memgraph_engine.results import (
     Answer,
+    Communities,
     Decisions,
     Done,
     HistoryEntry,
+    KnowledgeResult,
     QueryResult,
     Recalled,
     Row,
@@ -44,6 +50,7 @@ from memgraph_engine.results import (
     WriteResult,
 )
 from memgraph_engine.rules import limits
+from memgraph_engine.rules.collections import BOTH
 from memgraph_engine.rules.instants import TimeLike
 from memgraph_engine.rules.limits import checked_count, checked_text
 from memgraph_engine.rules.scope import Scope
@@ -138,6 +145,23 @@ class Memory:
         """`add_fact` for each dictionary of arguments, in batches. All are checked before any is written."""
         return writer.write(self._engine, read_calls(calls, tellings.from_fact, ["subject", "predicate", "object"]))
 
+    def add_knowledge(
+        self,
+        document: str | os.PathLike[str],
+        *,
+        source: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        **scope: Unpack[ScopeArguments],
+    ) -> KnowledgeResult:
+        """Keep a text, or the file or folder at a `Path`, beside memory. It replaces the same source's old parts."""
+        from memgraph_engine.knowledge import documents
+
+        whose, extra = knowledge_scope(scope), limits.checked_metadata(metadata)
+        name = None if source is None else checked_text(source, "source", limits.MAX_NAME_CHARS)
+        if isinstance(document, os.PathLike):
+            return documents.add_path(self._engine, whose, checked_path(document), name, extra)
+        return documents.add_text(self._engine, whose, document, name, extra)
+
     def update(
         self,
         memory_id: str,
@@ -175,9 +199,9 @@ class Memory:
         return Done(message="Memory deleted successfully!")
 
     def delete_all(self, user_id: str | None = None, agent_id: str | None = None, run_id: str | None = None) -> Done:
-        """Erase every source in the scope, and each memory with its last source."""
+        """Erase every source in the scope, each memory with its last source, and the scope's knowledge."""
         scope = Scope.of(user_id, agent_id, run_id)
-        erasure.delete_all(self._engine, scope, self._read(owners_of, [scope], thorough=True))
+        erasure.delete_all(self._engine, scope, self._read(owners_of, [scope], thorough=True, collections=BOTH))
         return Done(message="Memories deleted successfully!")
 
     def withdraw(self, idempotency_key: str, **scope: Unpack[ScopeArguments]) -> Done:
@@ -250,6 +274,18 @@ class Memory:
         hops = checked_count(max_hops, "max_hops", _MOST_HOPS)
         return self._read(connections.paths, lens_of(arguments), start, end, hops)
 
+    def think(
+        self, seed: str, *, top_k: int = _DEFAULT_TOP_K, max_hops: int = 3, **arguments: Unpack[ReadArguments]
+    ) -> Rows:
+        """What lies near a memory's id, an entity's name or a question: the nearest first, each with its path."""
+        top_k = checked_count(top_k, "top_k", limits.MAX_SEARCH_TOP_K)
+        hops = checked_count(max_hops, "max_hops", _MOST_HOPS)
+        return think(self._engine, _query(seed, "The seed"), lens_of(arguments), top_k, hops)
+
+    def communities(self, *, top_k: int | None = None, **arguments: Unpack[ReadArguments]) -> Communities:
+        """The themes of a memory: groups of entities that belong together, the largest first."""
+        return self._read(communities, lens_of(arguments), self._engine.ontology, size_of(top_k, None))
+
     def conflicts(self, **scope: Unpack[ScopeArguments]) -> Rows:
         """The memories on both sides of each open conflict. `review.settle` closes one."""
         lens = lens_of(scope, ScopeArguments)
@@ -289,15 +325,15 @@ class Memory:
             findings = search(self._engine, text, lens, top_k)
         if given is None:
             return without_noise(findings)
-        return [finding for finding in findings if to_unit(finding.hit.score) >= threshold]
+        return [finding for finding in findings if finding.score >= threshold]
 
     def _read(self, read: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return self._engine.database.read(lambda tx: read(tx, *args, **kwargs))
 
 
-def _query(value: object) -> str:
+def _query(value: object, name: str = "The query") -> str:
     """It goes to the embedder, and perhaps to a language model."""
-    return redact(checked_text(value, "The query", limits.MAX_QUERY_CHARS)).text
+    return redact(checked_text(value, name, limits.MAX_QUERY_CHARS)).text
 
 
 def _memory_id(value: object) -> str:

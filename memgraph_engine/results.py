@@ -19,6 +19,24 @@ class WriteResult(TypedDict):
     warnings: NotRequired[list[str]]
 
 
+class KnowledgeResult(WriteResult):
+    """A part that was stored already has the event NOOP."""
+
+    removed: int
+    """Parts that the source no longer has. A document's are erased, and a catalogue's end."""
+    held: int
+    """Parts in quarantine."""
+
+
+class CatalogResult(KnowledgeResult):
+    source: str
+    tables: int
+    """With the views."""
+    columns: int
+    foreign_keys: int
+    terms: int
+
+
 class Hop(TypedDict):
     subject: str
     predicate: str
@@ -56,6 +74,7 @@ class Row(TypedDict):
     agent_id: str | None
     run_id: str | None
     metadata: dict[str, Any] | None
+    collection: Literal["memory", "knowledge"]
     kind: str
     role: str
     actor_id: str | None
@@ -75,12 +94,31 @@ class Row(TypedDict):
     conflicts: list[str]
     path: list[Hop]
     score_details: NotRequired[dict[str, float]]
+    protected: NotRequired[bool]
+    archived_at: NotRequired[str | None]
+    """Consolidation has put it away, so only `get` and `show_expired` find it."""
 
 
 class Rows(TypedDict):
     results: list[Row]
     next_offset: NotRequired[int]
     """Present only when `top_k` cut the list: pass it as `offset` for the rest."""
+
+
+class Community(TypedDict):
+    id: str
+    name: str
+    summary: str
+    entities: list[str]
+    """The most central first."""
+    related: list[str]
+    """Ids of the communities to which it has most ties."""
+
+
+class Communities(TypedDict):
+    results: list[Community]
+    total: int
+    """However many `top_k` left out."""
 
 
 class Recalled(TypedDict):
@@ -157,8 +195,61 @@ class Stats(TypedDict):
     turns: int
     conflicts: int
     held: int
+    knowledge: int
+    """Parts of documents and entries of catalogues. The counts of memories and their graph leave them out."""
     embedder: str | None
     schema_version: int
+
+
+class Adjustment(TypedDict):
+    """One change that consolidation made. docs/consolidation.md lists the actions and rules."""
+
+    action: str
+    rule: str
+    text: str
+    memory_ids: list[str]
+
+
+class Consolidated(TypedDict):
+    results: list[Adjustment]
+    examined: int
+    dry_run: bool
+
+
+class Weighted(Row):
+    weight: float
+    uses: int
+    used_at: str | None
+
+
+class Weighed(TypedDict):
+    strong: list[Weighted]
+    fading: list[Weighted]
+
+
+class Summary(TypedDict):
+    summary: str
+    derived: bool
+    results: list[Row]
+    """The memories that it cites."""
+
+
+class UpkeepStatus(TypedDict):
+    owner: str
+    paused: bool
+    running: str | None
+    """The host and process that hold the lease."""
+    new_memories: int
+    pending: bool
+    """There are new memories, edits, uses or expiries to attend to."""
+    last_run_at: str | None
+    last_changes: int | None
+
+
+class UpkeepStatuses(TypedDict):
+    paused: bool
+    """For the whole store."""
+    results: list[UpkeepStatus]
 
 
 class ServerStatus(TypedDict):

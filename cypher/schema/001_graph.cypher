@@ -9,6 +9,7 @@ CREATE CONSTRAINT mem_entity IF NOT EXISTS FOR (n:MemEntity) REQUIRE n.uid IS UN
 CREATE CONSTRAINT mem_predicate IF NOT EXISTS FOR (n:MemPredicate) REQUIRE n.uid IS UNIQUE;
 CREATE CONSTRAINT mem_tombstone IF NOT EXISTS FOR (n:MemTombstone) REQUIRE n.uid IS UNIQUE;
 CREATE CONSTRAINT mem_decision IF NOT EXISTS FOR (n:MemDecision) REQUIRE n.uid IS UNIQUE;
+CREATE CONSTRAINT mem_community IF NOT EXISTS FOR (n:MemCommunity) REQUIRE n.uid IS UNIQUE;
 CREATE CONSTRAINT mem_held IF NOT EXISTS FOR (n:MemHeld) REQUIRE n.uid IS UNIQUE;
 
 CREATE INDEX mem_session_owner IF NOT EXISTS FOR (n:MemSession) ON (n.owner);
@@ -20,6 +21,7 @@ CREATE INDEX mem_fact_sequence IF NOT EXISTS FOR (n:MemFact) ON (n.owner, n.sequ
 CREATE INDEX mem_entity_owner IF NOT EXISTS FOR (n:MemEntity) ON (n.owner);
 CREATE INDEX mem_predicate_owner IF NOT EXISTS FOR (n:MemPredicate) ON (n.owner);
 CREATE INDEX mem_decision_owner IF NOT EXISTS FOR (n:MemDecision) ON (n.owner, n.sequence);
+CREATE INDEX mem_community_owner IF NOT EXISTS FOR (n:MemCommunity) ON (n.owner);
 CREATE INDEX mem_held_owner IF NOT EXISTS FOR (n:MemHeld) ON (n.owner);
 CREATE INDEX mem_decision_agent IF NOT EXISTS FOR (n:MemDecision) ON (n.agent);
 CREATE INDEX mem_decision_run IF NOT EXISTS FOR (n:MemDecision) ON (n.run);

@@ -5,7 +5,7 @@
 // A label is ours, and is copied, if one of our constraints makes its uid unique.
 SHOW CONSTRAINTS YIELD name, entityType, labelsOrTypes, properties
 WHERE name STARTS WITH 'mem_' AND entityType = 'NODE' AND properties = ['uid'] AND labelsOrTypes[0] =~ 'Mem[A-Z]\\w*'
-  AND NOT labelsOrTypes[0] IN ['MemStore', 'MemTombstone']
+  AND NOT labelsOrTypes[0] IN ['MemStore', 'MemTombstone', 'MemCommunity']
 RETURN labelsOrTypes[0] AS label ORDER BY label;
 
 // name: all_owners

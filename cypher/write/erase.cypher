@@ -11,6 +11,7 @@ RETURN turn.uid, turn.text, turn.keyed, collect([source.start, source.end]);
 // name: delete_facts
 UNWIND $rows AS uid
 MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
+<<forget_community_summaries>>
 DETACH DELETE fact;
 
 // name: rewrite_turns
@@ -47,6 +48,7 @@ RETURN DISTINCT alias.uid;
 UNWIND $rows AS uid
 MATCH (entity:MemEntity {uid: uid}) USING INDEX SEEK entity:MemEntity(uid)
 WHERE NOT (entity)<-[:MENTIONS]-()
+<<leave_community>>
 DETACH DELETE entity;
 
 // name: delete_notes_about
@@ -116,7 +118,7 @@ CALL () {
   MATCH (:MemFact|MemEntity|MemSession)-[link]->() WITH link LIMIT $limit DELETE link RETURN count(*) AS links
 }
 CALL (links) {
-  MATCH (node:MemFact|MemTurn|MemSession|MemEntity|MemPredicate|MemDecision|MemHeld|MemTombstone|MemOwner)
+  MATCH (node:MemFact|MemTurn|MemSession|MemEntity|MemPredicate|MemDecision|MemHeld|MemCommunity|MemTombstone|MemOwner)
   WITH node LIMIT $limit
   WITH node WHERE links = 0
   DETACH DELETE node
