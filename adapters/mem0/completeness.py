@@ -25,7 +25,7 @@ class Completeness:
         unpaged: dict[str, Counter[str]] = defaultdict(Counter)
         for envelope, rows in self._rows.items():
             if (total := _stated_total(envelope)) is None:
-                unpaged[envelope.file] += rows
+                unpaged[envelope.file].update(rows)
             else:
                 listings[total].append(envelope)
         for total, pages in listings.items():

@@ -102,7 +102,8 @@ class Plan:
             else:
                 content = (entry.text, entry.created, entry.details["metadata"])
                 entry.id = entry.id or derived_id(self._owners.applied_to(entry.scope), *content)
-                completeness.notice(envelope, entry)
+                if not self._staging.has("rows", entry.id):  # A page that was saved twice fills no gap.
+                    completeness.notice(envelope, entry)
                 self._scopes[envelope].add(Scope(entry.scope.user_id) if entry.scope.user_id else entry.scope)
                 self._staging.put("rows", (order, entry), entry.id)
         for warning in completeness.warnings():
@@ -111,6 +112,7 @@ class Plan:
     def _plan_histories(self) -> None:
         """The memories that only a history tells of."""
         left_out = 0
+        scopes = list({self._owners.applied_to(scope) for found in self._scopes.values() for scope in found})
         for memory_id, found in self._staging.groups("events"):
             if self._staging.has("rows", memory_id):
                 continue
@@ -120,8 +122,7 @@ class Plan:
                 self._plan_memory([], events, orders[0])
             elif is_deleted:
                 # It has no owner, so it can be kept out only where the export has just one.
-                scopes = {self._owners.applied_to(scope) for scopes in self._scopes.values() for scope in scopes}
-                scope = events[-1].scope if any(events[-1].scope) or len(scopes) != 1 else scopes.pop()
+                scope = events[-1].scope if any(events[-1].scope) or len(scopes) != 1 else scopes[0]
                 self._plan_memory([], [replace(event, scope=scope) for event in events], orders[0])
             else:
                 left_out += 1
@@ -159,9 +160,10 @@ class Plan:
         self._report.earlier_versions += len(planned) - 1
         if created:
             self._first_times[scope.owner] = min(created, self._first_times.get(scope.owner, created))
-        texts = [row.text for row in rows]
-        for repeat in (row for index, row in enumerate(rows) if row.text in texts[:index]):
-            self._report.skip(repeat.file, repeat.place, f"It repeats {rows[0].place} of {rows[0].file}.")
+        firsts: dict[str, Entry] = {}
+        for row in rows:
+            if (first := firsts.setdefault(str(row.text), row)) is not row:
+                self._report.skip(row.file, row.place, f"It repeats {first.place} of {first.file}.")
 
     def _plan_relation(self, entry: Entry, beside: set[Scope]) -> None:
         """A relation names no owner or time. It takes those of the rows beside it, and comes before them all."""

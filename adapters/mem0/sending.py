@@ -1,9 +1,10 @@
 """Writes a plan through the public API, a batch at a time, and counts what became of it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from datetime import datetime
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from memgraph_engine.adapters.mem0.entries import derived_id
 from memgraph_engine.adapters.mem0.plan import Item, Plan
@@ -16,6 +17,13 @@ if TYPE_CHECKING:
 _BATCH = 256
 # A model answers slowly, and a batch is what an interruption loses.
 _BATCH_WITH_LLM = 16
+# One owner's rows are read while Neo4j writes another's. Those of one owner must keep their order.
+_OWNERS_AT_ONCE = 2
+
+_Lane: TypeAlias = tuple[str, Iterator[list[Item]]]
+"""An owner, and the batches still to be written."""
+_Wanted: TypeAlias = list[tuple[Item, bool]]
+"""Each with whether an earlier version is here."""
 
 
 class Sender:
@@ -24,11 +32,9 @@ class Sender:
 
     def send(self, plan: Plan, advance: Callable[[int], None]) -> None:
         done = 0
-        for owner, items in plan.items():
-            for batch in _batches(items, _BATCH_WITH_LLM if self._infer else _BATCH):
-                self._send(batch, self._locate(owner, batch, warn=True))
-                done += len(batch)
-                advance(done)
+        for finished in self._write(plan):
+            done += finished
+            advance(done)
         # Only now is every successor here, and the timeline final.
         for owner, items in plan.items():
             for batch in _batches((item for item in items if item.latest.get("replaced_by")), _BATCH):
@@ -36,6 +42,29 @@ class Sender:
         for owner, items in plan.items():
             for batch in _batches((item for item in items if "memory" in item.latest), _BATCH * 4):
                 self._count(self._locate(owner, batch))
+
+    def _write(self, plan: Plan) -> Iterator[int]:
+        """Gives the size of each batch when it is written."""
+        size = _BATCH_WITH_LLM if self._infer else _BATCH
+        owners: Iterator[_Lane] = ((owner, _batches(items, size)) for owner, items in plan.items())
+        idle = list(islice(owners, _OWNERS_AT_ONCE))
+        busy: dict[Future[list[WriteResult]], tuple[_Lane, int, _Wanted]] = {}
+        with ThreadPoolExecutor(_OWNERS_AT_ONCE) as threads:
+            while idle or busy:
+                while idle:
+                    owner, batches = lane = idle.pop(0)
+                    if batch := next(batches, None):
+                        wanted = self._choose(batch, self._locate(owner, batch, warn=True))
+                        rows = [row for item, _ in wanted for row in item.rows]
+                        busy[threads.submit(self._memory.transfer.import_rows, rows)] = (lane, len(batch), wanted)
+                    else:
+                        idle += islice(owners, 1)
+                # On Windows a wait with no end does not notice Ctrl-C.
+                for future in wait(busy, timeout=1, return_when=FIRST_COMPLETED).done:
+                    lane, count, wanted = busy.pop(future)
+                    self._note_all(wanted, future.result())
+                    idle.append(lane)
+                    yield count
 
     def _locate(self, owner: str, batch: list[Item], *, warn: bool = False) -> "list[Standing]":
         """Give each item the id that it has here, and say how it stands."""
@@ -64,7 +93,8 @@ class Sender:
             for row, spare, as_is, as_spare in zip(rows, spares, found, found[len(rows) :], strict=False)
         ]
 
-    def _send(self, batch: list[Item], standings: "list[Standing]") -> None:
+    def _choose(self, batch: list[Item], standings: "list[Standing]") -> _Wanted:
+        """What is not here yet, or has changed. What mem0 has deleted since is erased."""
         wanted = []
         for item, standing in zip(batch, standings, strict=True):
             is_here = standing["state"] != "absent"
@@ -76,7 +106,10 @@ class Sender:
             else:
                 item.rows[-1] = item.latest | {"infer": self._infer and "memory" in item.latest}
                 wanted.append((item, is_here))
-        results = iter(self._memory.transfer.import_rows([row for item, _ in wanted for row in item.rows]))
+        return wanted
+
+    def _note_all(self, wanted: _Wanted, written: "list[WriteResult]") -> None:
+        results = iter(written)
         for item, was_here in wanted:
             *_, result = islice(results, len(item.rows))
             if not item.latest.get("deleted"):

@@ -3,8 +3,6 @@
 import pickle
 import sqlite3
 from collections.abc import Iterator
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 
@@ -33,9 +31,9 @@ class Staging:
         return (pickle.loads(value) for (value,) in self._database.execute(query, (shelf, group)))
 
     def groups(self, shelf: str) -> Iterator[tuple[str, Iterator[Any]]]:
-        query = "SELECT grouping, value FROM staged WHERE shelf = ? ORDER BY grouping, rank, rowid"
-        for group, rows in groupby(self._database.execute(query, (shelf,)), itemgetter(0)):
-            yield group, (pickle.loads(value) for _, value in rows)
+        """Several groups may be read at once."""
+        query = "SELECT DISTINCT grouping FROM staged WHERE shelf = ? ORDER BY grouping"
+        return ((group, self.group(shelf, group)) for (group,) in self._database.execute(query, (shelf,)))
 
     def has(self, shelf: str, group: str) -> bool:
         query = "SELECT 1 FROM staged WHERE shelf = ? AND grouping = ? LIMIT 1"

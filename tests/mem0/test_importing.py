@@ -63,6 +63,13 @@ def test_ids_owners_text_times_and_metadata_are_kept(load, memory, user):
     assert memory.search("cello lessons", user_id=user)["results"][0]["memory"] == CELLO
 
 
+def test_several_owners_each_get_their_rows_in_order(load, listed, user, monkeypatch):
+    monkeypatch.setattr(sending, "_BATCH", 1)
+    users = [f"{user}-{name}" for name in "abc"]
+    assert load([row for one in users for row in reversed(rows(one))])["imported"] == 6
+    assert [listed(user_id=one) for one in users] == [[CAFE, CELLO]] * 3
+
+
 def test_rows_with_no_id_or_time_come_in_once(load, listed, user):
     load([{"text": "Collects mugs", "user_id": user}, {"content": "Takes the train", "user_id": user}])
     assert listed() == ["Collects mugs", "Takes the train"]

@@ -155,6 +155,7 @@ def many(count, user="ana"):
         ({"command": "list", "count": 100, "data": many(100)}, "exactly 100 rows"),
         ({"results": many(600) + many(400, "rui")}, "it has exactly 1,000 rows"),
         ({"count": 7, "next": "page 2", "results": many(3)}, "3 of 7 rows"),
+        ([{"count": 6, "next": None, "results": many(3)}] * 2, "3 of 6 rows"),
         ({"next": "page 2", "results": many(3)}, "names a next one"),
         ({"record_count": 4, "records": many(3)}, "3 of 4 rows"),
         (many(1) + many(1, "Ana"), "look alike"),
