@@ -57,7 +57,7 @@ def uninstall_hermes(
     hermes_home: HermesHome = None,
     profile: Profile = None,
     program: Program = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", hidden=True)] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Accepted as for install; nothing is asked.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Switch the provider off, and remove what the install added. The memories and the settings stay."""

@@ -67,8 +67,10 @@ class Conversation:
                 self._store.patience.wait(self._opening, self._config.startup_wait)
 
     def summary(self) -> str:
+        if not self._config.recall:
+            return ""
         store, profile = self._store, []
-        if self._config.recall and self._opening and self._opening.done():
+        if self._opening and self._opening.done():
             with suppress(MemoryEngineError):  # The recall that follows reports it.
                 user_id = self._user()
                 profile = store.patience.call(lambda: store.memory.profile(user_id=user_id), _SUMMARY_SECONDS)[

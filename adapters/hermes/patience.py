@@ -33,13 +33,16 @@ def in_background(work: Callable[[], T]) -> Future[T]:
 
 class Patience:
     def __init__(self, ping: Callable[[], None]) -> None:
-        self.starting_until = 0.0
-        """Until this monotonic time, silence is expected."""
+        self._starting_until = 0.0
         self._ping = ping
         self._lock = threading.Lock()
         self._latest: Future[None] | None = None
         self._pinged_at = 0.0
         self._silent_since: float | None = None
+
+    def expect_silence(self, seconds: float) -> None:
+        """While the local Neo4j starts."""
+        self._starting_until = time.monotonic() + seconds
 
     def call(self, work: Callable[[], T], seconds: float) -> T:
         """In an outage the work is not begun. Work that is given up on may still finish."""
@@ -62,7 +65,7 @@ class Patience:
         return job.result()
 
     def _is_starting(self) -> bool:
-        return time.monotonic() < self.starting_until
+        return time.monotonic() < self._starting_until
 
     def _ping_now(self) -> Future[None]:
         """A fresh one each time: an earlier one may hang on a dead connection after the server has come back."""

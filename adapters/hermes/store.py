@@ -15,6 +15,7 @@ from memgraph_engine.adapters.inbox import Drainer, Inbox, drain
 from memgraph_engine.results import ServerStatus
 
 _LONGEST_START_SECONDS = 120
+_FIRST_QUERY_SECONDS = 8
 # It takes every step of a recall, whose queries a fresh JVM needs seconds to plan.
 _WARMING_QUESTION = "Where do I live, and who do I work with?"
 
@@ -60,17 +61,20 @@ class Store:
         status = server.status()
         cold = _may_be_cold(status) and (first or status["state"] != "running")
         if cold:
-            self.patience.starting_until = time.monotonic() + _LONGEST_START_SECONDS
-            if status["state"] != "running":
+            running = status["state"] == "running"
+            self.patience.expect_silence(_FIRST_QUERY_SECONDS if running else _LONGEST_START_SECONDS)
+            if not running:
                 self.load_models()  # While the JVM starts.
         try:
             if first or cold:
                 server.ping()
+            if cold:
+                self.patience.expect_silence(_LONGEST_START_SECONDS)  # Planning can take up every core.
             self.drain()
             if first or cold:
                 self.memory.recall(_WARMING_QUESTION, user_id=user_id)
         finally:
-            self.patience.starting_until = 0
+            self.patience.expect_silence(0)
             self.drainer.wake()
 
 

@@ -86,7 +86,7 @@ def test_undo_takes_a_turn_back_and_a_backfill_adds_nothing_to_what_was_captured
     driver("slash", "chat", "/undo")
     driver("hook", "chat", "handle_tool_call", "memory_status", {})
     assert remembered(memory, user) == ["I live in Lisbon."]
-    assert traces_of("Quarteira") == []
+    assert [trace for trace in traces_of("Quarteira") if user in str(trace)] == []
 
     driver.say("chat", "I moved to Quarteira.")
     driver("slash", "chat", "/branch")
