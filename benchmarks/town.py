@@ -55,7 +55,10 @@ class Town:
             for role in chance.sample(list(_ROLES), hops - 1):
                 path.append((person, role, self._values[person, role]))
                 person, word = self._values[person, role], chance.choice(_ROLES[role])
-                phrase = chance.choice((f"{phrase}'s {word}", f"the {word} of {phrase}"))
+                # A possessive after "of" would change the order of the steps.
+                phrase = (
+                    f"the {word} of {phrase}" if " of " in phrase or chance.random() < 0.5 else f"{phrase}'s {word}"
+                )
             attribute = chance.choice(list(_ATTRIBUTES))
             path.append((person, attribute, self._values[person, attribute]))
             if len({subject for subject, _, _ in path}) == hops:

@@ -23,7 +23,7 @@ _DECISIONS = 10
 def memory_handoff(caller: Caller, topic: str | None = None) -> Result:
     memory, user_id = caller.memory, caller.user_id
     if topic is None:
-        holding = memory.get_all(user_id=user_id)["results"][::-1]
+        holding = memory.get_all(user_id=user_id, newest_first=True, top_k=_HOLDS + 1)["results"]
     else:
         holding = memory.search(topic, user_id=user_id, top_k=_HOLDS + 1)["results"]
     disputed = memory.conflicts(user_id=user_id)["results"]

@@ -19,10 +19,12 @@ Strengths: TypeAlias = NDArray[np.float32]
 """One number from 0 to 1 for each cue of the question."""
 
 _SCATTERED = 0.8
-_BROADER = 0.85
+_LOOSE = 0.88
+_BROADER = 0.93
 _NARROWER = 0.4
 _TYPE = 0.7
 _BACKWARDS = 0.85
+_ROLE_BACKWARDS = 0.6
 _UNRELATED_COSINE, _SYNONYM_COSINE, _EMBEDDED = 0.25, 0.8, 0.85
 _RUNNER_UP = 0.4
 _IDIOM_OPENERS = frozenset({"do", "for", "in", "on", "at"})
@@ -60,11 +62,14 @@ class _Lexicon:
     def __init__(self, ontology: Ontology) -> None:
         predicates = ontology.predicates
         inverses = {p.inverse: [p.inverse] for p in predicates.values() if p.inverse and p.inverse not in predicates}
-        self.relations = _Phrases({name: predicate.wordings for name, predicate in predicates.items()} | inverses)
+        naming = {name: (name, *p.synonyms, *p.nouns, *p.verbs) for name, p in predicates.items()}
+        self.namings = _Phrases(naming | inverses)
+        self.wordings = _Phrases({name: predicate.wordings for name, predicate in predicates.items()})
         self.types = _Phrases({name: kind.wordings for name, kind in ontology.types.items()})
         self.nouns = {stem(noun.lower()) for predicate in predicates.values() for noun in predicate.nouns}
-        people = [p for p in predicates.values() if "knows" in ontology.ancestors(p.name)]
-        self.roles = {stem(noun.lower()) for predicate in people for noun in predicate.nouns}
+        self.people = {name for name in predicates if "knows" in ontology.ancestors(name)}
+        self.roles = _Phrases({name: predicates[name].nouns for name in self.people})
+        self.by_phrase = {_stems(phrase): name for name, phrases in naming.items() for phrase in phrases}
         self.below: dict[str, list[str]] = defaultdict(list)
         for name in predicates:
             for ancestor in ontology.ancestors(name):
@@ -81,10 +86,12 @@ class Meanings:
         self._lexicon = _lexicon(ontology)
         self._relations = relations
         self._none: Strengths = np.zeros(len(question.cues), dtype=np.float32)
-        self._named = self._lexicon.relations.match(question)
+        self._named = {name: _LOOSE * found for name, found in self._lexicon.wordings.match(question).items()}
+        for name, found in self._lexicon.namings.match(question).items():
+            self._named[name] = np.maximum(found, self._named.get(name, found))
         self._types = self._lexicon.types.match(question)
         self.is_noun = np.array([cue.term in self._lexicon.nouns for cue in question.cues], dtype=bool)
-        self.is_role = np.array([cue.term in self._lexicon.roles for cue in question.cues], dtype=bool)
+        self.is_role = np.maximum.reduce([self._none, *self._lexicon.roles.match(question).values()]) == 1
         self._by_words: dict[str, Strengths] = {}
         self._strengths: dict[tuple[str, bool], Strengths] = {}
 
@@ -110,15 +117,20 @@ class Meanings:
         if (relation, forwards) not in self._strengths:
             if relation not in self._by_words:
                 self.prepare([relation])
-            predicate = self._ontology.predicates.get(relation)
+            predicate = self._ontology.predicates.get(self._known_as(relation))
             strengths = np.maximum(self._by_words[relation], self._in_ontology(relation))
             if not forwards:
                 inverse = self._in_ontology(predicate.inverse) if predicate and predicate.inverse else self._none
-                strengths = np.maximum(_BACKWARDS * strengths, inverse)
+                # Read backwards, "Ana's daughter" would be Ana's mother.
+                turned = _ROLE_BACKWARDS if relation in self._lexicon.people else _BACKWARDS
+                strengths = np.maximum(turned * strengths, _BROADER * inverse)
             if predicate and (reached := predicate.object_type if forwards else predicate.subject_type):
                 strengths = np.maximum(strengths, _TYPE * self._of_type(reached))
             self._strengths[relation, forwards] = strengths
         return self._strengths[relation, forwards]
+
+    def leads_to_a_person(self, relation: str) -> bool:
+        return self._known_as(relation) in self._lexicon.people
 
     def is_wrong_kind(self, relation: str, forwards: bool) -> bool:
         """Whether the relation leads to something that cannot answer the question's "where" or "who"."""
@@ -131,9 +143,14 @@ class Meanings:
         self.prepare(self._relations[:_EMBEDDED_RELATIONS])
         fits = {}
         for relation in self._relations:
-            inverse = getattr(self._ontology.predicates.get(relation), "inverse", None)
+            predicate = self._ontology.predicates.get(self._known_as(relation))
             by_words = self._by_words[relation] if relation in self._by_words else self._literal(relation)
-            options = [by_words, self._in_ontology(relation), self._named.get(inverse or "", self._none)]
+            options = [by_words, self._in_ontology(relation)]
+            if predicate:
+                options += [
+                    self._named.get(predicate.inverse or "", self._none),
+                    _TYPE * self._of_type(predicate.object_type or ""),
+                ]
             fits[relation] = float(np.maximum.reduce(options).sum())
         return sorted((relation for relation in fits if fits[relation] > 0.2), key=lambda r: -fits[r])[:count]
 
@@ -153,7 +170,16 @@ class Meanings:
         stems = {stem(word) for word in _name_words(relation)}
         return np.array([cue.term in stems for cue in self._question.cues], dtype=np.float32)
 
+    def _known_as(self, relation: str) -> str:
+        """The predicate whose wording a relation is, as "married to" is of `partner`. It lends its other wordings."""
+        return (
+            relation
+            if relation in self._ontology.predicates
+            else self._lexicon.by_phrase.get(_stems(relation), relation)
+        )
+
     def _in_ontology(self, relation: str) -> Strengths:
+        relation = self._known_as(relation)
         strengths = self._up(self._named, relation, self._ontology.ancestors(relation))
         for narrower in self._lexicon.below.get(relation, ()):
             if narrower in self._named:
@@ -173,3 +199,8 @@ class Meanings:
 
 def _name_words(relation: str) -> list[str]:
     return [word for word in words(relation) if word not in STOP_WORDS][:8]
+
+
+@lru_cache(maxsize=8192)
+def _stems(phrase: str) -> tuple[str, ...]:
+    return tuple(map(stem, words(phrase)))

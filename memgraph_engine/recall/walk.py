@@ -9,7 +9,7 @@ import numpy as np
 from memgraph_engine.recall.linking import Seed
 from memgraph_engine.recall.links import Link, links_around
 from memgraph_engine.recall.meanings import Meanings, Strengths
-from memgraph_engine.recall.question import Question, Tense
+from memgraph_engine.recall.question import FIRST_PERSON, Question, Tense
 from memgraph_engine.recall.view import View
 from memgraph_engine.rules.claims import Stance
 from memgraph_engine.rules.ontology import Ontology
@@ -24,12 +24,15 @@ _HUB_RELATIONS = 10
 _HOP_COST = 0.2
 _BACKWARDS_COST = 0.2
 _WRONG_KIND_COST = 0.25
+_NEXT_STEPS, _NEXT_STEP_COST = 4, 0.25
 _ECHO_CREDIT = 0.15
 """For a hop whose words an earlier hop has used, as in "my sister's sister"."""
 _EXPLAINS = 0.2
 _MOST_IDLE_HOPS = 2
 _SELF_CREDIT = 0.6
 _ROLE_CREDIT = 1.5
+_COVERED = 0.5
+_ORDER_COST = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +60,7 @@ class Walk:
         self._view, self._question, self._meanings, self._ontology = view, question, meanings, ontology
         self._around: dict[str, list[Link]] = {}
         self._named: dict[str, Strengths] = {}
+        self._role_order: dict[str, list[int]] = {}
         # A path that skips the role in "my neighbour's pets" is about the wrong person.
         self._worth = 1 + _ROLE_CREDIT * meanings.is_role
 
@@ -77,7 +81,20 @@ class Walk:
             beam = [path for path in longer if self._can_reach(path, best, relations)][:_BEAM]
             if not beam:
                 break
+        if finished:
+            for path in self._next_steps(max(finished.values(), key=lambda path: path.score), relations):
+                finished.setdefault(frozenset(link.fact for link in path.links), path)
         return sorted(finished.values(), key=lambda path: -path.score)[:_KEPT]
+
+    def _next_steps(self, best: Path, relations: Sequence[str]) -> list[Path]:
+        """When a chain leaves words unexplained, the answer may lie one step on, under a predicate of other words."""
+        is_chain = 1 < len(best.links) < MAX_HOPS and not self._meanings.leads_to_a_person(best.links[-1].relation)
+        if not is_chain or best.covers.min() > _COVERED:
+            return []
+        self._look_around({best.entities[-1]}, relations)
+        onward = [path for path in self._extensions(best) if path.links[-1].target == path.entities[-1]]
+        onward.sort(key=lambda path: -path.share)
+        return [replace(path, score=best.score - _NEXT_STEP_COST) for path in onward[:_NEXT_STEPS]]
 
     def _as_answer(self, path: Path) -> Path:
         last = path.links[-1]
@@ -117,8 +134,22 @@ class Walk:
 
     def _may_go_unspoken(self, path: Path, link: Link, there: str) -> bool:
         """Never a step to the owner, a relative or a friend: what holds of them is not what was asked."""
-        to_another_person = there == self._own or "knows" in self._ontology.ancestors(link.relation)
-        return path.idle_hops < _MOST_IDLE_HOPS and bool(path.covers.any()) and not to_another_person
+        to_another_person = there == self._own or self._meanings.leads_to_a_person(link.relation)
+        # Nor back along the relation just taken, to whoever else shares that value.
+        sideways = bool(path.links) and path.links[-1].relation == link.relation and link.source == there
+        return path.idle_hops < _MOST_IDLE_HOPS and not sideways and bool(path.covers.any()) and not to_another_person
+
+    def _skips_a_role(self, path: Path, covers: Strengths) -> bool:
+        """A brother's daughter is not a daughter's brother. Roles after the name go outwards, then those before it."""
+        if path.entities[0] not in self._role_order:
+            cues, named = self._question.cues, self._named[path.entities[0]]
+            spoken = [place for place, word in enumerate(self._question.words) if word in FIRST_PERSON]
+            start = cues[int(named.argmax())].place if named.any() else (spoken or [0])[-1]
+            roles = [int(index) for index in np.flatnonzero(self._meanings.is_role & (named == 0))]
+            roles.sort(key=lambda index: (cues[index].place < start, abs(cues[index].place - start)))
+            self._role_order[path.entities[0]] = roles
+        waiting = [index for index in self._role_order[path.entities[0]] if path.covers[index] < _COVERED]
+        return any(covers[index] >= _COVERED for index in waiting[1:]) and bool(covers[waiting[0]] < _COVERED)
 
     def _extensions(self, path: Path) -> Iterator[Path]:
         here = path.entities[-1]
@@ -129,12 +160,13 @@ class Walk:
             strengths = self._meanings.of_relation(link.relation, forwards)
             covers = np.maximum(path.covers, np.maximum(strengths, self._named.get(there, strengths)))
             gain = float(self._worth @ (covers - path.covers))
-            idle = gain < _EXPLAINS
+            idle = float((covers - path.covers).sum()) < _EXPLAINS
             # Nor does a path go on through the owner, unless the question speaks of them.
             if here == self._own and path.links and not (self._question.about_self or self._named[here].any()):
                 return
             if idle and not self._may_go_unspoken(path, link, there):
                 continue
+            gain = min(gain, _HOP_COST / 2) if idle else gain - _ORDER_COST * self._skips_a_role(path, covers)
             step = gain - _HOP_COST + (_ECHO_CREDIT * float(strengths.max()) if forwards else -_BACKWARDS_COST)
             yield Path(
                 (*path.entities, there), (*path.links, link), covers, path.score + step, path.idle_hops + idle, idle

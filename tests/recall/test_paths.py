@@ -35,6 +35,21 @@ def test_the_walk_follows_the_edges_of_the_time_asked(memory, user):
     assert memory.chat(QUESTION, user_id=user)["answer"] == "Visby"
 
 
+@pytest.mark.parametrize(
+    ("question", "city"),
+    [
+        ("Where does Ulla's brother's daughter live?", "Turku"),
+        ("Where does the brother of Ulla's daughter live?", "Porto"),
+        ("Where does Ulla's other half live?", "Basel"),
+    ],
+)
+def test_roles_are_followed_in_the_order_of_the_question(memory, user, question, city):
+    tell(memory, user, ("Ulla", "brother", "Max"), ("Max", "daughter", "Eeva"), ("Eeva", "lives_in", "Turku"))
+    tell(memory, user, ("Ulla", "daughter", "Lia"), ("Lia", "brother", "Rui"), ("Rui", "lives_in", "Porto"))
+    tell(memory, user, ("Ulla", "married to", "Urs"), ("Urs", "lives_in", "Basel"), ("Ulla", "lives_in", "Bern"))
+    assert memory.chat(question, user_id=user)["answer"] == city
+
+
 def test_edges_are_walked_backwards(memory, user):
     tell(memory, user, ("Pia", "works_at", "Lumen Labs"), ("Pia", "lives_in", "Ghent"), ("Noa", "lives_in", "Bonn"))
     assert memory.chat("Where does the person who works at Lumen Labs live?", user_id=user)["answer"] == "Ghent"

@@ -41,6 +41,12 @@ def test_the_value_before_comes_first(memory, homes, question, city):
     assert texts(memory.search(f"Where did I live {question}", user_id=homes))[0] == f"I live in {city}"
 
 
+def test_the_newest_can_be_listed_first(memory, homes):
+    first = memory.get_all(user_id=homes, include_history=True, newest_first=True, top_k=2)
+    rest = memory.get_all(user_id=homes, include_history=True, newest_first=True, offset=first["next_offset"])
+    assert texts(first) + texts(rest) == ["I live in Nantes", "I live in Graz", "I live in Tartu"]
+
+
 def test_reference_date_is_today_for_dates_in_the_question(memory, homes):
     found = memory.search("Where did I live last year?", user_id=homes, reference_date="2021-05-01")
     assert texts(found) == ["I live in Graz"]
