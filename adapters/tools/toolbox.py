@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from memgraph_engine.adapters.tools import cypher, overviews, reads, writes
+from memgraph_engine.adapters.tools import cypher, overviews, reads, themes, writes
 from memgraph_engine.adapters.tools.definition import Caller, Effect, Result, Tool
 from memgraph_engine.adapters.tools.output import cut
 from memgraph_engine.errors import InvalidInputError, MemoryEngineError
@@ -17,6 +17,8 @@ _TOOLS = (
     reads.memory_ask,
     reads.memory_get_timeline,
     reads.memory_paths,
+    themes.memory_think,
+    themes.memory_communities,
     writes.memory_update,
     writes.memory_forget,
     overviews.memory_handoff,

@@ -1,18 +1,16 @@
 """`communities`: stored membership, with names and summaries drawn from what the read may see."""
 
-from collections.abc import Iterable
-
 from memgraph_engine.communities import projection, stored
-from memgraph_engine.communities.grouping import extended
-from memgraph_engine.communities.outlines import Outline, outlines, shortened
+from memgraph_engine.communities.grouping import extended, redrawn
+from memgraph_engine.communities.outlines import Outline, outlines
 from memgraph_engine.recall.listing import views
 from memgraph_engine.recall.view import Lens
 from memgraph_engine.results import Communities, Community
 from memgraph_engine.rules.ontology import Ontology
+from memgraph_engine.rules.prose import as_prose
 from memgraph_engine.store.database import Transaction
 
 _FACTS_IN_SUMMARY = 4
-_FACT_CHARS = 200
 _RELATED = 5
 
 
@@ -21,24 +19,20 @@ def communities(tx: Transaction, lens: Lens, ontology: Ontology, top_k: int | No
     written: dict[str, str] = {}
     for view, size in views(tx, lens):
         graph = projection.visible(view, size)
-        found += outlines(graph, extended(graph, stored.read_partition(tx, view.owner), ontology))
+        partition = stored.read_partition(tx, view.owner)
+        if lens.earliest is not None:  # What was learnt since must not shape the groups of another time.
+            found += outlines(graph, redrawn(graph, partition, ontology))
+            continue
+        found += outlines(graph, extended(graph, partition, ontology))
         shown = {tie.fact for tie in graph.ties}
         summaries = stored.read_summaries(tx, view.owner)
         written |= {uid: summary.text for uid, summary in summaries.items() if shown.issuperset(summary.cites)}
     chosen = sorted(found, key=lambda outline: -len(outline.entities))[:top_k]
     central = {outline.id: outline.central_facts(_FACTS_IN_SUMMARY) for outline in chosen if outline.id not in written}
     texts = stored.read_texts(tx, {fact for facts in central.values() for fact in facts})
-    drawn = {uid: _summary(texts[fact] for fact in facts if fact in texts) for uid, facts in central.items()}
+    drawn = {uid: as_prose(texts[fact] for fact in facts if fact in texts) for uid, facts in central.items()}
     summary_of = written | drawn
     return Communities(results=[_row(one, summary_of[one.id], ontology) for one in chosen], total=len(found))
-
-
-def _summary(texts: Iterable[str]) -> str:
-    return " ".join(as_sentence(shortened(text, _FACT_CHARS)) for text in texts)
-
-
-def as_sentence(text: str) -> str:
-    return text if text.endswith(tuple(".!?…。")) else f"{text}."
 
 
 def _row(outline: Outline, summary: str, ontology: Ontology) -> Community:

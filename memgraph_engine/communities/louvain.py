@@ -1,6 +1,7 @@
 """Seeded Louvain over numbered nodes. The same edges give the same groups, in whatever order they come."""
 
-from collections import Counter, defaultdict
+import random
+from collections import Counter, defaultdict, deque
 from collections.abc import Mapping
 from typing import TypeAlias
 
@@ -9,12 +10,20 @@ Edges: TypeAlias = Mapping[tuple[int, int], float]
 
 _MOST_SEEDS = 8
 _EDGES_FOR_ALL_SEEDS = 8_000
+_EDGES_FOR_NETWORKX = 10_000
+_VISITS_PER_NODE = 8
 
 
 def louvain(edges: Edges) -> list[list[int]]:
     """Every node that has an edge is in one group."""
     into = _leaves_into_neighbours(edges)
-    groups = _best_partition(_contracted(edges, into))
+    edges = _contracted(edges, into)
+    while len(edges) > _EDGES_FOR_NETWORKX:
+        moved = _one_level(edges)
+        if len(set(moved.values())) == len(moved):
+            break
+        into, edges = {node: moved[merged] for node, merged in into.items()}, _contracted(edges, moved)
+    groups = _best_partition(edges)
     group_of = {node: number for number, group in enumerate(groups) for node in group}
     members = defaultdict(list)
     for node in sorted(into):
@@ -32,6 +41,41 @@ def _leaves_into_neighbours(edges: Edges) -> dict[int, int]:
         elif degree[low] == 1:
             into[low] = high
     return into
+
+
+def _one_level(edges: Edges) -> dict[int, int]:
+    """Louvain's local moves, going back to a node only when a neighbour has moved.
+
+    networkx sweeps every node until none moves, which does not end in a minute on a large graph with little structure.
+    """
+    around: dict[int, list[tuple[int, float]]] = defaultdict(list)
+    degree: dict[int, float] = defaultdict(float)
+    for (one, other), weight in sorted(edges.items()):
+        degree[one] += weight
+        degree[other] += weight
+        if one != other:
+            around[one].append((other, weight))
+            around[other].append((one, weight))
+    total, volume, group = sum(degree.values()), dict(degree), {node: node for node in degree}
+    queue = deque(random.Random(0).sample(list(around), len(around)))
+    waiting = set(queue)
+    for _ in range(_VISITS_PER_NODE * len(queue)):
+        if not queue:
+            break
+        waiting.remove(node := queue.popleft())
+        ties = {group[node]: 0.0}
+        for other, weight in around[node]:
+            ties[group[other]] = ties.get(group[other], 0) + weight
+        volume[group[node]] -= degree[node]
+        gains = {option: weight * total - volume[option] * degree[node] for option, weight in ties.items()}
+        best = max(gains, key=gains.__getitem__)
+        volume[best] += degree[node]
+        if best != group[node]:
+            group[node] = best
+            disturbed = [other for other, _ in around[node] if group[other] != best and other not in waiting]
+            waiting.update(disturbed)
+            queue.extend(disturbed)
+    return group
 
 
 def _contracted(edges: Edges, into: Mapping[int, int]) -> Edges:

@@ -7,6 +7,7 @@ from memgraph_engine.communities.grouping import ENTITIES_PER_OWN_TIE, Partition
 from memgraph_engine.communities.projection import Projection, Tie
 from memgraph_engine.rules.areas import OTHER, area_of
 from memgraph_engine.rules.ontology import Ontology
+from memgraph_engine.rules.prose import shortened
 
 _NAMED = 3
 _NAME_CHARS = 40
@@ -65,8 +66,3 @@ def outlines(graph: Projection, partition: Partition) -> list[Outline]:
             found[one].bridges[other].append(tie)
             found[other].bridges[one].append(tie)
     return sorted(found.values(), key=lambda outline: (-len(outline.entities), graph.place[outline.entities[0]]))
-
-
-def shortened(text: str, most: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= most else text[: most - 1].rstrip() + "…"

@@ -64,7 +64,12 @@ def pages(after: int, through: int) -> Iterator[tuple[int, int]]:
 
 def visible(view: View, size: int) -> Projection:
     in_scope = set(view.uids_in_scope()) if view.is_filtered else None
-    ties = (tie for page in pages(0, size) for tie in ties_between(view, *page))
+    ties: Iterable[Tie] = (tie for page in pages(0, size) for tie in ties_between(view, *page))
+    if (merges := view.later_merges).kept:
+        ties = (
+            tie._replace(source=merges.entity(tie.subject, tie.source), target=merges.entity(tie.object, tie.target))
+            for tie in ties
+        )
     return Projection(view.owner, (tie for tie in ties if in_scope is None or tie.fact in in_scope))
 
 

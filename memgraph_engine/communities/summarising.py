@@ -1,4 +1,4 @@
-"""Summaries in a language model's words. Each is stored with the facts that it cites, and goes when one of them does."""
+"""Summaries in a language model's words. Each is stored with the facts that it cites, and goes with any of them."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -29,7 +29,9 @@ def refresh_summaries(
     holding = Projection(owner, (t for t in graph.ties if t.valid_from <= now < min(t.valid_to, t.expires_at)))
     central = {one.id: one.central_facts(_FACTS_SHOWN) for one in outlines(holding, partition)[:_SUMMARISED]}
     wanted = {community: facts for community, facts in central.items() if len(facts) >= _FEWEST_FACTS}
-    current = {community for community, summary in summaries.items() if {*summary.cites} == {*wanted.get(community, ())}}
+    current = {
+        community for community, summary in summaries.items() if {*summary.cites} == {*wanted.get(community, ())}
+    }
     for community in sorted(summaries.keys() - current):
         if not dry_run:
             database.write(partial(_save, owner=owner, community=community, text=None, cites=[]))

@@ -44,7 +44,13 @@ def _from_evidence(findings: Sequence[Finding]) -> tuple[str, set[str]]:
     """The value that the best path leads to; failing that, the best memory's own words. With the facts used."""
     best = findings[0]
     question, fact = best.search.question, best.seen.fact
-    found = {finding.seen.fact.uid for finding in findings}
+    found = {finding.seen.fact.uid: finding.seen.fact.text for finding in findings}
+    if routes := [route for route in best.search.routes.paths if all(link.fact in found for link in route.links)]:
+        steps = [dict.fromkeys(link.fact for link in route.links) for route in routes]
+        worded = (" ".join(f"{found[uid].rstrip('.')}." for uid in route) for route in steps)
+        return "\nOr: ".join(worded), {uid for route in steps for uid in route}
+    if (theme := best.search.theme) and theme.wants_overview:
+        return theme.overview(found)
     paths = [path for path in best.search.paths if path.links[-1].fact in found]
     if (earlier := best.search.predecessor) and earlier.links[-1].fact in found:
         return earlier.links[-1].object, {earlier.links[-1].fact}
@@ -61,7 +67,13 @@ def _from_evidence(findings: Sequence[Finding]) -> tuple[str, set[str]]:
     values = list(dict.fromkeys(path.end_name for path in equals))[:_MOST_VALUES]
     disputed = any(path.links[-1].id in fact.belief.conflicts for path in equals)
     text = f"{' or '.join(values)} (these memories conflict)" if disputed else ", ".join(values)
+    siblings = {path.end_name for path in best.search.paths if _is_sibling(path, leading)}
+    text += ", and more" if len(siblings) > _MOST_VALUES else ""
     return text, {path.links[-1].fact for path in equals}
+
+
+def _is_sibling(path: Path, other: Path) -> bool:
+    return path.entities[:-1] == other.entities[:-1] and abs(path.score - other.score) <= _SAME_SCORE
 
 
 def _gives_a_value(best: Finding, path: Path) -> bool:
@@ -69,4 +81,4 @@ def _gives_a_value(best: Finding, path: Path) -> bool:
     question = best.search.question
     named = any(seed.entity == path.entities[-1] for seed in best.search.seeds)
     asks_for_one = not question.words or question.words[0] not in (*_YES_OR_NO, "why")
-    return asks_for_one and not named and path.end_name != SELF and path.share >= 0.6
+    return asks_for_one and not named and path.end_name != SELF and path.share >= 0.6 and not path.ends_idle

@@ -16,8 +16,10 @@ from memgraph_engine.recall.meanings import Meanings, Strengths
 from memgraph_engine.recall.predecessor import find_predecessor
 from memgraph_engine.recall.question import Question, Tense, read_question
 from memgraph_engine.recall.ranking import DAYS_TO_TELL, rank, to_unit
+from memgraph_engine.recall.routes import Routes, routes_asked_for
 from memgraph_engine.recall.rows import to_row
-from memgraph_engine.recall.view import Lens, Seen, View, owners_of, without_doubles
+from memgraph_engine.recall.themes import theme_of
+from memgraph_engine.recall.view import Lens, Seen, View, without_doubles
 from memgraph_engine.recall.walk import Path, Walk
 from memgraph_engine.recall.wording import Matches, Wording
 from memgraph_engine.results import Row
@@ -48,9 +50,24 @@ class Finding:
     seen: Seen
     search: "OwnerSearch"
 
+    @property
+    def score(self) -> float:
+        """From 0 to 1, times the weight of its collection."""
+        return self._weight * to_unit(self.hit.score)
+
+    @property
+    def order(self) -> tuple[float, float]:
+        """A key that sorts the best first. Noise in the last digits decides nothing."""
+        rounded = round(self.hit.score, 6)
+        return -self._weight * to_unit(rounded), -rounded
+
+    @property
+    def _weight(self) -> float:
+        return self.search.view.lens.weight(self.search.view.owner)
+
     def row(self, explain: bool = False) -> Row:
         hit = self.hit
-        row = to_row(self.seen, self.search.view.lens, to_unit(hit.score), [link.as_hop() for link in hit.path])
+        row = to_row(self.seen, self.search.view.lens, self.score, [link.as_hop() for link in hit.path])
         if explain:
             row["score_details"] = dict(hit.signals)
         return row
@@ -68,13 +85,13 @@ def search(engine: Engine, text: str, lens: Lens, top_k: int) -> list[Finding]:
     embed: _Embed = cache(lambda words: embed_checked(engine.embedder, [words])[0].tolist())
 
     def work(tx: Transaction) -> list[Finding]:
-        owners = owners_of(tx, lens.selection.anchors if lens.selection else ())
+        owners = lens.owners(tx)
         findings: list[Finding] = []
         for searched, owner in enumerate(owners if len(owners) <= _OWNERS_SEARCHED else nearest_first(tx, owners), 1):
             findings += OwnerSearch(engine, tx, lens, owner, question, embed).findings(top_k)
             if searched >= max(_OWNERS_SEARCHED, top_k) and len(findings) >= top_k:
                 break
-        return sorted(findings, key=lambda finding: -round(finding.hit.score, 6))[:top_k]
+        return sorted(findings, key=lambda finding: finding.order)[:top_k]
 
     def nearest_first(tx: Transaction, owners: list[str]) -> list[str]:
         schema.check_embedder(tx.one("read_store")["store"], engine.embedder.name, len(embed(text)))
@@ -109,7 +126,9 @@ class OwnerSearch:
         self.seeds = linking.choose_seeds(question, owner, self.view.later_merges.part(overview["entities"]))
         self.size: int = overview["size"] or 0
         self._has_edges = bool(overview["relations"])
+        self.theme = theme_of(self.view, question, engine.ontology, overview["relations"])
         self.paths: list[Path] = []
+        self.routes = Routes()
         self.predecessor: Path | None = None
         self.hits: list[Hit] = []
 
@@ -117,6 +136,7 @@ class OwnerSearch:
         if not self.size or not top_k:
             return []
         self.hits = rank(evidence) if (evidence := self.evidence(top_k)).candidates else []
+        self.hits = self.theme.lift(self.hits) if self.theme else self.hits
         hits = self.hits[: top_k if self.view.lens.known_at is None else 2 * top_k]
         seen = self.view.load([hit.candidate.uid for hit in hits])
         kept = {one.fact.uid for one in without_doubles(seen.values(), self.view.lens)}
@@ -124,13 +144,19 @@ class OwnerSearch:
 
     @property
     def is_answered(self) -> bool:
-        """Whether a path explains the whole question."""
-        return bool(self.paths) and self.paths[0].share >= _COMPLETE_SHARE
+        """Whether a path explains the whole question, and ends in a value of which there can be only one."""
+        best = self.paths[0] if self.paths else None
+        return bool(
+            best and best.share >= _COMPLETE_SHARE and self.engine.ontology.is_exclusive(best.links[-1].relation)
+        )
 
     def evidence(self, top_k: int) -> Evidence:
         view, question = self.view, self.question
         if question.cues and self._has_edges:
             self.paths = Walk(view, question, self.meanings, self.engine.ontology).paths(self.seeds)
+            self.routes = routes_asked_for(view, question, self.meanings, self.seeds)
+            if self.routes.paths or self.routes.relations:  # A path that leads elsewhere is no part of the answer.
+                self.paths = list(self.routes.paths) or [path for path in self.paths if path.covers.min() > 0.5]
         if question.tense is Tense.PREDECESSOR:
             self.predecessor = find_predecessor(self.paths, self.seeds, view.now)
         bridges = self._bridges()
@@ -138,6 +164,7 @@ class OwnerSearch:
         on_paths = {
             link.fact: None for path in [*self.paths[:_PATHS_FETCHED], self.predecessor] if path for link in path.links
         }
+        on_paths |= dict.fromkeys(self.theme.paths if self.theme else ())
         tokens = [*wording.tokens, *(term_token(view.owner, term) for term in question.date_terms)]
         period = question.period
         said_within = period and Interval(period.start, period.end + DAYS_TO_TELL * DAY)
@@ -167,7 +194,12 @@ class OwnerSearch:
     def _ends_at_role(self, path: Path) -> bool:
         last = path.links[-1]
         strengths = self.meanings.of_relation(last.relation, last.target == path.entities[-1])
-        return path.entities[-1] != self.seeds[-1].entity and bool((strengths * self.meanings.is_role).max() > 0.5)
+        is_name = path.end_name[0].isupper() or len(terms(path.end_name)) == 1
+        return (
+            is_name
+            and path.entities[-1] != self.seeds[-1].entity
+            and bool((strengths * self.meanings.is_role).max() > 0.5)
+        )
 
     def _stand_ins(self, bridges: Sequence[Path]) -> dict[str, Strengths]:
         stand_ins: dict[str, Strengths] = {}
@@ -182,12 +214,14 @@ class OwnerSearch:
     def _without_lookalikes(self, found: list[Candidate]) -> list[Candidate]:
         """Once a chain explains the question, the same relations of other subjects could only mislead."""
         best = self.paths[0] if self.paths else None
-        if best is None or len(best.links) < 2 or best.share < _CONVINCING_SHARE:
+        chain = best.links if best and len(best.links) > 1 and best.share >= _CONVINCING_SHARE else ()
+        relations = self.routes.relations.union(link.relation for link in chain)
+        if not relations:
             return found
-        kept = [path for path in self.paths if path.score > best.score - _CLOSE or path is self.predecessor]
+        kept = [path for path in self.paths if path.score > self.paths[0].score - _CLOSE or path is self.predecessor]
         close = {link.fact for path in kept for link in path.links}
         owner = self.view.owner
-        markers = [term_token(owner, relation_marker(link.relation)) for link in best.links]
+        markers = [term_token(owner, relation_marker(relation)) for relation in relations]
         return [
             candidate
             for candidate in found

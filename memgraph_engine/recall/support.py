@@ -1,9 +1,12 @@
 """Whether what was found answers the question, or only lies near it."""
 
+from collections import Counter
 from collections.abc import Sequence
 
+from memgraph_engine.recall import themes
 from memgraph_engine.recall.search import Finding
 from memgraph_engine.recall.signs import Signs, signs_of
+from memgraph_engine.rules.collections import collection_of
 
 # A logistic model, fitted by `python -m benchmarks.calibrate`. A memory supports an answer at log odds of 0 or more.
 WEIGHTS = Signs(
@@ -43,6 +46,7 @@ _WORDS_OF_A_SHORT_QUESTION = 8
 def supported(findings: Sequence[Finding]) -> list[Finding]:
     """The findings that bear on the question, with the facts on their paths. None means "I don't know"."""
     odds = {finding: log_odds(signs) for finding, signs in _judge(findings).items()}
+    odds |= dict.fromkeys(_of_theme(findings), 0)
     if max(odds.values(), default=-1) < 0:
         return []
     answers = [finding for finding in odds if odds[finding] >= 0]
@@ -52,11 +56,16 @@ def supported(findings: Sequence[Finding]) -> list[Finding]:
 def relevant(findings: Sequence[Finding]) -> list[Finding]:
     """For a prompt, where a line too many costs less than a wrong answer, and the text need not be a question."""
     judged = _judge(findings)
-    return _with_proof([f for f, s in judged.items() if log_odds(s) >= _WORTH_A_LINE or _on_topic(f, s)], findings)
+    chosen = [f for f, s in judged.items() if log_odds(s) >= _WORTH_A_LINE or _on_topic(f, s)]
+    return _with_proof([*chosen, *_of_theme(findings)], findings)
 
 
 def log_odds(signs: Signs) -> float:
     return BIAS + sum(weight * sign for weight, sign in zip(WEIGHTS, signs, strict=True))
+
+
+def _of_theme(findings: Sequence[Finding]) -> list[Finding]:
+    return [finding for finding in findings if themes.SIGNAL in finding.hit.signals]
 
 
 def _on_topic(finding: Finding, signs: Signs) -> bool:
@@ -73,8 +82,18 @@ def _misses_the_person(finding: Finding, signs: Signs) -> bool:
     return bool(names_someone and search.question.is_asking and signs.no_subject_found > _NOT_FOUND)
 
 
+def _misses_the_link(finding: Finding) -> bool:
+    """Asked how two things join, and with no path between them, what holds of only one of them is no answer."""
+    routes = finding.search.routes
+    return bool(routes.relations and not routes.paths and finding.seen.fact.is_state and finding.hit.covers.min() < 0.5)
+
+
 def _judge(findings: Sequence[Finding]) -> dict[Finding, Signs]:
-    best = findings[:JUDGED]
+    places: Counter[str] = Counter()
+    best = []
+    for finding in findings:  # A collection of low weight may still be the only one with an answer.
+        places[collection := collection_of(finding.seen.fact.owner)] += 1
+        best += [finding] if places[collection] <= JUDGED and not _misses_the_link(finding) else []
     judged: dict[Finding, Signs] = {}
     for search in {finding.search for finding in best}:
         of_owner = [finding for finding in best if finding.search is search]

@@ -1,7 +1,7 @@
 """Broad questions, such as "tell me about my family": they are answered by the communities of an area of life."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -14,6 +14,7 @@ from memgraph_engine.rules.areas import AREAS, OTHER, Area, area_of
 from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.keys import entity_uid
 from memgraph_engine.rules.ontology import Ontology
+from memgraph_engine.rules.prose import as_prose
 
 SIGNAL = "theme"
 
@@ -35,11 +36,12 @@ _PROJECTS = _BY_WORDING["projects"]
 
 _ENTRIES = 12
 _FACTS = 20
+_FACTS_IN_OVERVIEW = 12
 _HOPS = 2
 _HUB_DEGREE = 64
 _HUB_RELATIONS = 40
 _LOWEST_TOP = 0.6
-_FIRST_SHARE, _STEP = 0.95, 0.98
+_STEP = 0.998
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +53,18 @@ class Theme:
     def lift(self, hits: Sequence[Hit]) -> list[Hit]:
         """Its facts follow the best match, whether or not they share a word with the question."""
         by_uid = {hit.candidate.uid: hit for hit in hits}
-        floor = max(hits[0].score if hits else 0, _LOWEST_TOP) * _FIRST_SHARE
+        floor = max(hits[0].score if hits else 0, _LOWEST_TOP) * _STEP
         for hit in (by_uid[uid] for uid in self.paths if uid in by_uid):
             hit.signals[SIGNAL] = max(floor - hit.score, 0)
             hit.score += hit.signals[SIGNAL]
             hit.path = self.paths[hit.candidate.uid]
             floor *= _STEP
         return sorted(hits, key=lambda hit: -round(hit.score, 6))
+
+    def overview(self, texts: Mapping[str, str]) -> tuple[str, set[str]]:
+        """The words of the best of some facts, given by uid, and the uids that were used."""
+        used = list(texts)[:_FACTS_IN_OVERVIEW]
+        return as_prose(texts[uid] for uid in used), set(used)
 
 
 def theme_of(view: View, question: Question, ontology: Ontology, relations: Sequence[str]) -> Theme | None:
@@ -90,12 +97,15 @@ def _areas_asked(text: str) -> tuple[Sequence[Area], bool]:
 
 
 def _within_communities(view: View, starts: dict[str, Reached], relations: Sequence[str]) -> list[tuple[str, Reached]]:
-    """Activation stops where the communities of the starts do. An entity that is in none yet is taken to belong."""
+    """Activation stops where the communities of the starts do. An entity that is in none yet is taken to belong.
+
+    A read of another time ignores them, since consolidation must not change its answer.
+    """
 
     def admit(entities: list[str]) -> list[str]:
         community_of = dict(map(tuple, view.tx.each("communities_of_entities", [*starts, *entities])))
         inside = {None, *map(community_of.get, starts)}
         return [entity for entity in entities if community_of.get(entity) in inside]
 
-    facts = spread(view, starts, relations, _HOPS, admit).facts
+    facts = spread(view, starts, relations, _HOPS, admit if view.lens.earliest is None else list).facts
     return sorted(facts.items(), key=lambda found: -found[1].activation)

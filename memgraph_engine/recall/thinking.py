@@ -21,10 +21,14 @@ MENTIONED_IN = "mentioned_in"
 """The predicate of a last hop to a memory that names an entity and claims nothing of it. Its object is the id."""
 
 _ANSWERS = 5
+_WORDS_OF_A_NAME = 3
 _MENTIONED_ENTITIES = 12
 _MENTIONS_PER_ENTITY = 12
 _MENTIONS_READ = 400
 _MENTION_SHARE = 0.15
+_ASSOCIATED_FROM = 8
+_ASSOCIATIONS_PER_FACT = 4
+_ASSOCIATION_SHARE = 0.3
 
 
 class _Thought(NamedTuple):
@@ -47,10 +51,11 @@ class _Origin:
 
     def entities_of(self, seen: Seen) -> list[str]:
         """Less the owner, whom most memories name."""
-        owner = self.view.owner
-        uids = list(dict.fromkeys(entity_uid(owner, name) for name in seen.fact.names))
-        merged = dict(map(tuple, self.view.tx.each("canonical_entities", uids)))
-        return [entity for uid in uids if (entity := merged.get(uid, uid)) != entity_uid(owner, SELF)]
+        view = self.view
+        uids = {name: entity_uid(view.owner, name) for name in seen.fact.names}
+        merged = dict(map(tuple, view.tx.each("canonical_entities", list(uids.values()))))
+        entities = (view.later_merges.entity(name, merged.get(uid, uid)) for name, uid in uids.items())
+        return [entity for entity in entities if entity != entity_uid(view.owner, SELF)]
 
 
 def think(engine: Engine, seed: str, lens: Lens, top_k: int, hops: int) -> Rows:
@@ -64,7 +69,8 @@ def think(engine: Engine, seed: str, lens: Lens, top_k: int, hops: int) -> Rows:
                 origin.entities = dict.fromkeys(origin.entities_of(memory), Reached(1))
                 return _rows([origin], top_k, hops) if origin.entities else (memory.fact.text, seed)
             if len(seed) <= MAX_NAME_CHARS:
-                origins.append(_Origin(view, {canonical_entity(tx, view.owner, seed): Reached(1)}))
+                entity = view.later_merges.entity(seed, canonical_entity(tx, view.owner, seed))
+                origins.append(_Origin(view, {entity: Reached(1)}))
         return _rows(origins, top_k, hops) or (seed, None)
 
     found = engine.database.read(from_id_or_name)
@@ -72,7 +78,9 @@ def think(engine: Engine, seed: str, lens: Lens, top_k: int, hops: int) -> Rows:
         return Rows(results=found)
     question, memory_id = found
     findings = search(engine, question, lens, support.JUDGED)
-    answers = [one for one in support.relevant(findings) if one.seen.fact.id != memory_id][:_ANSWERS]
+    # An unknown name is always somewhat like other names, so a few words must be answered and not just resembled.
+    judge = support.relevant if len(question.split()) > _WORDS_OF_A_NAME else support.supported
+    answers = [one for one in judge(findings) if one.seen.fact.id != memory_id][:_ANSWERS]
     return Rows(results=engine.database.read(lambda tx: _rows(_origins(tx, findings, answers, memory_id), top_k, hops)))
 
 
@@ -129,12 +137,29 @@ def _thoughts(origin: _Origin, top_k: int, hops: int) -> Iterator[tuple[float, R
     thoughts = {uid: _Thought(one.activation, [link.as_hop() for link in one.path]) for uid, one in facts.items()}
     near = {entity: one for entity, one in entities.items() if entity in origin.entities or len(one.path) < hops}
     thoughts = dict(_mentions(view, near)) | thoughts | origin.answers
+    thoughts = dict(_associations(origin, thoughts)) | thoughts
     # Twice as many, since the seed itself and doubles fall away.
     best = sorted(thoughts, key=lambda uid: (-thoughts[uid].activation, uid not in facts))[: 2 * top_k + 1]
     for seen in without_doubles(view.load(best).values(), view.lens):
         if seen.fact.id != origin.memory_id:
             thought = thoughts[seen.fact.uid]
             yield thought.activation, to_row(seen, view.lens, path=thought.path)
+
+
+def _associations(origin: _Origin, thoughts: dict[str, _Thought]) -> Iterator[tuple[str, _Thought]]:
+    """One hop over the links that consolidation derived. They have no history, so a read of the past ignores them."""
+    view = origin.view
+    if view.lens.earliest is not None:
+        return
+    active = view.load(sorted(thoughts, key=lambda uid: -thoughts[uid].activation)[:_ASSOCIATED_FROM])
+    starts = {seen.fact.id: thoughts[uid] for uid, seen in active.items()}
+    starts |= {origin.memory_id: _Thought(1, ())} if origin.memory_id else {}
+    records = view.tx.each("associated_facts", list(starts), limit=_ASSOCIATIONS_PER_FACT, **view.parameters)
+    seen = view.load([uid for _, uid, _ in records])
+    for start, uid, strength in sorted(records, key=lambda record: starts[record[0]].activation * record[2]):
+        if uid in seen and view.holds(fact := seen[uid].fact):
+            hop = Hop(subject=start, predicate="related_to", object=fact.id, id=fact.id)
+            yield uid, _Thought(starts[start].activation * strength * _ASSOCIATION_SHARE, [*starts[start].path, hop])
 
 
 def _mentions(view: View, entities: dict[str, Reached]) -> Iterator[tuple[str, _Thought]]:

@@ -100,6 +100,8 @@ def test_every_tool(transport, neo4j_env, memory, user):
             assert "Porto" in (await use("memory_ask", question="Where do I live?"))["answer"]
             assert (await use("memory_get_timeline", entity="Kraków"))["results"][0]["valid_to"] == "2023-01-01"
             assert (await use("memory_paths", start="me", end="Acme"))["results"][0]["id"] == sister["id"]
+            assert (await use("memory_think", seed="Acme"))["results"][0]["id"] == sister["id"]
+            assert "Ana" in (await use("memory_communities"))["results"][0]["entities"]
             assert (await use("memory_handoff"))["changed"][0]["became"] == "I live in Porto"
             await use("memory_update", id=home["id"], text="I live in Braga")
             text = "MATCH (f:MemFact {id: $id, latest: true}) RETURN f.text AS text"
@@ -125,6 +127,8 @@ def test_output_is_bounded_with_two_thousand_memories(neo4j_env, memory, user):
         "memory_ask": {"question": "What do I like?"},
         "memory_get_timeline": {},
         "memory_paths": {"start": "tea blend 1", "end": "tea blend 2"},
+        "memory_think": {"seed": "me"},
+        "memory_communities": {},
         "memory_handoff": {},
         "memory_status": {},
         "memory_query": {"cypher": "MATCH (n) RETURN n"},

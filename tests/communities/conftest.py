@@ -1,0 +1,1 @@
+from tests.cli.runner import mge  # noqa: F401
