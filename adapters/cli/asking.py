@@ -8,6 +8,7 @@ from memgraph_engine.adapters.cli.options import (
     AgentId,
     AsJson,
     AsOf,
+    Collections,
     Filters,
     KnownAt,
     RunId,
@@ -38,6 +39,7 @@ def search(
     known_at: KnownAt = None,
     top_k: TopK = None,
     filters: Filters = None,
+    collections: Collections = None,
     threshold: Annotated[float | None, typer.Option(metavar="0..1", help="The lowest score to show.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show what each score is made of.")] = False,
     show_expired: ShowExpired = False,
@@ -47,7 +49,9 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """List the memories that best fit a question."""
-    arguments = read_arguments((user_id, agent_id, run_id), as_of, known_at, filters, show_expired)
+    arguments = read_arguments(
+        (user_id, agent_id, run_id), as_of, known_at, filters, show_expired, collections=collections
+    )
     with open_memory() as memory:
         rows = memory.search(text_or_stdin(query), top_k=top_k, threshold=threshold, explain=explain, **arguments)
     show(rows, as_json, describe_rows)
@@ -60,13 +64,14 @@ def ask(
     known_at: KnownAt = None,
     top_k: TopK = None,
     filters: Filters = None,
+    collections: Collections = None,
     user_id: UserId = None,
     agent_id: AgentId = None,
     run_id: RunId = None,
     as_json: AsJson = False,
 ) -> None:
     """Answer a question from memory, or say "I don't know"."""
-    arguments = read_arguments((user_id, agent_id, run_id), as_of, known_at, filters)
+    arguments = read_arguments((user_id, agent_id, run_id), as_of, known_at, filters, collections=collections)
     with open_memory() as memory:
         show(memory.chat(text_or_stdin(question), top_k=top_k, **arguments), as_json, _describe_answer)
 
@@ -78,6 +83,7 @@ def recall(
     known_at: KnownAt = None,
     top_k: TopK = None,
     filters: Filters = None,
+    collections: Collections = None,
     max_chars: Annotated[int, typer.Option(metavar="N", help="The block's greatest length.")] = 1200,
     user_id: UserId = None,
     agent_id: AgentId = None,
@@ -85,7 +91,7 @@ def recall(
     as_json: AsJson = False,
 ) -> None:
     """Print the block that an agent would get in its prompt."""
-    arguments = read_arguments((user_id, agent_id, run_id), as_of, known_at, filters)
+    arguments = read_arguments((user_id, agent_id, run_id), as_of, known_at, filters, collections=collections)
     with open_memory() as memory:
         recalled = memory.recall(text_or_stdin(query), max_chars=max_chars, top_k=top_k, **arguments)
     show(recalled, as_json, _describe_block)

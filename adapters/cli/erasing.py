@@ -43,7 +43,9 @@ def delete_all(
         raise InvalidInputError("--any-user goes with --agent-id or --run-id, and without --user-id.")
     scope = (read_scope if any_user else write_scope)(user_id, agent_id, run_id)
     with open_memory() as memory:
-        what = f"{counted(memory.stats(**scope)['memories'], 'memory', 'memories')} of {scope_in_words(scope)}"
+        counts = memory.stats(**scope)
+        knowledge = f" and {counted(counts['knowledge'], 'part')} of knowledge" if counts["knowledge"] else ""
+        what = f"{counted(counts['memories'], 'memory', 'memories')}{knowledge} of {scope_in_words(scope)}"
         confirm(f"Erase {what} for good?", yes)
         show(memory.delete_all(**scope), as_json, lambda _: say(f"Erased {what}."))
 

@@ -9,6 +9,7 @@ from memgraph_engine.adapters.cli.options import (
     AgentId,
     AsJson,
     AsOf,
+    Collections,
     Filters,
     KnownAt,
     MemoryId,
@@ -46,13 +47,16 @@ def list_memories(
     top_k: TopK = None,
     offset: Annotated[int, typer.Option(metavar="N", help="Skip this many.")] = 0,
     filters: Filters = None,
+    collections: Collections = None,
     user_id: UserId = None,
     agent_id: AgentId = None,
     run_id: RunId = None,
     as_json: AsJson = False,
 ) -> None:
     """List every memory that holds, in the order of arrival."""
-    arguments = read_arguments((user_id, agent_id, run_id), as_of, known_at, filters, show_expired)
+    arguments = read_arguments(
+        (user_id, agent_id, run_id), as_of, known_at, filters, show_expired, collections=collections
+    )
     with open_memory() as memory:
         show(memory.get_all(top_k=top_k, offset=offset, include_history=history, **arguments), as_json, describe_rows)
 
@@ -83,6 +87,7 @@ def timeline(
     as_of: AsOf = None,
     known_at: KnownAt = None,
     filters: Filters = None,
+    collections: Collections = None,
     show_expired: ShowExpired = False,
     user_id: UserId = None,
     agent_id: AgentId = None,
@@ -90,7 +95,9 @@ def timeline(
     as_json: AsJson = False,
 ) -> None:
     """Show what was true of someone or something, and when."""
-    arguments = read_arguments((user_id, agent_id, run_id), as_of, known_at, filters, show_expired)
+    arguments = read_arguments(
+        (user_id, agent_id, run_id), as_of, known_at, filters, show_expired, collections=collections
+    )
     with open_memory() as memory:
         show(memory.timeline(entity, **arguments), as_json, _describe_timeline)
 
@@ -103,13 +110,14 @@ def paths(
     as_of: AsOf = None,
     known_at: KnownAt = None,
     filters: Filters = None,
+    collections: Collections = None,
     user_id: UserId = None,
     agent_id: AgentId = None,
     run_id: RunId = None,
     as_json: AsJson = False,
 ) -> None:
     """Show how two people or things connect."""
-    arguments = read_arguments((user_id, agent_id, run_id), as_of, known_at, filters)
+    arguments = read_arguments((user_id, agent_id, run_id), as_of, known_at, filters, collections=collections)
     with open_memory() as memory:
         show(memory.paths(start, end, max_hops=max_hops, **arguments), as_json, _describe_paths)
 

@@ -28,6 +28,10 @@ KnownAt = Annotated[str | None, typer.Option(metavar="TIME", help="Use only what
 TopK = Annotated[int | None, typer.Option("--top-k", "--limit", metavar="N", help="At most this many results.")]
 Filters = Annotated[str | None, typer.Option(metavar="JSON", help='Conditions on metadata: \'{"topic": "food"}\'.')]
 ShowExpired = Annotated[bool, typer.Option("--show-expired", help="Include memories past their expiration date.")]
+Collections = Annotated[
+    list[str] | None,
+    typer.Option("--collection", metavar="NAME[=WEIGHT]", help="memory (the default) or knowledge. Repeatable."),
+]
 
 _MOST_INPUT_BYTES = 4_000_000
 
@@ -59,12 +63,20 @@ def read_arguments(
     known_at: str | None,
     filters: str | None,
     show_expired: bool = False,
+    collections: list[str] | None = None,
 ) -> "ReadArguments":
     """`ids` are the user, the agent and the run. Filters that name one of them need no default user."""
     conditions = json_object(filters, "--filters")
     scoped_by_filters = not any(ids) and _names_a_scope(conditions)
     scope: ScopeArguments = {} if scoped_by_filters else read_scope(*ids)
-    return {**scope, "reference_date": as_of, "known_at": known_at, "filters": conditions, "show_expired": show_expired}
+    return {
+        **scope,
+        "reference_date": as_of,
+        "known_at": known_at,
+        "filters": conditions,
+        "show_expired": show_expired,
+        "collections": [_collection(given) for given in collections] if collections else None,
+    }
 
 
 def text_or_stdin(text: str) -> str:
@@ -91,6 +103,16 @@ def json_object(text: str | None, option: str) -> dict[str, Any] | None:
     if not isinstance(value, dict):
         raise InvalidInputError(f'{option} must be a JSON object, such as \'{{"key": "value"}}\'.')
     return value
+
+
+def _collection(given: str) -> dict[str, Any]:
+    name, has_weight, weight = given.partition("=")
+    try:
+        return {"name": name, "weight": float(weight) if has_weight else 1.0}
+    except ValueError:
+        raise InvalidInputError(
+            f"--collection takes NAME or NAME=WEIGHT, such as knowledge=0.5, not {given!r:.40}."
+        ) from None
 
 
 def _names_a_scope(conditions: object) -> bool:

@@ -80,6 +80,8 @@ def describe_done(done: "Done") -> None:
 
 def _marks(row: "Row") -> list[Styled]:
     marks = []
+    if row["collection"] == "knowledge":
+        marks.append(Styled(f"from {(row['metadata'] or {}).get('source', 'knowledge')}", "blue"))
     if row["retracted_at"]:
         marks.append(Styled(f"retracted {day(row['retracted_at'])}", "red"))
     elif row["superseded_by"]:

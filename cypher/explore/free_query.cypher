@@ -7,4 +7,4 @@ SHOW USER DEFINED FUNCTIONS YIELD name;
 // Whether another owner is stored, and the labels in use, which give away other tools' data.
 CALL db.labels() YIELD label
 WITH collect(label) AS labels
-RETURN EXISTS { MATCH (other:MemOwner) WHERE other.owner <> $owner }, labels;
+RETURN EXISTS { MATCH (other:MemOwner) WHERE NOT other.owner IN $owners }, labels;

@@ -1,13 +1,18 @@
 """The keyword arguments that several calls share."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, TypeAlias, TypedDict
 
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.recall.view import Lens
+from memgraph_engine.rules.collections import KNOWLEDGE, checked_collections
 from memgraph_engine.rules.filters import select
 from memgraph_engine.rules.instants import TimeLike, parse_optional
 from memgraph_engine.rules.limits import checked_count
+from memgraph_engine.rules.scope import Scope
 from memgraph_engine.writing.tellings import Telling
 
 Messages: TypeAlias = str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]]
@@ -33,6 +38,7 @@ class ReadArguments(ScopeArguments, total=False):
     reference_date: TimeLike | None
     known_at: TimeLike | None
     show_expired: bool
+    collections: Sequence[str | Mapping[str, Any]] | None
 
 
 class SearchArguments(ReadArguments, total=False):
@@ -56,7 +62,20 @@ def lens_of(arguments: Mapping[str, Any], allowed: Any = ReadArguments) -> Lens:
         parse_optional(get("reference_date"), "reference_date"),
         parse_optional(get("known_at"), "known_at"),
         bool(get("show_expired")),
+        checked_collections(get("collections")),
     )
+
+
+def knowledge_scope(scope: ScopeArguments) -> Scope:
+    check_names(scope, ScopeArguments)
+    return replace(Scope.of(**scope), collection=KNOWLEDGE)
+
+
+def checked_path(path: object, name: str = "path") -> Path:
+    text = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(text, str) or not text or "\0" in text:
+        raise InvalidInputError(f"{name} must name a file, not {path!r:.60}.")
+    return Path(os.path.expanduser(text))
 
 
 def size_of(top_k: int | None, limit: int | None, most: int | None = None) -> int | None:

@@ -1,15 +1,15 @@
 """`Memory.transfer`: moving memories in and out, and to another embedder."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
-from memgraph_engine.api.arguments import ScopeArguments, check_names, read_calls
+from memgraph_engine.api.arguments import ScopeArguments, check_names, checked_path, knowledge_scope, read_calls
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
-from memgraph_engine.results import Exported, Imported, Reembedded, Standing, WriteResult
-from memgraph_engine.rules.limits import MAX_ID_CHARS, checked_text
+from memgraph_engine.results import CatalogResult, Exported, Imported, Reembedded, Standing, WriteResult
+from memgraph_engine.rules.instants import TimeLike, parse_optional
+from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_NAME_CHARS, checked_text
 from memgraph_engine.rules.scope import SCOPE_KEYS, Scope
 from memgraph_engine.writing import importing, tellings, writer
 
@@ -32,7 +32,7 @@ class Transfer:
         if len(named) > 1:
             raise InvalidInputError(f"An export holds a whole owner, so name only one of {' and '.join(named)}.")
         owner = Scope.of(**scope).owner if named else None
-        return export_file(self._engine.database, _checked_path(path), owner, progress or _unreported)
+        return export_file(self._engine.database, checked_path(path), owner, progress or _unreported)
 
     def import_file(self, path: str | os.PathLike[str], *, progress: Progress | None = None) -> Imported:
         """Restore the owners in a file from `export_file`. What is here already, or was deleted here, is left out.
@@ -41,7 +41,34 @@ class Transfer:
         """
         from memgraph_engine.transfer.importing import import_file
 
-        return import_file(self._engine, _checked_path(path), progress or _unreported)
+        return import_file(self._engine, checked_path(path), progress or _unreported)
+
+    def import_catalog(
+        self,
+        url: str,
+        *,
+        terms: str | os.PathLike[str] | None = None,
+        schemas: Sequence[str] | None = None,
+        source: str | None = None,
+        valid_from: TimeLike | None = None,
+        **scope: Unpack[ScopeArguments],
+    ) -> CatalogResult:
+        """Keep the schema at a SQLAlchemy URL as knowledge, with the business terms of a YAML file. All or nothing.
+
+        A later import of the same `source` (by default, the same address) ends what was dropped, at `valid_from`.
+        """
+        from memgraph_engine.knowledge.catalog import import_catalog
+
+        names = schemas if isinstance(schemas, list | tuple) else [] if schemas is None else [schemas]
+        return import_catalog(
+            self._engine,
+            knowledge_scope(scope),
+            checked_text(url, "The URL"),
+            terms_file=None if terms is None else checked_path(terms, "terms"),
+            source=None if source is None else checked_text(source, "source", MAX_NAME_CHARS),
+            schemas=[checked_text(name, "A schema's name", MAX_NAME_CHARS) for name in names],
+            valid_from=parse_optional(valid_from, "valid_from"),
+        )
 
     def reembed(self, *, progress: Progress | None = None) -> Reembedded:
         """Change the store to this Memory's embedder. If it is interrupted, calling again goes on from there."""
@@ -71,13 +98,6 @@ class Transfer:
             (Scope.of(*map(row.get, SCOPE_KEYS)).owner, checked_text(row.get("id"), "id", MAX_ID_CHARS)) for row in rows
         ]
         return self._engine.database.read(lambda tx: importing.standings(tx, wanted))
-
-
-def _checked_path(path: object) -> Path:
-    text = os.fspath(path) if isinstance(path, os.PathLike) else path
-    if not isinstance(text, str) or not text or "\0" in text:
-        raise InvalidInputError(f"path must name a file, not {path!r:.60}.")
-    return Path(os.path.expanduser(text))
 
 
 def _unreported(_: int) -> None:

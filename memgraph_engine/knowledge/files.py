@@ -59,7 +59,8 @@ def read_text(path: Path) -> str:
 
 
 def plain_lines(text: str) -> str:
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    """A no-break space, pasted from a web page, would undo a heading or a key."""
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def _decoded(content: bytes) -> str | None:

@@ -8,7 +8,7 @@ from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.keys import entity_uid
 
 _SHORTEST_EXCERPT = 40
-_LONGEST_LINE = 600
+_LONGEST_LINE = {"memory": 600, "knowledge": 1200}
 
 
 def render(rows: Sequence[Row], max_chars: int, milliseconds: int) -> tuple[str, list[Row]]:
@@ -19,7 +19,7 @@ def render(rows: Sequence[Row], max_chars: int, milliseconds: int) -> tuple[str,
     shown: list[Row] = []
     for row in rows:
         label = _label(row)
-        line, most = block.line(label, row["memory"]), min(room - 1, _LONGEST_LINE)
+        line, most = block.line(label, row["memory"]), min(room - 1, _LONGEST_LINE[row["collection"]])
         if len(line) > most:
             if most < len(block.line(label, "")) + _SHORTEST_EXCERPT:
                 continue
@@ -52,6 +52,9 @@ def _label(row: Row) -> str:
         parts.append(f"about {row['event_at'][:10]}")
     if speaker := "the assistant" if row["role"] == "assistant" else row["actor_id"]:
         parts.append(f"said by {speaker}")
+    if row["collection"] == "knowledge":
+        source = str((row["metadata"] or {}).get("source") or "a document")
+        parts.append(f"quoted from {source.rstrip('/').rpartition('/')[2]:.80}")
     if row["conflicts"]:
         parts.append("in conflict")
     return ", ".join(parts)

@@ -24,4 +24,4 @@ def rerank(engine: Engine, question: str, findings: Sequence[Finding]) -> list[F
         on_a_path = hit.signals.get("path", 0) + hit.signals.get("on_path", 0) > _PROVED_BY_A_PATH
         hit.signals["rerank"] = _WEIGHT * max((max(scores) if on_a_path else score) - _LOWEST_LOG_ODDS, 0)
         hit.score += hit.signals["rerank"]
-    return sorted(findings, key=lambda finding: -finding.hit.score)
+    return sorted(findings, key=lambda finding: finding.order)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.rules.collections import MEMORY, CollectionName, owner_in
 from memgraph_engine.rules.limits import MAX_ID_CHARS, checked_text
 
 SCOPE_KEYS = ("user_id", "agent_id", "run_id")
@@ -16,6 +17,7 @@ class Scope:
     user_id: str | None = None
     agent_id: str | None = None
     run_id: str | None = None
+    collection: CollectionName = MEMORY
 
     @classmethod
     def of(cls, user_id: object = None, agent_id: object = None, run_id: object = None) -> "Scope":
@@ -23,14 +25,14 @@ class Scope:
         ids = [checked_id(value, name) for name, value in zip(SCOPE_KEYS, (user_id, agent_id, run_id), strict=True)]
         if not any(ids):
             raise InvalidInputError(MISSING_SCOPE)
-        return cls(*ids)
+        return cls(ids[0], ids[1], ids[2])
 
     @property
     def owner(self) -> str:
         """The type is part of the key, so user "x" is not agent "x"."""
         if self.user_id is not None:
-            return f"user:{self.user_id}"
-        return f"run:{self.run_id}" if self.agent_id is None else f"agent:{self.agent_id}"
+            return owner_in(self.collection, f"user:{self.user_id}")
+        return owner_in(self.collection, f"run:{self.run_id}" if self.agent_id is None else f"agent:{self.agent_id}")
 
     def as_dict(self) -> dict[str, str | None]:
         return {"user_id": self.user_id, "agent_id": self.agent_id, "run_id": self.run_id}

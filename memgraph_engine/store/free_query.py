@@ -12,6 +12,7 @@ from neo4j import exceptions
 from memgraph_engine.errors import InvalidInputError, StoreUnavailableError
 from memgraph_engine.results import QueryResult
 from memgraph_engine.rules import limits
+from memgraph_engine.rules.collections import BOTH, owner_in
 from memgraph_engine.store.database import Database
 from memgraph_engine.store.free_query_plan import check_plan
 from memgraph_engine.store.free_query_values import plain
@@ -52,7 +53,7 @@ def run(database: Database, cypher: object, parameters: object, max_rows: object
 
 def holds_only(database: Database, owner: str) -> bool:
     """Whether free Cypher could find nothing but this owner's data. It reads two nodes and the list of labels."""
-    others, labels = database.read(lambda tx: tx.one("other_tenants", owner=owner))
+    others, labels = database.read(lambda tx: tx.one("other_tenants", owners=[owner_in(one, owner) for one in BOTH]))
     return not others and all(label.startswith("Mem") and label[3:4].isupper() for label in labels)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from memgraph_engine.errors import StoreUnavailableError
 from memgraph_engine.results import Exported
+from memgraph_engine.rules.collections import BOTH, MEMORY, owner_in
 from memgraph_engine.store import schema
 from memgraph_engine.store.database import Database, Transaction
 from memgraph_engine.transfer import vectors
@@ -18,12 +19,13 @@ def export_file(database: Database, path: Path, owner: str | None, progress: Cal
         header = database.read(_header)
         file.write(header)
         export = _Export(database, file, header, progress)
-        for one in [owner] if owner else database.read(lambda tx: tx.column("all_owners")):
+        named = [owner_in(collection, owner) for collection in BOTH] if owner else None
+        for one in named or database.read(lambda tx: tx.column("all_owners")):
             export.add_owner(one)
         export.add_tombstones()
         if header.embedder is not None and database.read(_header) != header:
             raise StoreUnavailableError("The store's embedder changed during the export. Try again.")
-    result = Exported(path=str(path), owners=export.owners, memories=export.memories)
+    result = Exported(path=str(path), owners=len(export.owners), memories=export.memories)
     if not export.owners:
         result["warnings"] = [f"Nothing is stored{f' for {owner}' if owner else ''}, so the file holds no memories."]
     return result
@@ -42,7 +44,8 @@ class _Export:
         self._database, self._file, self._progress = database, file, progress
         self._with_vectors = header.embedder is not None
         self._labels: list[str] = database.read(lambda tx: tx.column("copied_labels"))
-        self.owners = self.memories = 0
+        self.owners: set[str] = set()
+        self.memories = 0
 
     def add_owner(self, owner: str) -> None:
         """First without holding up the owner's writers. If one of them wrote meanwhile, again under the lock."""
@@ -63,7 +66,7 @@ class _Export:
         if self._database.write(lambda tx: _at_rest(tx, owner)) != before:
             memories = self._database.streaming(lambda tx: copy(tx, _at_rest(tx, owner)), write=True)
         if memories is not None:
-            self.owners += 1
+            self.owners.add(owner_in(MEMORY, owner))
             self.memories += memories
 
     def add_tombstones(self) -> None:

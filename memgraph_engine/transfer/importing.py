@@ -5,6 +5,7 @@ from pathlib import Path
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.results import Imported
+from memgraph_engine.rules.collections import MEMORY, owner_in
 from memgraph_engine.store import schema
 from memgraph_engine.transfer import vectors
 from memgraph_engine.transfer.file_reader import Content, FileReader, reading
@@ -26,7 +27,7 @@ def import_file(engine: Engine, path: Path, progress: Callable[[int], None]) -> 
         run = _Import(engine, file, dimension, progress)
         run.write(restored)
     return Imported(
-        owners=len(restored),
+        owners=len({owner_in(MEMORY, owner) for owner in restored}),
         memories=added,
         already_here=sum(standing.here for standing in standings.values()),
         deleted_here=sum(standing.deleted for standing in standings.values()),

@@ -8,6 +8,7 @@ from memgraph_engine.errors import ModelError
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.rules.block import split_recalled
 from memgraph_engine.rules.claims import Claim
+from memgraph_engine.rules.collections import KNOWLEDGE, collection_of
 from memgraph_engine.rules.instants import clock
 from memgraph_engine.rules.keys import session_uid
 from memgraph_engine.rules.words import terms
@@ -77,6 +78,8 @@ def understand(engine: Engine, owner: str, readings: Sequence[Reading]) -> None:
             continue
         if telling.claim:
             reading.drafts = [Draft(telling.text, (0, len(telling.text)), 1.0, claims=(telling.claim,))]
+        elif collection_of(owner) == KNOWLEDGE:  # One passage of a document never ends another, so it has no claims.
+            reading.drafts = [Draft(telling.text, (0, len(telling.text)), 1.0)]
         elif telling.role in _SILENT_ROLES and not telling.imported:
             reading.dropped = [Dropped(telling.text, "system_text")]
         else:
