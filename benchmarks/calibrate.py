@@ -1,6 +1,6 @@
 """Fits the weights in memgraph_engine/recall/support.py: python -m benchmarks.calibrate DATA --home HOME
 
-HOME must hold stories, locomo and timeqa, as `python -m benchmarks.quality --home HOME` leaves it. It never uses the
+HOME must hold stories, near_misses, locomo and timeqa, as `python -m benchmarks.quality --home HOME` leaves it. It never uses the
 held-out stories, and takes only a third of LoCoMo's questions. Unlike the other benchmarks, it looks inside the engine.
 """
 
@@ -12,15 +12,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchmarks.scratch import scratch_memory
-from benchmarks.sets import locomo_refusals, stories, timeqa
+from benchmarks.sets import locomo_refusals, near_misses, stories, timeqa
 from benchmarks.sets.rows import read_lines
 from memgraph_engine.recall.signs import Signs, signs_of
 from memgraph_engine.recall.support import JUDGED
 
-GROUP_WEIGHTS = {"stories": 3.0, "crossed stories": 1.0, "locomo": 2.0, "timeqa": 1.0}
+GROUP_WEIGHTS = {"stories": 3.0, "crossed stories": 1.0, "near misses": 2.0, "locomo": 2.0, "timeqa": 1.0}
 # Refusing what is known annoys more than answering with a memory that lies near.
 ANSWERABLE_WEIGHT = 2.2
 AGAINST = {"never_said", "subject_missing", "no_subject_found", "role_missing", "someone_else", "wrong_time"}
+AGAINST |= {"contrast", "skipped_steps", "wrong_kind"}
 EITHER_WAY = {"names_a_subject", "memory_size", "named_cosine", "sized_cosine", "sized_meant", "word_count"}
 
 
@@ -39,6 +40,7 @@ def examples(data: Path) -> Iterator[Example]:
             yield Example("stories", check["ask"], check["kind"] != "unknown", asked)
             if check["kind"] in ("plain", "hop"):
                 yield Example("crossed stories", check["ask"], False, asked | {"user_id": stranger["story"]})
+    yield from (Example("near misses", text, known, {"user_id": user}) for user, text, known in near_misses.questions())
     for index, (user, question, real) in enumerate(locomo_refusals.questions(data)):
         if index // 2 % 3 == 0:
             yield Example("locomo", question, real, {"user_id": user})

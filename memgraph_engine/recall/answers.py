@@ -81,4 +81,6 @@ def _gives_a_value(best: Finding, path: Path) -> bool:
     question = best.search.question
     named = any(seed.entity == path.entities[-1] for seed in best.search.seeds)
     asks_for_one = not question.words or question.words[0] not in (*_YES_OR_NO, "why")
+    if best.search.meanings.is_wrong_kind(path.links[-1].relation, path.ends_forwards):
+        return False
     return asks_for_one and not named and path.end_name != SELF and path.share >= 0.6 and not path.ends_idle

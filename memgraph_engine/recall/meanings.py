@@ -69,6 +69,8 @@ class _Lexicon:
         self.nouns = {stem(noun.lower()) for predicate in predicates.values() for noun in predicate.nouns}
         self.people = {name for name in predicates if "knows" in ontology.ancestors(name)}
         self.roles = _Phrases({name: predicates[name].nouns for name in self.people})
+        several = [p for p in predicates.values() if not p.exclusive and p.name not in self.people]
+        self.kinds = {stem(noun): p.name for p in several for noun in p.nouns[1:]}
         self.by_phrase = {_stems(phrase): name for name, phrases in naming.items() for phrase in phrases}
         self.below: dict[str, list[str]] = defaultdict(list)
         for name in predicates:
@@ -128,6 +130,10 @@ class Meanings:
                 strengths = np.maximum(strengths, _TYPE * self._of_type(reached))
             self._strengths[relation, forwards] = strengths
         return self._strengths[relation, forwards]
+
+    def are_kinds_of_one_thing(self, one: str, other: str) -> bool:
+        """As "cat" and "dog" are of `pet`. Takes stems."""
+        return one in self._lexicon.kinds and self._lexicon.kinds[one] == self._lexicon.kinds.get(other)
 
     def leads_to_a_person(self, relation: str) -> bool:
         return self._known_as(relation) in self._lexicon.people

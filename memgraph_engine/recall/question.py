@@ -24,6 +24,7 @@ _PAST = re.compile(r"\b(?:did|was|were|had|(?:have|has) (?:i|we|you|he|she|they)
 _NOW = re.compile(r"\b(?:now|currently|these days|nowadays|at the moment|at present|today|still)\b")
 _ASKS = re.compile(r"(?:wh(?:at|o|ere|en)s?|which|whose|whom|how|am|is|are|was|were|do|does|did|have|has)$")
 _REQUEST = re.compile(r"\b(?:should|could|shall|suggest|recommend|ideas?|advice|tips?|how (?:do|can) (?:i|we))\b")
+_ASKS_FOR_A_JOB = re.compile(r"what (?:do|does) (?:\w+ ){1,6}do")
 _FUTURE = re.compile(r"\b(?:will|going to|next|upcoming|plan(?:s|ned|ning)?|due)\b")
 # They say when, or how the answer should be given, and never what it is about.
 _FRAMING = frozenset(
@@ -99,6 +100,8 @@ def read_question(text: str, today: Instant) -> Question:
     date = dates[0] if len(dates) == 1 else None
     undated = text if date is None else f"{text[: date.span[0]]} {text[date.span[1] :]}"
     found = words(undated)[:_MOST_WORDS]
+    if _ASKS_FOR_A_JOB.fullmatch(" ".join(found)):
+        found.append("occupation")
     tense = _tense(" ".join(found))
     # "What should I cook today?" is in the present: what ended this morning is not wanted.
     if date and date.start <= today < date.end and tense is Tense.PRESENT and date.relation == "in":

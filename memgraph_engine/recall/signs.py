@@ -12,10 +12,11 @@ from memgraph_engine.models.word_vectors import word_similarities
 from memgraph_engine.recall.meanings import Strengths
 from memgraph_engine.recall.question import FIRST_PERSON
 from memgraph_engine.recall.search import Finding, OwnerSearch
-from memgraph_engine.rules.words import STOP_WORDS, terms, words
+from memgraph_engine.rules.words import STOP_WORDS, stem, terms, words
 
 _WORDS_COMPARED = 48
 _UNRELATED_COSINE, _SYNONYM_COSINE = 0.25, 0.75
+_SAME_THING_COSINE = 0.72
 _NEXT_TURN = 0.8
 
 
@@ -48,6 +49,10 @@ class Signs(NamedTuple):
     someone_else: float
     """The question is about the user, and the memory about another person."""
     wrong_time: float
+    contrast: float
+    """Another word stands where one of the question's should: "favourite colour" for "favourite food"."""
+    skipped_steps: float
+    wrong_kind: float
     names_a_subject: float
     memory_size: float
     """In a large memory, something matches by chance."""
@@ -95,6 +100,9 @@ def signs_of(findings: Sequence[Finding]) -> list[Signs]:
             role_missing=1 - float(around[is_role].min(initial=1)),
             someone_else=float(question.about_self and not is_subject.any() and _is_about_another(finding)),
             wrong_time=1 - finding.hit.date_fit if question.date else 0,
+            contrast=float(_has_contrast(finding)),
+            skipped_steps=path.idle_hops / len(path.links) if path else 0,
+            wrong_kind=float(bool(path and search.meanings.is_wrong_kind(path.links[-1].relation, path.ends_forwards))),
             names_a_subject=float(bool(subject_words)),
             memory_size=size,
         )
@@ -147,6 +155,32 @@ def _like_words(finding: Finding) -> Strengths:
     nearest = word_similarities(search.engine.word_embedder, said[:_WORDS_COMPARED], asked).max(axis=0, initial=0)
     scaled: Strengths = np.clip((nearest - _UNRELATED_COSINE) / (_SYNONYM_COSINE - _UNRELATED_COSINE), 0, 1)
     return scaled
+
+
+def _has_contrast(finding: Finding) -> bool:
+    search = finding.search
+    cues, said = search.question.cues, words(finding.seen.fact.text)[: 2 * _WORDS_COMPARED]
+    stems, asked = [stem(word) for word in said], {cue.term for cue in cues}
+    beside = {cue.place: cue.term for cue in cues}
+    for cue in cues:
+        if cue.term in stems:
+            continue
+        rivals = [
+            word
+            for place, word in enumerate(said)
+            if word not in STOP_WORDS
+            and stems[place] not in asked
+            and (
+                search.meanings.are_kinds_of_one_thing(cue.term, stems[place])
+                or (place and stems[place - 1] == beside.get(cue.place - 1))
+                or stems[place + 1 : place + 2] == [beside.get(cue.place + 1)]
+            )
+        ]
+        likeness = word_similarities(search.engine.word_embedder, rivals, [cue.word])
+        # Words that can stand in for each other are alike, but less so than two words for one thing.
+        if rivals and _UNRELATED_COSINE < likeness.max() < _SAME_THING_COSINE:
+            return True
+    return False
 
 
 def _is_about_another(finding: Finding) -> bool:

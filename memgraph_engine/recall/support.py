@@ -29,6 +29,9 @@ WEIGHTS = Signs(
     role_missing=-0.5,
     someone_else=-0.93,
     wrong_time=-1.23,
+    contrast=-1.5,
+    skipped_steps=-4.0,
+    wrong_kind=-1.5,
     names_a_subject=0.24,
     memory_size=0.09,
 )

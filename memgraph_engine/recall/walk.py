@@ -50,9 +50,12 @@ class Path:
         return float(self.covers.mean())
 
     @property
+    def ends_forwards(self) -> bool:
+        return self.links[-1].target == self.entities[-1]
+
+    @property
     def end_name(self) -> str:
-        last = self.links[-1]
-        return last.object if last.target == self.entities[-1] else last.subject
+        return self.links[-1].object if self.ends_forwards else self.links[-1].subject
 
 
 class Walk:
@@ -92,13 +95,12 @@ class Walk:
         if not is_chain or best.covers.min() > _COVERED:
             return []
         self._look_around({best.entities[-1]}, relations)
-        onward = [path for path in self._extensions(best) if path.links[-1].target == path.entities[-1]]
+        onward = [path for path in self._extensions(best) if path.ends_forwards]
         onward.sort(key=lambda path: -path.share)
         return [replace(path, score=best.score - _NEXT_STEP_COST) for path in onward[:_NEXT_STEPS]]
 
     def _as_answer(self, path: Path) -> Path:
-        last = path.links[-1]
-        wrong_kind = self._meanings.is_wrong_kind(last.relation, last.target == path.entities[-1])
+        wrong_kind = self._meanings.is_wrong_kind(path.links[-1].relation, path.ends_forwards)
         return replace(path, score=path.score - _WRONG_KIND_COST) if wrong_kind else path
 
     def _head_start(self, seed: Seed) -> float:
