@@ -7,6 +7,7 @@ from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.models.embedders import load_embedder, load_local_embedder
 from memgraph_engine.models.llm import load_llm
 from memgraph_engine.models.protocols import LLM, Embedder
+from memgraph_engine.rules import words
 from memgraph_engine.rules.ontology import Ontology, load_ontology
 from memgraph_engine.settings import Settings
 from memgraph_engine.store.database import Database
@@ -54,5 +55,7 @@ class Engine:
 
     def forget_cached_text(self) -> None:
         """After an erasure."""
+        words.stem.cache_clear()
+        words.name_key.cache_clear()
         if extractor := self.__dict__.get("llm_extractor"):
             extractor.clear_cache()

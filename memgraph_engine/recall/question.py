@@ -10,6 +10,7 @@ from memgraph_engine.rules.statements import Interval
 from memgraph_engine.rules.words import STOP_WORDS, fold, is_unspaced, stem, terms, words
 from memgraph_engine.understanding.dates import DateMention, find_dates
 
+_MOST_CHARS = 8_000
 _MOST_WORDS = 200
 _MOST_CUES = 100
 FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself", "we", "us", "our", "ours", "user"})
@@ -25,6 +26,9 @@ _NOW = re.compile(r"\b(?:now|currently|these days|nowadays|at the moment|at pres
 _ASKS = re.compile(r"(?:wh(?:at|o|ere|en)s?|which|whose|whom|how|am|is|are|was|were|do|does|did|have|has)$")
 _REQUEST = re.compile(r"\b(?:should|could|shall|suggest|recommend|ideas?|advice|tips?|how (?:do|can) (?:i|we))\b")
 _ASKS_FOR_A_JOB = re.compile(r"what (?:do|does) (?:\w+ ){1,6}do")
+_NEW_QUESTION = re.compile(
+    r"[a-z0-9]{3}[.!?]\s+(?=(?i:wh(?:at|o|ere|en|ich)|how|do|does|did|is|are|am|can)\b[^.!?]*\?)"
+)
 _FUTURE = re.compile(r"\b(?:will|going to|next|upcoming|plan(?:s|ned|ning)?|due)\b")
 # They say when, or how the answer should be given, and never what it is about.
 _FRAMING = frozenset(
@@ -93,28 +97,26 @@ class Question:
 
 
 def read_question(text: str, today: Instant) -> Question:
-    lowered = " ".join(words(text[:4000]))
-    dates = [
-        d for d in find_dates(text, today, prefer="future" if _FUTURE.search(lowered) else "past") if not d.recurring
-    ]
+    # In "I was away in May. Where is my key?", only the question says when.
+    asking = max((start.end() for start in _NEW_QUESTION.finditer(text[:_MOST_CHARS])), default=0)
+    asked = " ".join(words(text[asking:_MOST_CHARS]))
+    looks_ahead = _FUTURE.search(asked) or _tense(asked) is Tense.PRESENT
+    mentioned = find_dates(text[:_MOST_CHARS], today, prefer="future" if looks_ahead else "past")
+    dates = [date for date in mentioned if not date.recurring and date.span[0] >= asking]
     date = dates[0] if len(dates) == 1 else None
     undated = text if date is None else f"{text[: date.span[0]]} {text[date.span[1] :]}"
-    found = words(undated)[:_MOST_WORDS]
+    found = words(undated[:_MOST_CHARS])[:_MOST_WORDS]
     if _ASKS_FOR_A_JOB.fullmatch(" ".join(found)):
         found.append("occupation")
-    tense = _tense(" ".join(found))
+    tense = _tense(" ".join(words(undated[asking:_MOST_CHARS])))
+    if len(dates) > 1 and any(one.end <= today for one in dates):
+        tense = Tense.HISTORY
+    date_terms = tuple(terms(text[slice(*date.span)])) if date else ()
     # "What should I cook today?" is in the present: what ended this morning is not wanted.
     if date and date.start <= today < date.end and tense is Tense.PRESENT and date.relation == "in":
         date = None
-    return Question(
-        text,
-        tuple(found),
-        _cues(found, _names(undated)),
-        tuple(terms(text[slice(*dates[0].span)])) if len(dates) == 1 else (),
-        tense,
-        date,
-        about_self=not FIRST_PERSON.isdisjoint(found),
-    )
+    cues = _cues(found, _names(undated))
+    return Question(text, tuple(found), cues, date_terms, tense, date, about_self=not FIRST_PERSON.isdisjoint(found))
 
 
 def _tense(text: str) -> Tense:
@@ -129,7 +131,7 @@ def _tense(text: str) -> Tense:
 
 def _names(text: str) -> set[str]:
     """Capitalised words that do not open a sentence."""
-    capitalised = re.findall(r"(?<=[^\s.!?:])\s+[\"'“(]?([^\W\d_]\w*)", text[:4000])
+    capitalised = re.findall(r"(?<=[^\s.!?:])\s+[\"'“(]?([^\W\d_]\w*)", text[:_MOST_CHARS])
     return {word for found in capitalised if found[0].isupper() for word in words(found)}
 
 

@@ -235,6 +235,9 @@ class OwnerSearch:
         if not self.view.window.overlaps(candidate.interval):
             return False
         if period := self.question.period:
+            quoted = (term_token(self.view.owner, term) in (candidate.terms or "") for term in self.question.date_terms)
+            if candidate.role != STATED_FACT and candidate.interval.covers(self.view.now) and all(quoted):
+                return True
             return period.overlaps(candidate.interval) or (not candidate.is_state and candidate.valid_to > period.start)
         replaced = candidate.valid_to <= self.view.now and bool(candidate.superseded_by)
         return not (self.question.tense is Tense.PAST and replaced) or on_a_path

@@ -47,6 +47,16 @@ def test_the_newest_can_be_listed_first(memory, homes):
     assert texts(first) + texts(rest) == ["I live in Nantes", "I live in Graz", "I live in Tartu"]
 
 
+def test_a_date_outside_the_question_does_not_move_it(memory, homes):
+    assert texts(memory.search("I was so tired in 2016. Where do I live?", user_id=homes)) == ["I live in Nantes"]
+
+
+@pytest.mark.parametrize("text", ["Bins go out on Monday", "My car is the one that I bought in 2019"])
+def test_a_memory_that_names_a_date_is_found_by_its_own_words(memory, user, text):
+    memory.add(text, infer=False, user_id=user)
+    assert texts(memory.search(text, user_id=user)) == [text]
+
+
 def test_reference_date_is_today_for_dates_in_the_question(memory, homes):
     found = memory.search("Where did I live last year?", user_id=homes, reference_date="2021-05-01")
     assert texts(found) == ["I live in Graz"]
