@@ -104,6 +104,8 @@ def _ties_of(fact: Sequence[Any], entities: dict[str, str], own: str) -> Iterato
     anchor, claimed = None, {own}
     for (subject, _, value, stance, *_), source, relation, target, _, start, end in claims:
         claimed.update((source, target))
+        if stance == Stance.CHANGED:  # What else it names is mostly what was left: "from Lisbon to Berlin".
+            mentions = None
         if target is None or stance == Stance.NEGATED:
             continue
         ends = sys.intern(source), sys.intern(target), sys.intern(subject), sys.intern(value)

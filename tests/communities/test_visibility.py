@@ -41,6 +41,11 @@ def test_both_times_decide_what_is_shown(memory, user):
     assert memory.communities(user_id=user, reference_date="2019")["results"] == []
 
 
+def test_a_value_that_was_left_is_no_member(memory, user):
+    memory.add("I moved from Lisbon to Berlin last year.", user_id=user)
+    assert [found["name"] for found in memory.communities(user_id=user)["results"]] == ["Home: Berlin"]
+
+
 def test_a_read_shows_only_its_scope(memory, user):
     tell(memory, user, _ATLAS[:2], agent_id=f"{user}-coder", metadata={"topic": "open"})
     tell(memory, user, [("Atlas", "owner", "Zelda"), ("me", "takes", "Warfarin")], agent_id=f"{user}-diary")
