@@ -49,6 +49,7 @@ class AsyncMemory:
         self.review = _ThreadedGroup(self._memory.review)
         self.server = _ThreadedGroup(self._memory.server)
         self.transfer = _ThreadedGroup(self._memory.transfer)
+        self.upkeep = _ThreadedGroup(self._memory.upkeep)
 
     @classmethod
     def from_config(cls, config_dict: Mapping[str, Any]) -> Self:
@@ -80,6 +81,7 @@ class AsyncMemory:
     add_knowledge = _threaded(Memory.add_knowledge)
     update = _threaded(Memory.update)
     merge_entities = _threaded(Memory.merge_entities)
+    consolidate = _threaded(Memory.consolidate)
     delete = _threaded(Memory.delete)
     delete_all = _threaded(Memory.delete_all)
     withdraw = _threaded(Memory.withdraw)

@@ -24,7 +24,9 @@ from memgraph_engine.api.mem0_config import Mem0Config, read_config
 from memgraph_engine.api.review import Review
 from memgraph_engine.api.server import Server
 from memgraph_engine.api.transfer import Transfer
+from memgraph_engine.api.upkeep import Upkeep, consolidate
 from memgraph_engine.communities.listing import communities
+from memgraph_engine.consolidation.usage import Usage
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.models.protocols import LLM, Embedder
@@ -38,6 +40,7 @@ from memgraph_engine.recall.view import owners_of
 from memgraph_engine.results import (
     Answer,
     Communities,
+    Consolidated,
     Decisions,
     Done,
     HistoryEntry,
@@ -83,6 +86,8 @@ class Memory:
         self.review = Review(self._engine)
         self.server = Server(self._engine)
         self.transfer = Transfer(self._engine)
+        self._usage = Usage(self._engine.database)
+        self.upkeep = Upkeep(self._engine, self._usage)
 
     @classmethod
     def from_config(cls, config_dict: Mapping[str, Any]) -> Self:
@@ -97,6 +102,7 @@ class Memory:
 
     def close(self) -> None:
         """Release the connection. The local Neo4j keeps running until it has been idle."""
+        self.upkeep.stop()
         self._engine.database.close()
 
     @also_as_in_mem0
@@ -193,6 +199,10 @@ class Memory:
         merging.merge_entities(self._engine, Scope.of(**scope), name, alias)
         return Done(message=f"{alias} is now another name of {name}.")
 
+    def consolidate(self, *, dry_run: bool = False, **scope: Unpack[ScopeArguments]) -> Consolidated:
+        """Tidy the whole memory of each owner in scope, and report each change. No answer about the past changes."""
+        return consolidate(self._engine, self._usage, dry_run, scope)
+
     def delete(self, memory_id: str) -> Done:
         """Erase every version of a memory, with the words that it came from."""
         erasure.delete(self._engine, _memory_id(memory_id))
@@ -228,6 +238,8 @@ class Memory:
         relevant = support.relevant(self._find(query, arguments))
         rows = [found.row(bool(arguments.get("explain"))) for found in relevant if found.seen.fact.id not in left_out]
         text, shown = prompt_block.render(rows, max_chars, round((time.perf_counter() - started) * 1000))
+        facts = {found.seen.fact.id: found.seen.fact for found in relevant}
+        self._usage.note([facts[row["id"]] for row in shown])
         return Recalled(text=text, results=shown, abstained=not shown)
 
     def chat(self, question: str, **arguments: Unpack[SearchArguments]) -> Answer:
@@ -247,11 +259,14 @@ class Memory:
         limit: int | None = None,
         offset: int = 0,
         include_history: bool = False,
+        newest_first: bool = False,
         **arguments: Unpack[ReadArguments],
     ) -> Rows:
         """Every memory that holds, in the order of arrival. If `top_k` cuts the list, `next_offset` says so."""
         lens, size, offset = lens_of(arguments), size_of(top_k, limit), checked_count(offset, "offset")
-        return self._read(listing.get_all, lens, history=include_history, offset=offset, top_k=size)
+        return self._read(
+            listing.get_all, lens, history=include_history, offset=offset, top_k=size, newest_first=newest_first
+        )
 
     def history(self, memory_id: str) -> list[HistoryEntry]:
         """The add and each edit or supersession along a memory's whole chain, oldest first."""

@@ -47,6 +47,11 @@ class Settings(BaseSettings):
     quality_floor: float = Field(default=0.4, ge=0, le=1)
     ontology: Path | None = None
 
+    consolidate_idle_seconds: float = Field(default=300, gt=0)
+    consolidate_after_memories: int = Field(default=50, ge=1)
+    working_memory_hours: float = Field(default=24, gt=0, le=1_000_000)
+    max_memories: int | None = Field(default=None, ge=1)
+
     def __init__(self, **values: Any) -> None:
         try:
             super().__init__(**values)

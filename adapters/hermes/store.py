@@ -39,6 +39,7 @@ class Store:
 
     def open(self, user_id: str) -> Future[None]:
         """Get ready for a first recall: Neo4j up, the inbox drained, the embedder loaded and the queries planned."""
+        self.memory.upkeep.start(user_id=user_id)
         with _lock:
             if self._opening is None or self._opening.done():
                 self._opening = in_background(lambda: self._open(user_id))
@@ -72,7 +73,7 @@ class Store:
                 self.patience.expect_silence(_LONGEST_START_SECONDS)  # Planning can take up every core.
             self.drain()
             if first or cold:
-                self.memory.recall(_WARMING_QUESTION, user_id=user_id)
+                self.memory.recall(_WARMING_QUESTION, user_id=user_id, max_chars=0)  # So nothing counts as used.
         finally:
             self.patience.expect_silence(0)
             self.drainer.wake()

@@ -51,6 +51,7 @@ class Backend:
 
         memory = Memory(self._settings)
         memory.server.hold()
+        memory.upkeep.start(user_id=self._user_id)
         return memory
 
     def _prepare(self, step: "Callable[[Memory], object]") -> None:

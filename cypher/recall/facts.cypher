@@ -6,7 +6,8 @@
 {.uid, .id, .sequence, .said_at, .recorded_at, .retracted_at, .told_from, .told_to, .says_more, .supersedes,
  .coexists, .claims, .valid_from, .valid_to, .superseded_by, .conflicts, .owner, .text, .key, .kind, .role, .speaker,
  .confidence, .quality, .created_at, .updated_at, .last_said_at, .turn, .sitting, .position, .event_at, .expires_at,
- .mentions, .version, .latest, .edited, .listed, .imported, .metadata_edits, .corrects, .named_by}
+ .mentions, .version, .latest, .edited, .listed, .imported, .metadata_edits, .corrects, .named_by,
+ .uses, .used_at, .protected, .archived_at, .told_expires_at, .has_findings}
 
 // name: sources_of_fact
 // The tellings of `fact`, oldest first, each with the words that it came from.

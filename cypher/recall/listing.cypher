@@ -45,7 +45,7 @@ RETURN fact <<fact_fields>>, <<sources_of_fact>> ORDER BY fact.sequence, fact.ve
 MATCH (node:MemSession {owner: $owner}) USING INDEX SEEK node:MemSession(owner)
 WHERE <<node_in_scope>>
 MATCH (node)-[:HAS_TURN]->(turn)<-[:FROM]-(fact) WHERE <<fact_in_view>>
-RETURN fact.uid, fact {.id, .text, .kind, .updated_at, .metadata_edits},
+RETURN fact.uid, fact {.id, .text, .kind, .updated_at, .metadata_edits, .archived_at},
        [turn.uid, turn.user, turn.agent, turn.run, turn.metadata, turn.said_at, turn.role, turn.speaker, ''];
 
 // name: chain_of_memory
@@ -83,7 +83,7 @@ CALL (facts, now) {
          count(CASE WHEN fact.listed AND fact.valid_from <= now < fact.valid_to AND now < fact.expires_at THEN 1 END)
            AS current,
          sum(fact.edge_count) AS edges,
-         sum(COUNT { (fact)-[:CONFLICTS_WITH]->() }) AS conflicts
+         sum(COUNT { (fact)-[:CONFLICTS_WITH]->(other) WHERE other.retracted_at > $known_at }) AS conflicts
 }
 RETURN owners, memories, current, entities, edges, size(sessions) AS sessions, turns, conflicts, held
 
@@ -102,5 +102,7 @@ WITH COLLECT {
 <<scope_counts>>;
 
 // name: stats_of_store
-WITH COLLECT { MATCH (node:MemSession) RETURN node } AS sessions, COUNT { MATCH (:MemHeld) } AS held
+// Of memory, or with $knowledge of the owners whose keys have $prefix.
+WITH COLLECT { MATCH (node:MemSession) WHERE (node.owner STARTS WITH $prefix) = $knowledge RETURN node } AS sessions,
+     COUNT { MATCH (node:MemHeld) WHERE (node.owner STARTS WITH $prefix) = $knowledge } AS held
 <<scope_counts>>;

@@ -34,6 +34,11 @@ CREATE INDEX mem_edge_back IF NOT EXISTS FOR ()-[r:RELATES]-() ON (r.back_key);
 CREATE INDEX mem_edge_exclusive IF NOT EXISTS FOR ()-[r:RELATES]-() ON (r.exclusive_slot);
 CREATE INDEX mem_conflict_owner IF NOT EXISTS FOR ()-[r:CONFLICTS_WITH]-() ON (r.owner);
 
+// Consolidation: facts that are worded alike, and the facts and derived links that it must look at again.
+CREATE INDEX mem_fact_frame IF NOT EXISTS FOR (n:MemFact) ON (n.frame);
+CREATE INDEX mem_fact_due IF NOT EXISTS FOR (n:MemFact) ON (n.owner, n.due_at);
+CREATE INDEX mem_related_due IF NOT EXISTS FOR ()-[r:RELATED_TO]-() ON (r.owner, r.due_at);
+
 // The engine makes its own terms, so Lucene only has to split on spaces.
 CREATE FULLTEXT INDEX mem_fact_terms IF NOT EXISTS FOR (n:MemFact) ON EACH [n.terms]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};

@@ -73,6 +73,8 @@ CALL () {
   OPTIONAL MATCH (original:MemFact {uid: row.like}) USING INDEX SEEK original:MemFact(uid)
   CREATE (fact:MemFact)
   SET fact = row.properties, fact.terms = coalesce(row.terms, original.terms)
+  // It also keeps the sequence number, so consolidation has to be told of it.
+  SET fact.due_at = CASE WHEN fact.version > 1 THEN 0 END
   WITH fact, coalesce(row.embedding, original.embedding) AS embedding WHERE embedding IS NOT NULL
   CALL db.create.setNodeVectorProperty(fact, 'embedding', embedding)
 }
@@ -123,7 +125,7 @@ CALL () {
 UNWIND $links AS row
 MATCH (fact:MemFact {uid: row.uid}) USING INDEX SEEK fact:MemFact(uid)
 CALL (fact) { MATCH (fact)<-[link:SUPERSEDES]-() DELETE link }
-CALL (fact) { MATCH (fact)-[link:CONFLICTS_WITH]->() DELETE link }
+CALL (fact) { MATCH (fact)-[link:CONFLICTS_WITH]->() WHERE link.derived IS NULL DELETE link }
 CALL (fact, row) {
   UNWIND row.successors AS id
   MATCH (successor:MemFact {id: id}) USING INDEX SEEK successor:MemFact(id)

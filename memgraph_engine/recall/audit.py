@@ -10,6 +10,7 @@ from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.view import Lens, owners_of
 from memgraph_engine.results import Decision, ReviewItem, ReviewItems, Row, Why
 from memgraph_engine.rules.claims import Stance
+from memgraph_engine.rules.collections import BOTH
 from memgraph_engine.rules.filters import select
 from memgraph_engine.rules.instants import clock, to_iso
 from memgraph_engine.rules.scope import Scope
@@ -28,7 +29,7 @@ _REASONS = {
 
 def decisions(tx: Transaction, scope: Scope) -> list[Decision]:
     """Newest first."""
-    owners, ids = owners_of(tx, [scope], thorough=True), scope.as_properties()
+    owners, ids = owners_of(tx, [scope], thorough=True, collections=BOTH), scope.as_properties()
     stored = [row for owner in owners for row in tx.column("decisions_of_owner", owner=owner, **ids)]
     return [
         Decision(
@@ -53,7 +54,7 @@ def review_items(tx: Transaction, scope: Scope, lens: Lens) -> ReviewItems:
             text=json.loads(held["telling"])["text"],
             at=to_iso(held["at"]),
         )
-        for owner in owners_of(tx, [scope], thorough=True)
+        for owner in owners_of(tx, [scope], thorough=True, collections=BOTH)
         for held in tx.column("held_of_owner", owner=owner, **scope.as_properties())
     ]
     for fact, _ in listing.conflicts(tx, lens):
@@ -93,6 +94,8 @@ def _standing(row: Row) -> str:
         return f"It is remembered, but holds only from {row['valid_from'][:10]}."
     if row["expiration_date"] and row["expiration_date"] < now[: len(row["expiration_date"])]:
         return f"It expired after {row['expiration_date']}."
+    if archived_at := row.get("archived_at"):
+        return f"Consolidation merged or archived it on {archived_at[:10]}. `mge protect {row['id']}` brings it back."
     return f"It is remembered, as memory {row['id']}."
 
 

@@ -1,11 +1,12 @@
 """Fetching the facts that a question could be about, already filtered by scope and both times."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memgraph_engine.recall.view import View
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.statements import Interval
+from memgraph_engine.rules.weights import Record
 
 _PER_INDEX = 72
 _NEIGHBOUR_SEEDS = 14
@@ -34,6 +35,7 @@ class Candidate(NamedTuple):
     superseded_by: Sequence[str] | None
     asks: bool
     """It ends in a question."""
+    weight: float = 0
 
     @property
     def gives_a_date(self) -> bool:
@@ -72,15 +74,23 @@ def fetch(view: View, request: Request, wanted: int) -> tuple[list[Candidate], l
             text_limit=limit * 4 if among is None else _WIDEST,
             seeds=_NEIGHBOUR_SEEDS,
             cap=_COUNT_CAP,
+            is_latest=view.lens.known_at is None,
             **parameters,
         )
-        found = _checked(view, [Candidate(*values) for values in record["facts"]])
+        found = _checked(view, [_candidate(view, values) for values in record["facts"]])
         if len(found) >= wanted or max(record["near"], record["matching"]) < limit or limit >= _WIDEST:
             return found, record["counts"]
         if view.is_filtered and among is None:
             among = view.uids_in_scope()
         else:
             limit *= _WIDENING
+
+
+def _candidate(view: View, values: Sequence[Any]) -> Candidate:
+    """Counts of tellings and uses have no history, so a past `known_at` goes by confidence alone."""
+    record = Record(*values[-1])
+    weight = record.weight(view.now) if view.lens.known_at is None else record.confidence
+    return Candidate._make([*values[:-1], weight])
 
 
 def _checked(view: View, candidates: list[Candidate]) -> list[Candidate]:

@@ -42,9 +42,10 @@ class Link(NamedTuple):
 
 def links_around(view: View, entities: Sequence[str], relations: Sequence[str], hub_degree: int) -> list[Link]:
     """An entity with more than `hub_degree` edges gives only a few for each of `relations`."""
+    merges = view.later_merges
     (values,) = view.tx.column(
         "walk_step",
-        rows=list(entities),
+        rows=[merges.kept.get(entity, entity) for entity in entities],
         relations=[slot_key("", relation) for relation in relations],
         hub_degree=hub_degree,
         per_relation=_PER_RELATION * (8 if view.needs_checking else 1),
@@ -52,8 +53,13 @@ def links_around(view: View, entities: Sequence[str], relations: Sequence[str], 
         **view.parameters,
     )
     links = [Link(*found) for found in values]
+    if merges.kept:
+        ends = [(merges.entity(link.subject, link.source), merges.entity(link.object, link.target)) for link in links]
+        links = [link._replace(source=one, target=other) for link, (one, other) in zip(links, ends, strict=True)]
+        links = [link for link in links if link.source in entities or link.target in entities]
     if view.needs_checking:
         seen = view.load([link.fact for link in links])
+        seen = {uid: one for uid, one in seen.items() if view.is_shown(one.fact)}
         held = [(link, seen[link.fact].fact.belief.edge_intervals[link.place]) for link in links if link.fact in seen]
         links = [link._replace(valid_from=start, valid_to=end) for link, (start, end) in held]
     holding = [link for link in links if view.window.overlaps(Interval(link.valid_from, link.valid_to))]

@@ -8,6 +8,7 @@ from typing import Any
 from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.view import ALL_TIME, Lens, Seen, View, owners_of, without_doubles
 from memgraph_engine.results import HistoryEntry, Row, Rows, Stats
+from memgraph_engine.rules.collections import BOTH, KNOWLEDGE, KNOWLEDGE_PREFIX, collection_of
 from memgraph_engine.rules.instants import OPEN_END, clock, to_iso
 from memgraph_engine.rules.keys import entity_uid
 from memgraph_engine.rules.scope import Scope
@@ -21,7 +22,7 @@ _PAGE = 2_000
 
 def views(tx: Transaction, lens: Lens, *, history: bool = False) -> Iterator[tuple[View, int]]:
     """A view for each owner in scope, with the owner's last sequence number."""
-    for owner in owners_of(tx, lens.selection.anchors if lens.selection else ()):
+    for owner in lens.owners(tx):
         last_stamp, size = tx.one("owner_clock", owner=owner)
         now = max(clock(), last_stamp) if lens.reference is None else lens.reference
         up_to_now = ALL_TIME if lens.reference is None else Interval(ALL_TIME.start, now + 1)
@@ -36,21 +37,25 @@ def get(tx: Transaction, memory_id: str) -> Row | None:
     return next((to_row(found, lens) for found in seen.values()), None)
 
 
-def get_all(tx: Transaction, lens: Lens, *, history: bool, offset: int, top_k: int | None) -> Rows:
+def get_all(
+    tx: Transaction, lens: Lens, *, history: bool, offset: int, top_k: int | None, newest_first: bool = False
+) -> Rows:
     stop = None if top_k is None else min(offset + top_k + 1, sys.maxsize)
-    found = islice(in_order(tx, lens, history, stop or _PAGE), min(offset, sys.maxsize), stop)
+    found = islice(in_order(tx, lens, history, stop or _PAGE, newest_first), min(offset, sys.maxsize), stop)
     rows = [to_row(seen, lens) for seen in found]
     if top_k is not None and len(rows) > top_k:
         return Rows(results=rows[:top_k], next_offset=offset + top_k)
     return Rows(results=rows)
 
 
-def in_order(tx: Transaction, lens: Lens, history: bool, expected: int = _PAGE) -> Iterator[Seen]:
+def in_order(
+    tx: Transaction, lens: Lens, history: bool, expected: int = _PAGE, backwards: bool = False
+) -> Iterator[Seen]:
     """`expected` is how many the caller will take, so that a short list does not load a whole page."""
     for view, size in views(tx, lens, history=history):
-        spans = _spans(size, expected)
+        spans = ((size - end, size - start) if backwards else (start, end) for start, end in _spans(size, expected))
         pages = (_page(View(tx, lens, view.owner, view.now, view.window), *span, history) for span in spans)
-        found = (seen for page in pages for seen in page)
+        found = (seen for page in pages for seen in (reversed(page) if backwards else page))
         yield from found if lens.known_at is None else without_doubles(found, lens)
 
 
@@ -70,7 +75,7 @@ def _page(view: View, after: int, through: int, history: bool) -> list[Seen]:
 
 
 def _belongs_to_history(view: View, fact: Fact) -> bool:
-    return fact.belief.interval.start < view.window.end and (view.lens.show_expired or view.now < fact.expires_at)
+    return fact.belief.interval.start < view.window.end and view.is_shown(fact)
 
 
 def history(tx: Transaction, memory_id: str) -> list[HistoryEntry]:
@@ -106,11 +111,19 @@ def _history_entry(fact: Fact, replaced: str | None) -> HistoryEntry:
 def timeline(tx: Transaction, lens: Lens, entity: str) -> Rows:
     found: list[Seen] = []
     for view, _ in views(tx, lens, history=True):
-        uids = tx.column("facts_of_entity", entity=canonical_entity(tx, view.owner, entity))
+        merges, stored = view.later_merges, canonical_entity(tx, view.owner, entity)
+        uids = tx.column("facts_of_entity", entity=merges.entity(entity, stored))
         believed = [seen for seen in view.load(uids).values() if seen.fact.statement.is_believed(lens.known_at)]
+        if merges.entity(entity, stored) in merges.kept.values():
+            believed = [seen for seen in believed if _mentions(view, seen.fact, stored)]
         found += [seen for seen in believed if _belongs_to_history(view, seen.fact)]
     found.sort(key=lambda seen: (seen.fact.belief.interval.start, seen.fact.statement.sequence))
     return Rows(results=[to_row(seen, lens) for seen in without_doubles(found, lens)])
+
+
+def _mentions(view: View, fact: Fact, entity: str) -> bool:
+    meant = (view.later_merges.entity(name, canonical_entity(view.tx, view.owner, name)) for name in fact.names)
+    return entity in meant
 
 
 def canonical_entity(tx: Transaction, owner: str, name: str) -> str:
@@ -119,30 +132,44 @@ def canonical_entity(tx: Transaction, owner: str, name: str) -> str:
 
 
 def conflicts(tx: Transaction, lens: Lens) -> list[Seen]:
-    """Both sides of each conflict, those that still hold first. A doubt that time has overtaken is left out."""
+    """Both sides of each conflict, those that still hold first, and of those the weightiest.
+
+    A doubt that time has overtaken is left out.
+    """
     found: dict[str, Seen] = {}
     for view, _ in views(tx, lens, history=True):
         pairs = tx.run("facts_in_conflict", owner=view.owner)
         seen = view.load([uid for pair in pairs for uid in pair])
         sides = [[seen[uid] for uid in pair] for pair in pairs if all(uid in seen for uid in pair)]
-        for pair in sorted(sides, key=_conflict_order):
+        sides = [pair for pair in sides if all(side.fact.believed for side in pair)]
+        for pair in sorted(sides, key=lambda pair: _conflict_order(pair, view.now)):
             over = min(side.fact.belief.interval.end for side in pair) <= view.now
             if not over or all(side.fact.statement.told_from is not None for side in pair):
-                found |= {side.fact.uid: side for side in sorted(pair, key=lambda side: side.fact.statement.sequence)}
+                found |= {side.fact.uid: side for side in sorted(pair, key=lambda side: _side_order(side, view.now))}
     return list(found.values())
 
 
-def _conflict_order(pair: list[Seen]) -> tuple[int, int]:
-    return -min(side.fact.belief.interval.end for side in pair), -max(side.fact.statement.sequence for side in pair)
+def _conflict_order(pair: list[Seen], now: int) -> tuple[int, float, int]:
+    end, weight = min(side.fact.belief.interval.end for side in pair), max(side.record.weight(now) for side in pair)
+    return -end, -weight, -max(side.fact.statement.sequence for side in pair)
+
+
+def _side_order(side: Seen, now: int) -> tuple[float, int]:
+    return -side.record.weight(now), side.fact.statement.sequence
 
 
 def stats(tx: Transaction, scope: Scope | None) -> Stats:
     times = {"now": clock(), "known_at": OPEN_END - 1}
-    if scope is None:
-        counts: Any = tx.one("stats_of_store", **times).data()
-    else:
-        owners = owners_of(tx, [scope], thorough=True)
-        counts = tx.one("stats_of_owners", owners=owners, **times, **scope.as_properties()).data()
+    owners = [] if scope is None else owners_of(tx, [scope], thorough=True, collections=BOTH)
+
+    def counted(knowledge: bool) -> Any:
+        if scope is None:
+            return tx.one("stats_of_store", knowledge=knowledge, prefix=KNOWLEDGE_PREFIX, **times).data()
+        wanted = [owner for owner in owners if (collection_of(owner) == KNOWLEDGE) == knowledge]
+        return tx.one("stats_of_owners", owners=wanted, **times, **scope.as_properties()).data()
+
+    counts, beside = counted(knowledge=False), counted(knowledge=True)
+    counts |= {"held": counts["held"] + beside["held"], "knowledge": beside["memories"]}
     store = tx.one("read_store")["store"]
     result: Stats = counts | {"embedder": store["embedder"], "schema_version": store["schema_version"]}
     return result

@@ -24,6 +24,8 @@ def profile(tx: Transaction, lens: Lens) -> Rows:
         for uid, index in tx.each("latest_in_slots", slots, limit=_PER_RELATION, stances=stances, **view.parameters):
             chosen.setdefault(uid, set()).add(index)
         for uid, seen in view.load(list(chosen)).items():
+            if not view.is_shown(seen.fact):
+                continue
             row = to_row(seen, lens)
             row["claims"] = [claim for index, claim in enumerate(row["claims"]) if index in chosen[uid]]
             found["results"].append(row)

@@ -7,6 +7,7 @@ from typing import Any
 from memgraph_engine.recall.view import Lens, Seen
 from memgraph_engine.results import ClaimRow, Hop, Row, SourceRow
 from memgraph_engine.rules.claims import Claim
+from memgraph_engine.rules.collections import collection_of
 from memgraph_engine.rules.instants import DAY, OPEN_END, Instant, to_iso
 from memgraph_engine.store.facts import Fact, Source
 
@@ -15,7 +16,7 @@ def to_row(seen: Seen, lens: Lens, score: float | None = None, path: Sequence[Ho
     fact, first = seen.fact, seen.sources[0]
     statement, belief = fact.statement, fact.belief
     believed = statement.is_believed(lens.known_at)
-    return Row(
+    row = Row(
         id=fact.id,
         memory=fact.text,
         hash=md5(fact.text.encode(), usedforsecurity=False).hexdigest(),
@@ -24,6 +25,7 @@ def to_row(seen: Seen, lens: Lens, score: float | None = None, path: Sequence[Ho
         agent_id=first.scope.agent_id,
         run_id=first.scope.run_id,
         metadata=_metadata(fact, first),
+        collection=collection_of(fact.owner),
         kind=fact.kind,
         role=first.role,
         actor_id=first.speaker,
@@ -36,13 +38,18 @@ def to_row(seen: Seen, lens: Lens, score: float | None = None, path: Sequence[Ho
         recorded_at=to_iso(statement.recorded_at),
         retracted_at=None if believed else to_iso(statement.retracted_at),
         event_at=to_iso(fact.event_at),
-        expiration_date=_expiration(fact.expires_at),
+        expiration_date=None if fact.protected else _expiration(fact.expires_at),
         claims=[_claim_row(edge.claim) for edge in statement.edges],
         sources=[_source_row(fact, source) for source in seen.sources],
         superseded_by=list(belief.superseded_by if believed else fact.named_by),
         conflicts=list(belief.conflicts) if believed else [],
         path=list(path),
     )
+    if fact.protected:
+        row["protected"] = True
+    if fact.archived_at is not None and lens.reaches(fact.archived_at):
+        row["archived_at"] = to_iso(fact.archived_at)
+    return row
 
 
 def _metadata(fact: Fact, source: Source) -> dict[str, Any] | None:

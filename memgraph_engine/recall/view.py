@@ -2,15 +2,20 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
+from memgraph_engine.recall.spellings import LaterMerges
+from memgraph_engine.rules.collections import MEMORY, MEMORY_ONLY, Collection, CollectionName, collection_of, owner_in
 from memgraph_engine.rules.filters import Filtered, Selection
 from memgraph_engine.rules.instants import LATEST, OPEN_END, UNKNOWN_START, Instant, to_iso
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.statements import Interval
+from memgraph_engine.rules.weights import Record
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact, Source
+from memgraph_engine.store.findings import Found, findings
 from memgraph_engine.store.neighbourhood import Neighbourhood
 
 ALL_TIME = Interval(2 * UNKNOWN_START, 2 * OPEN_END)
@@ -25,6 +30,22 @@ class Lens:
     reference: Instant | None = None
     known_at: Instant | None = None
     show_expired: bool = False
+    collections: tuple[Collection, ...] = MEMORY_ONLY
+
+    def owners(self, tx: Transaction) -> list[str]:
+        anchors = self.selection.anchors if self.selection else ()
+        return owners_of(tx, anchors, collections=[collection.name for collection in self.collections])
+
+    def weight(self, owner: str) -> float:
+        return next((weight for name, weight in self.collections if name == collection_of(owner)), 1.0)
+
+    @property
+    def earliest(self) -> Instant | None:
+        """What consolidation did after this does not count: it takes effect from its own time on both clocks."""
+        return min((at for at in (self.reference, self.known_at) if at is not None), default=None)
+
+    def reaches(self, at: Instant) -> bool:
+        return self.earliest is None or at <= self.earliest
 
 
 class Seen(NamedTuple):
@@ -32,19 +53,31 @@ class Seen(NamedTuple):
     sources: list[Source]
     """Only those that the read may see."""
 
+    @property
+    def record(self) -> Record:
+        fact = self.fact
+        touched_at = max(fact.last_said_at, self.sources[-1].said_at, fact.used_at or UNKNOWN_START)
+        return Record(fact.confidence, len(self.sources), fact.uses, touched_at, fact.protected)
 
-def owners_of(tx: Transaction, anchors: Iterable[Scope], *, thorough: bool = False) -> list[str]:
+
+def owners_of(
+    tx: Transaction,
+    anchors: Iterable[Scope],
+    *,
+    thorough: bool = False,
+    collections: Sequence[CollectionName] = (MEMORY,),
+) -> list[str]:
     """`thorough` also finds owners that have nothing but held or dropped messages in the scope."""
     owners: list[str] = []
     for scope in anchors:
         if scope.user_id is not None:
-            owners.append(scope.owner)
+            owners += [owner_in(collection, scope.owner) for collection in collections]
             continue
         ids = scope.as_properties()
         owners += sorted(tx.column("owners_of_run" if scope.run_id is not None else "owners_of_agent", **ids))
         if thorough:
             owners += sorted(tx.column("owners_without_sessions", **ids))
-    return list(dict.fromkeys(owners))
+    return [owner for owner in dict.fromkeys(owners) if collection_of(owner) in collections]
 
 
 class View:
@@ -74,14 +107,20 @@ class View:
             "start": start,
             "end": end,
             "known_at": LATEST if known_at is None else known_at,
-            "now": UNKNOWN_START if self.lens.show_expired else self.now,
+            "now": UNKNOWN_START if self.lens.show_expired else min(self.now, LATEST if known_at is None else known_at),
         }
 
+    @cached_property
+    def later_merges(self) -> LaterMerges:
+        return LaterMerges(self.tx, self.owner, self.lens.earliest)
+
+    def is_shown(self, fact: Fact) -> bool:
+        """Neither expired nor archived."""
+        return self.lens.show_expired or self.now < fact.hidden_from(self.lens.known_at)
+
     def holds(self, fact: Fact) -> bool:
-        unexpired = self.lens.show_expired or self.now < fact.expires_at
-        return (
-            unexpired and fact.statement.is_believed(self.lens.known_at) and self.window.overlaps(fact.belief.interval)
-        )
+        believed = fact.statement.is_believed(self.lens.known_at)
+        return believed and self.is_shown(fact) and self.window.overlaps(fact.belief.interval)
 
     def load(self, uids: Sequence[str]) -> dict[str, Seen]:
         """Those with a source in scope, as believed at `known_at`. Whether they hold is for the caller to ask."""
@@ -91,28 +130,41 @@ class View:
     def adopt(self, records: Sequence[Sequence[Any]]) -> list[Seen]:
         """The same, from records of a fact and its sources."""
         facts = self.graph.adopt(record[0] for record in records)
-        found = []
+        found, linked = [], findings(self.tx, facts)
         for fact, (_, stored) in zip(facts, records, strict=True):
             row = {"id": fact.id, "text": fact.text, "kind": fact.kind, "updated_at": fact.updated_at}
-            sources = [s for s in map(Source.from_values, stored) if self._shows(s, row, fact.metadata_edits)]
+            told = self._with_duplicates([*map(Source.from_values, stored)], linked[fact.uid])
+            sources = [source for source in told if self._shows(source, row, fact.metadata_edits)]
             self._seen[fact.uid] = Seen(fact, sources) if sources else None
             found += [Seen(fact, sources)] if sources else []
         if self.lens.known_at is not None:
             beliefs = self.graph.beliefs([seen.fact.statement for seen in found], self.lens.known_at)
             for fact, _ in found:
                 fact.belief = beliefs.get(fact.uid, fact.belief)
+        for fact in facts:
+            if rivals := {one.other.id for one in linked[fact.uid] if not one.is_duplicate and self._counts(one)}:
+                fact.belief = replace(fact.belief, conflicts=tuple(sorted(rivals.union(fact.belief.conflicts))))
         return found
 
     def uids_in_scope(self) -> list[str]:
         """Reads every source in the scope, so it is only for when the indexes' best were filtered away."""
         anchors = self.lens.selection.anchors if self.lens.selection else ()
         uids = {
-            uid: None
+            uid: row["archived_at"]
             for scope in anchors
             for uid, row, source in self.tx.run("sources_in_scope", **self.parameters, **scope.as_properties())
             if self._shows(Source.from_values(source), row, json.loads(row["metadata_edits"] or "null"))
         }
-        return list(uids)
+        archived = [uid for uid, at in uids.items() if at is not None and self.lens.reaches(at)]
+        return list(dict.fromkeys([*uids, *(uid for (uid,) in self.tx.each("originals_of_duplicates", archived))]))
+
+    def _counts(self, found: Found) -> bool:
+        still_merged = found.is_duplicate and found.other.latest
+        return self.lens.reaches(found.at) and (still_merged or found.other.statement.is_believed(self.lens.known_at))
+
+    def _with_duplicates(self, sources: list[Source], linked: Sequence[Found]) -> list[Source]:
+        merged = [source for one in linked if one.is_duplicate and self._counts(one) for source in one.sources]
+        return sorted([*sources, *merged], key=lambda source: source.said_at) if merged else sources
 
     def _shows(self, source: Source, row: Mapping[str, Any], edits: Mapping[str, Any] | None) -> bool:
         known_at, selection = self.lens.known_at, self.lens.selection

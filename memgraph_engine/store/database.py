@@ -131,6 +131,10 @@ class Database:
             result: T = retrying(self._attempt, work, fetch_size)
         return result
 
+    def is_up(self) -> bool:
+        """False if a query would have to start the local server, which background work must never do."""
+        return self.local_server is None or self.local_server.status()["state"] == "running"
+
     def close(self) -> None:
         with self._lock:
             if self._login:

@@ -48,6 +48,13 @@ class Fact:
     corrects: tuple[str, ...] = ()
     named_by: tuple[str, ...] = ()
     """Ids of the facts that name this one in `supersedes` or `corrects`."""
+    uses: int = 0
+    used_at: Instant | None = None
+    protected: bool = False
+    archived_at: Instant | None = None
+    """When consolidation put it away. Reads of an earlier time, on either clock, still see it."""
+    has_findings: bool = False
+    """Consolidation has linked it to a duplicate or a conflict: see store/findings.py."""
 
     @property
     def uid(self) -> str:
@@ -64,6 +71,14 @@ class Fact:
     @property
     def believed(self) -> bool:
         return self.statement.is_believed(None)
+
+    def hidden_from(self, known_at: Instant | None = None) -> Instant:
+        """When it expires or is archived. The stored `expires_at` holds this, so that queries need test only that."""
+        if self.protected:
+            return OPEN_END
+        if self.archived_at is None or (known_at is not None and known_at < self.archived_at):
+            return self.expires_at
+        return min(self.expires_at, self.archived_at)
 
     @property
     def is_state(self) -> bool:
@@ -101,6 +116,7 @@ class Source:
 
 _STATEMENT_FIELDS = [field.name for field in fields(Statement) if field.name != "edges"]
 _FLAT_FIELDS = [field.name for field in fields(Fact) if field.name not in ("statement", "belief", "metadata_edits")]
+_LEFT_OUT_IF = {"uses": 0, "protected": False, "has_findings": False}
 _CLAIM_FIELDS = [field.name for field in fields(Claim)]
 
 
@@ -119,6 +135,9 @@ def fact_properties(fact: Fact) -> dict[str, Any]:
     properties = {
         **{name: getattr(statement, name) for name in _STATEMENT_FIELDS},
         **{name: getattr(fact, name) for name in _FLAT_FIELDS},
+        **{name: getattr(fact, name) or None for name in _LEFT_OUT_IF},
+        "expires_at": fact.hidden_from(),
+        "told_expires_at": None if fact.hidden_from() == fact.expires_at else fact.expires_at,
         "claims": to_json(edges or None),
         "metadata_edits": to_json(fact.metadata_edits),
         "is_state": fact.is_state,
@@ -146,6 +165,9 @@ def fact_from_properties(stored: Mapping[str, Any]) -> Fact:
     values = dict(stored)
     for name in ("supersedes", "coexists", "mentions", "corrects", "named_by", "superseded_by", "conflicts"):
         values[name] = tuple(values[name] or ())
+    values |= {name: values[name] or usual for name, usual in _LEFT_OUT_IF.items()}
+    if values["told_expires_at"] is not None:
+        values["expires_at"] = values["told_expires_at"]
     edges = edges_from_json(values["claims"])
     interval = Interval(values["valid_from"], values["valid_to"])
     return Fact(
@@ -169,6 +191,7 @@ def edge_stamps(fact: Fact) -> list[dict[str, Any]]:
             "said_at": statement.said_at,
             "recorded_at": statement.recorded_at,
             "retracted_at": statement.retracted_at,
+            "expires_at": fact.hidden_from(),
         }
         for index, (edge, interval) in enumerate(zip(statement.edges, fact.belief.edge_intervals, strict=True))
     ]
@@ -189,7 +212,6 @@ def edge_rows(fact: Fact) -> list[dict[str, Any]]:
                 "object": edge.claim.object,
                 "relation": edge.relation,
                 "stance": edge.claim.stance.value,
-                "expires_at": fact.expires_at,
                 "back_key": edge.object and slot_key(edge.object, edge.relation),
                 "exclusive_slot": edge.slot if edge.exclusive else None,
             },

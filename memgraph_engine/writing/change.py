@@ -113,6 +113,7 @@ class Change:
         )
 
     def create(self, fact: Fact, embedding: list[float] | None = None, *, like: Fact | None = None) -> Fact:
+        fact.archived_at = None  # Whatever is edited or told again comes out of the archive.
         unsaved = like and self._created.get(like.uid)
         creation = replace(unsaved, fact=fact) if unsaved else _Creation(fact, embedding, like.uid if like else None)
         self._created[fact.uid] = creation

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from memgraph_engine.rules.claims import Stance
-from memgraph_engine.rules.instants import OPEN_END
+from memgraph_engine.rules.instants import OPEN_END, Instant
 from memgraph_engine.rules.statements import Statement
 from memgraph_engine.rules.words import terms
 from memgraph_engine.store.facts import Fact
+from memgraph_engine.store.findings import duplicates_of
 from memgraph_engine.writing.change import Change, as_told
 
 
@@ -44,6 +45,14 @@ def correct(change: Change, old: Fact, new: Fact) -> None:
     new.statement = taking_over(old, new.statement)
     new.belief, new.corrects = as_told(new.statement), (old.id,)
     change.restate(old, retracted_at=new.statement.recorded_at)
+    retract_duplicates(change, old, new.statement.recorded_at)
+
+
+def retract_duplicates(change: Change, wrong: Fact, at: Instant) -> None:
+    """What consolidation merged into a memory was wrong with it, and must not go on ending other values unseen."""
+    for duplicate in change.graph.with_uids([one.uid for one in duplicates_of(change.tx, [wrong])]):
+        if duplicate.believed:
+            change.restate(duplicate, retracted_at=max(at, duplicate.statement.recorded_at))
 
 
 def taking_over(old: Fact, new: Statement) -> Statement:

@@ -13,6 +13,7 @@ from memgraph_engine.rules.keys import statement_key
 from memgraph_engine.rules.limits import MAX_NAME_CHARS, checked_metadata
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact, Source
+from memgraph_engine.store.findings import disputed_by
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.understanding.drafts import Draft
 from memgraph_engine.understanding.guard import redact_json
@@ -66,11 +67,12 @@ def update(
 def settle(engine: Engine, memory_id: str, *, keep_both: bool = False, against: str | None = None) -> None:
     """Let a memory win its conflicts, or all but `against` be left alone. With `keep_both`, only the flag goes."""
     before, source = find(engine, memory_id)
-    if not before.belief.conflicts:
+    if not before.belief.conflicts and not engine.database.read(lambda tx: disputed_by(tx, before)):
         raise InvalidInputError(f"Memory {memory_id} is in no conflict.")
 
     def apply(change: Change, winner: Fact) -> None:
-        ids = [other for other in winner.belief.conflicts if against in (None, other)]
+        open_conflicts = dict.fromkeys((*winner.belief.conflicts, *disputed_by(change.tx, winner)))
+        ids = [other for other in open_conflicts if against in (None, other)]
         if not ids:
             return
         told = winner.statement
@@ -88,6 +90,14 @@ def settle(engine: Engine, memory_id: str, *, keep_both: bool = False, against: 
             change.log.add(action, rule, source.scope, memory_id=rival.id, other_id=winner.id)
 
     _change_memory(engine, before, apply)
+
+
+def protect(engine: Engine, memory_id: str, protected: bool) -> None:
+    def apply(change: Change, old: Fact) -> None:
+        if old.protected != protected:
+            change.create_version(old).protected = protected
+
+    _change_memory(engine, find(engine, memory_id)[0], apply)
 
 
 def _change_memory(engine: Engine, fact: Fact, apply: Callable[[Change, Fact], None]) -> None:
@@ -150,6 +160,7 @@ def _reworded(change: Change, old: Fact, draft: Draft, vector: list[float]) -> F
     kept = {name: getattr(told, name) for name in ("edges", "says_more", "told_from", "told_to")}
     supersedes, key = tuple(dict.fromkeys((*told.supersedes, *ended))), statement_key(change.owner, draft.text)
     new = change.create_version(old, None, vector if old.listed else None, supersedes=supersedes, key=key, **kept)
+    corrections.retract_duplicates(change, old, new.statement.recorded_at)
     new.text, new.mentions, new.event_at = draft.text, draft.mentions, draft.event_at
     # The earlier tellings were of other words, so they cannot bring these back.
     new.last_said_at = new.statement.said_at

@@ -11,6 +11,7 @@ from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store import schema
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact
+from memgraph_engine.store.findings import duplicates_of
 from memgraph_engine.writing import merging
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.edits import find
@@ -25,7 +26,8 @@ def delete(engine: Engine, memory_id: str) -> None:
 
     def work(tx: Transaction) -> None:
         change = Change(tx, owner, engine.ontology)
-        erase(change, change.graph.with_ids([memory_id]))
+        merged = duplicates_of(tx, change.graph.with_ids([memory_id]))
+        erase(change, change.graph.with_ids([memory_id, *(duplicate.id for duplicate in merged)]))
 
     engine.database.write(work)
     engine.forget_cached_text()
@@ -46,7 +48,7 @@ def withdraw(engine: Engine, owner: str, idempotency_key: str) -> None:
         change = Change(tx, owner, engine.ontology)
         turns = tx.run("turns_of_call", prefix=prefix)
         if turns:
-            _remove_sources(change, turns)
+            remove_sources(change, turns)
         held = tx.column("delete_held_of_call", owner=owner, prefix=prefix)
         tx.run("delete_notes_about", owner=owner, ids=[], turns=[*held, *(uid for uid, _, _ in turns)])
         tx.run("delete_owner_if_empty", owner=owner)
@@ -69,7 +71,7 @@ def _delete_batch(tx: Transaction, engine: Engine, owner: str, scope: Scope) -> 
     ids = scope.as_properties()
     turns = tx.run("turns_in_scope", owner=owner, limit=_TURNS_PER_TRANSACTION, **ids)
     if turns:
-        _remove_sources(change, turns)
+        remove_sources(change, turns)
     if len(turns) == _TURNS_PER_TRANSACTION:
         return True
     tx.run("delete_rest_of_scope", owner=owner, **ids)
@@ -77,7 +79,7 @@ def _delete_batch(tx: Transaction, engine: Engine, owner: str, scope: Scope) -> 
     return False
 
 
-def _remove_sources(change: Change, turns: Sequence[Sequence[Any]]) -> None:
+def remove_sources(change: Change, turns: Sequence[Sequence[Any]]) -> None:
     """Each turn comes as its uid, whether it is keyed, and the uids of its facts."""
     gone = {turn for turn, _, _ in turns}
     facts = change.graph.with_uids(list({uid: None for _, _, uids in turns for uid in uids}))
@@ -97,7 +99,11 @@ def erase(change: Change, facts: list[Fact]) -> None:
     tx, owner = change.tx, change.owner
     ids = [fact.id for fact in facts if fact.latest]
     turns = tx.each("spans_of_facts", [fact.uid for fact in facts])
+    merged = tx.each("release_duplicates", [fact.uid for fact in facts if fact.has_findings])
     change.remove(facts)
+    for duplicate in change.graph.with_uids([uid for (uid,) in merged]):  # Those that have sources of their own left.
+        duplicate.archived_at = None
+        change.restate(duplicate)
     _release_named(change, [fact for fact in facts if fact.latest])
     rewritten = [{"uid": uid, "text": blanked(text, spans)} for uid, text, _, spans in turns]
     empty = {uid for (uid,) in tx.each("rewrite_turns", rewritten)}

@@ -66,7 +66,7 @@ def _standing(fact: Fact | None, owner: str, now: int) -> Standing:
         return Standing(state="absent" if fact is None else "taken", in_conflict=False, updated_at=None)
     is_over = not fact.believed or fact.belief.interval.end <= now
     return Standing(
-        state="superseded" if is_over else "expired" if fact.expires_at <= now else "current",
+        state="superseded" if is_over else "expired" if fact.hidden_from() <= now else "current",
         in_conflict=not is_over and bool(fact.belief.conflicts),
         updated_at=to_iso(fact.updated_at),
     )

@@ -9,6 +9,7 @@ from memgraph_engine.rules.keys import digest
 from memgraph_engine.rules.statements import Statement
 from memgraph_engine.rules.timeline import is_exclusive
 from memgraph_engine.store.facts import Fact
+from memgraph_engine.store.findings import duplicates_of
 from memgraph_engine.writing.change import Change, as_told
 from memgraph_engine.writing.tellings import STATED_FACT
 
@@ -38,7 +39,8 @@ def absorb(change: Change, old: Fact, new: Fact) -> Fact:
     supersedes = tuple(target for target in told.supersedes if target not in (old.id, *stored.supersedes))
     redeclares = _changes_exclusivity(change, new)
     expires_at = old.expires_at if new.expires_at == OPEN_END else new.expires_at
-    if not (supersedes or redeclares or expires_at != old.expires_at):
+    revives = old.archived_at is not None and old.archived_at <= told.recorded_at
+    if not (supersedes or redeclares or revives or expires_at != old.expires_at):
         return old
     edges = told.edges if redeclares else stored.edges
     version = change.create_version(old, told.recorded_at, supersedes=stored.supersedes + supersedes, edges=edges)
@@ -51,7 +53,7 @@ def split_comebacks(change: Change, facts: list[Fact]) -> list[Fact]:
 
     The change must be saved first. Gives the new facts.
     """
-    comebacks = []
+    comebacks = _outliving_duplicates(change, facts)
     for fact in facts:
         if not fact.believed or fact.named_by or fact.last_said_at < fact.belief.interval.end:
             continue
@@ -80,6 +82,16 @@ def save_with_comebacks(change: Change) -> None:
     while comebacks := split_comebacks(change, revised):
         revised = [*comebacks, *(fact for fact, _ in change.settle())]
         change.save()
+
+
+def _outliving_duplicates(change: Change, facts: list[Fact]) -> list[Fact]:
+    """The same for a telling that consolidation merged: it is a memory of its own again."""
+    revived = []
+    for fact in (fact for fact in facts if fact.believed and not fact.named_by):
+        for duplicate in change.graph.with_uids([one.uid for one in duplicates_of(change.tx, [fact])]):
+            if duplicate.believed and duplicate.belief.interval.end > fact.belief.interval.end:
+                revived.append(change.create_version(duplicate))
+    return revived
 
 
 def _first_time_back(change: Change, fact: Fact) -> Instant:
@@ -116,7 +128,7 @@ def _covers(change: Change, old: Fact, new: Fact) -> bool:
     same_dates = (stored.told_from, stored.told_to) == (told.told_from, told.told_to)
     if is_dated(told) or (stored.edges and all(edge.claim.stance is Stance.PAST for edge in stored.edges)):
         return same_dates
-    if old.expires_at <= told.said_at:
+    if old.expires_at <= told.said_at and not old.protected:
         return False
     if stored.recorded_at <= told.recorded_at:
         return change.graph.beliefs([stored])[stored.uid].interval.covers(told.said_at)

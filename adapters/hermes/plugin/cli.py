@@ -6,7 +6,7 @@ from .engine import load_engine
 
 
 def register_cli(parser: argparse.ArgumentParser) -> None:
-    actions = ("status", "stats", "search", "conflicts", "review")
+    actions = ("status", "stats", "search", "conflicts", "review", "consolidate", "weights", "protect")
     parser.add_argument("memgraph_action", nargs="?", default="status", choices=actions)
     parser.add_argument("memgraph_arguments", nargs=argparse.REMAINDER, metavar="...", help="As for the mge command.")
 
