@@ -21,7 +21,7 @@ GROUP_WEIGHTS = {"stories": 3.0, "crossed stories": 1.0, "near misses": 2.0, "lo
 # Refusing what is known annoys more than answering with a memory that lies near.
 ANSWERABLE_WEIGHT = 2.2
 AGAINST = {"never_said", "subject_missing", "no_subject_found", "role_missing", "someone_else", "wrong_time"}
-AGAINST |= {"contrast", "skipped_steps", "wrong_kind"}
+AGAINST |= {"contrast", "skipped_steps", "wrong_kind", "other_predicate"}
 EITHER_WAY = {"names_a_subject", "memory_size", "named_cosine", "sized_cosine", "sized_meant", "word_count"}
 
 

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.models.word_vectors import word_similarities
 from memgraph_engine.recall.meanings import Strengths
-from memgraph_engine.recall.question import FIRST_PERSON
 from memgraph_engine.recall.search import Finding, OwnerSearch
 from memgraph_engine.rules.words import STOP_WORDS, stem, terms, words
 
 _WORDS_COMPARED = 48
 _UNRELATED_COSINE, _SYNONYM_COSINE = 0.25, 0.75
 _SAME_THING_COSINE = 0.72
+_SPEAKS_OF_SELF = frozenset({"i", "we", "me", "us"})
 _NEXT_TURN = 0.8
 
 
@@ -53,6 +53,8 @@ class Signs(NamedTuple):
     """Another word stands where one of the question's should: "favourite colour" for "favourite food"."""
     skipped_steps: float
     wrong_kind: float
+    other_predicate: float
+    """The question names a predicate of the ontology ("browser"), and the memory states only others."""
     names_a_subject: float
     memory_size: float
     """In a large memory, something matches by chance."""
@@ -80,6 +82,8 @@ def signs_of(findings: Sequence[Finding]) -> list[Signs]:
         around = np.maximum(said, _NEXT_TURN * _beside(finding))
         meant = np.maximum(around, _like_words(finding))
         path = next((path for path in search.paths if path.links == finding.hit.path), None)
+        statement = finding.seen.fact.statement
+        states_a_claim = bool(statement.edges) and not statement.says_more
         signs = Signs(
             cosine=cosine,
             attribute_cosine=attribute_cosine,
@@ -103,6 +107,9 @@ def signs_of(findings: Sequence[Finding]) -> list[Signs]:
             contrast=float(_has_contrast(finding)),
             skipped_steps=path.idle_hops / len(path.links) if path else 0,
             wrong_kind=float(bool(path and search.meanings.is_wrong_kind(path.links[-1].relation, path.ends_forwards))),
+            other_predicate=float(
+                states_a_claim and bool((search.meanings.is_noun & ~is_subject & (around < 0.5)).any())
+            ),
             names_a_subject=float(bool(subject_words)),
             memory_size=size,
         )
@@ -186,5 +193,5 @@ def _has_contrast(finding: Finding) -> bool:
 def _is_about_another(finding: Finding) -> bool:
     fact, own = finding.seen.fact, finding.search.seeds[-1].entity
     edges = [edge for edge in fact.statement.edges if not edge.claim.incidental]
-    of_others = all(own not in (edge.subject, edge.object) and edge.claim.subject[0].isupper() for edge in edges)
-    return bool(edges) and of_others and not fact.speaker and FIRST_PERSON.isdisjoint(words(fact.text))
+    of_others = all(own not in (edge.subject, edge.object) and edge.claim.subject_type == "person" for edge in edges)
+    return bool(edges) and of_others and not fact.speaker and _SPEAKS_OF_SELF.isdisjoint(words(fact.text))

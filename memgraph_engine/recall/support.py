@@ -32,6 +32,7 @@ WEIGHTS = Signs(
     contrast=-1.5,
     skipped_steps=-4.0,
     wrong_kind=-1.5,
+    other_predicate=-1.0,
     names_a_subject=0.24,
     memory_size=0.09,
 )
@@ -82,7 +83,8 @@ def _misses_the_person(finding: Finding, signs: Signs) -> bool:
     """However well the rest fits, what is said of one person does not answer a question about another."""
     search = finding.search
     names_someone = search.meanings.is_role.any() or any(seed.is_proper_name for seed in search.seeds[:-1])
-    return bool(names_someone and search.question.is_asking and signs.no_subject_found > _NOT_FOUND)
+    elsewhere = names_someone and (signs.no_subject_found > _NOT_FOUND or signs.skipped_steps >= 0.5)
+    return bool(search.question.is_asking and (elsewhere or signs.someone_else))
 
 
 def _misses_the_link(finding: Finding) -> bool:
