@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.results import KnowledgeResult, Written
-from memgraph_engine.rules.claims import Claim
+from memgraph_engine.rules.claims import STATED_FACT, Claim
 from memgraph_engine.rules.instants import OPEN_END, Instant
 from memgraph_engine.rules.keys import digest, session_uid
 from memgraph_engine.rules.scope import Scope
@@ -18,7 +18,7 @@ from memgraph_engine.writing import intake
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.intake import Reading
 from memgraph_engine.writing.recorder import Recorder
-from memgraph_engine.writing.tellings import EXPLICIT_CONFIDENCE, STATED_FACT, Telling
+from memgraph_engine.writing.tellings import EXPLICIT_CONFIDENCE, Telling
 
 MAX_PARTS = 20_000
 _DOCUMENT = "document"

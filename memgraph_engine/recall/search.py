@@ -23,13 +23,13 @@ from memgraph_engine.recall.view import Lens, Seen, View, without_doubles
 from memgraph_engine.recall.walk import Path, Walk
 from memgraph_engine.recall.wording import Matches, Wording
 from memgraph_engine.results import Row
+from memgraph_engine.rules.claims import STATED_FACT
 from memgraph_engine.rules.instants import DAY, clock
 from memgraph_engine.rules.keys import relation_marker, term_token
 from memgraph_engine.rules.statements import Interval
 from memgraph_engine.rules.words import terms
 from memgraph_engine.store import schema
 from memgraph_engine.store.database import Transaction
-from memgraph_engine.writing.tellings import STATED_FACT
 
 _Embed: TypeAlias = Callable[[str], list[float]]
 

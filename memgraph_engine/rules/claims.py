@@ -6,6 +6,9 @@ from enum import StrEnum
 SELF = "user"
 """The name under which claims speak of the owner."""
 
+STATED_FACT = "fact"
+"""The role of what came through add_fact: it is part of no conversation."""
+
 
 class Stance(StrEnum):
     """How a claim bears on the other values of its subject and predicate."""

@@ -7,7 +7,7 @@ from typing import Any
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError, NotFoundError
 from memgraph_engine.models.embedders import embed_checked
-from memgraph_engine.rules.claims import Claim
+from memgraph_engine.rules.claims import STATED_FACT, Claim
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.keys import statement_key
 from memgraph_engine.rules.limits import MAX_NAME_CHARS, checked_metadata
@@ -21,7 +21,7 @@ from memgraph_engine.writing import corrections, intake
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.intake import Reading
 from memgraph_engine.writing.repeats import save_with_comebacks
-from memgraph_engine.writing.tellings import STATED_FACT, Telling
+from memgraph_engine.writing.tellings import Telling
 
 
 def find(engine: Engine, memory_id: str) -> tuple[Fact, Source]:

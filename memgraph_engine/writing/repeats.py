@@ -3,7 +3,7 @@
 import uuid
 from dataclasses import replace
 
-from memgraph_engine.rules.claims import Stance
+from memgraph_engine.rules.claims import STATED_FACT, Stance
 from memgraph_engine.rules.instants import OPEN_END, UNKNOWN_START, Instant
 from memgraph_engine.rules.keys import digest
 from memgraph_engine.rules.statements import Statement
@@ -11,7 +11,6 @@ from memgraph_engine.rules.timeline import is_exclusive
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.findings import duplicates_of
 from memgraph_engine.writing.change import Change, as_told
-from memgraph_engine.writing.tellings import STATED_FACT
 
 
 def is_dated(statement: Statement) -> bool:

@@ -9,7 +9,7 @@ from datetime import date, datetime
 from typing import Any
 
 from memgraph_engine.errors import InvalidInputError
-from memgraph_engine.rules.claims import Claim, Stance
+from memgraph_engine.rules.claims import STATED_FACT, Claim, Stance
 from memgraph_engine.rules.instants import DAY, OPEN_END, Instant, TimeLike, parse_instant, parse_optional
 from memgraph_engine.rules.keys import digest, keyed_turn_prefix
 from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_NAME_CHARS, checked_metadata, checked_share, checked_text
@@ -19,9 +19,6 @@ KINDS = ("semantic", "episodic", "procedural", "working")
 EXPLICIT_CONFIDENCE = 0.9
 EXTRACTED_CONFIDENCE = 0.65
 IMPORTED_CONFIDENCE = 0.5
-
-STATED_FACT = "fact"
-"""The role of a telling that came through add_fact: it is part of no conversation."""
 
 _DAY_ONLY = re.compile(r"\s*\d{4}-\d{2}-\d{2}\s*")
 

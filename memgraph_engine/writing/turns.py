@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from memgraph_engine.rules.claims import STATED_FACT
 from memgraph_engine.rules.instants import SECOND, Instant
 from memgraph_engine.rules.keys import session_uid
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import to_json
-from memgraph_engine.writing.tellings import STATED_FACT, Telling
+from memgraph_engine.writing.tellings import Telling
 
 _PAUSE_THAT_ENDS_A_SITTING = 3 * 3600 * SECOND
 
