@@ -22,13 +22,15 @@ def tell(memory, user):
 def graph(cypher, user):
     """Everything of the owner's but its own node, which holds the lease and the time of the last run."""
 
-    def read():
+    def read(without="MemOwner"):
         rows = cypher(
-            """MATCH (n {owner: $owner}) WHERE NOT n:MemOwner
+            """MATCH (n {owner: $owner}) WHERE NOT n:MemOwner AND NOT $without IN labels(n)
             RETURN n {.*, embedding: null} AS node, COLLECT {
-              MATCH (n)-[link]->(other) RETURN [type(link), other.uid, properties(link)]
+              MATCH (n)-[link]->(other) WHERE NOT $without IN labels(other)
+              RETURN [type(link), other.uid, properties(link)]
             } AS links ORDER BY n.uid""",
             owner=f"user:{user}",
+            without=without,
         )
         assert rows
         return [(row["node"], sorted((*link[:2], sorted(link[2].items())) for link in row["links"])) for row in rows]

@@ -105,7 +105,7 @@ def test_runs_that_are_cut_off_end_where_a_whole_one_does(memory, user, monkeypa
 def test_what_is_derived_is_exported_and_erased(memory, user, graph, cypher, tmp_path):
     fill(memory, user, 3)
     memory.consolidate(user_id=user)
-    stored, rows = graph(), memory.get_all(user_id=user)
+    stored, rows = graph(without="MemCommunity"), memory.get_all(user_id=user)
     memory.transfer.export_file(tmp_path / "all.jsonl", user_id=user)
     cypher("MATCH (n {owner: $owner}) DETACH DELETE n", owner=f"user:{user}")
     memory.transfer.import_file(tmp_path / "all.jsonl")
