@@ -67,6 +67,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _DEFAULT_TOP_K = 20
+_EVIDENCE_TOP_K = 12
 _MOST_HOPS = 8
 
 
@@ -235,7 +236,7 @@ class Memory:
     ) -> Recalled:
         """A block for a prompt, empty when nothing is relevant. Memories whose ids are in `exclude` are left out."""
         started, max_chars, left_out = time.perf_counter(), checked_count(max_chars, "max_chars"), set(exclude)
-        relevant = support.relevant(self._find(query, arguments))
+        relevant = support.relevant(self._find(query, arguments, _EVIDENCE_TOP_K))
         rows = [found.row(bool(arguments.get("explain"))) for found in relevant if found.seen.fact.id not in left_out]
         text, shown = prompt_block.render(rows, max_chars, round((time.perf_counter() - started) * 1000))
         facts = {found.seen.fact.id: found.seen.fact for found in relevant}
@@ -245,7 +246,9 @@ class Memory:
     def chat(self, question: str, **arguments: Unpack[SearchArguments]) -> Answer:
         """An answer from the evidence, or "I don't know"."""
         question = _query(question)
-        return answers.answer(self._engine, question, support.supported(self._find(question, arguments)))
+        return answers.answer(
+            self._engine, question, support.supported(self._find(question, arguments, _EVIDENCE_TOP_K))
+        )
 
     def get(self, memory_id: str) -> Row | None:
         """The latest version of a memory, whether or not it still holds."""
@@ -328,12 +331,12 @@ class Memory:
         check_names(scope, ScopeArguments)
         return free_query.holds_only(self._engine.database, Scope.of(**scope).owner)
 
-    def _find(self, query: str, arguments: SearchArguments) -> list[Finding]:
+    def _find(self, query: str, arguments: SearchArguments, by_default: int = _DEFAULT_TOP_K) -> list[Finding]:
         text, lens = _query(query), lens_of(arguments, SearchArguments)
         top_k = size_of(arguments.get("top_k"), arguments.get("limit"), limits.MAX_SEARCH_TOP_K)
         given = arguments.get("threshold")
         threshold = 0 if given is None else limits.checked_share(given, "threshold")
-        top_k = _DEFAULT_TOP_K if top_k is None else top_k
+        top_k = by_default if top_k is None else top_k
         if arguments.get("rerank"):
             findings = rerank(self._engine, text, search(self._engine, text, lens, max(top_k, RERANKED)))[:top_k]
         else:

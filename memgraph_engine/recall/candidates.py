@@ -8,7 +8,6 @@ from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.statements import Interval
 from memgraph_engine.rules.weights import Record
 
-_PER_INDEX = 72
 _NEIGHBOUR_SEEDS = 14
 _COUNT_CAP = 200
 _WIDENING = 8
@@ -53,11 +52,12 @@ class Request(NamedTuple):
     """Uids of facts that are wanted whatever they score."""
     said_within: Interval | None
     """A time whose facts get a search of their own."""
+    per_index: int
 
 
 def fetch(view: View, request: Request, wanted: int) -> tuple[list[Candidate], list[int]]:
     """Widens the search until `wanted` facts pass every check, or no more exist. Also counts each token's facts."""
-    limit = max(_PER_INDEX, wanted + wanted // 2)
+    limit = max(request.per_index, wanted + wanted // 4)
     among: list[str] | None = None
     parameters = view.parameters
     period = request.said_within

@@ -100,8 +100,13 @@ class Meanings:
     def prepare(self, relations: Iterable[str]) -> None:
         """Compare the question with the words of many relations' names at once."""
         names = {r: _name_words(r) for r in relations if r not in self._by_words}
+        if not names:
+            return
         vocabulary = list({word: None for found in names.values() for word in found})
-        cosines = word_similarities(self._embedder, vocabulary, [cue.word for cue in self._question.cues])
+        cues = self._question.cues
+        common = [index for index, cue in enumerate(cues) if not cue.is_name]
+        cosines = np.zeros((len(vocabulary), len(cues)), dtype=np.float32)
+        cosines[:, common] = word_similarities(self._embedder, vocabulary, [cues[index].word for index in common])
         scaled = _EMBEDDED * np.clip((cosines - _UNRELATED_COSINE) / (_SYNONYM_COSINE - _UNRELATED_COSINE), 0, 1)
         # A word of a relation's name stands for one word of the question, and only faintly for its runners-up.
         scaled = np.where(scaled < scaled.max(axis=1, keepdims=True, initial=0), _RUNNER_UP * scaled, scaled)
@@ -203,8 +208,9 @@ class Meanings:
         return strengths
 
 
-def _name_words(relation: str) -> list[str]:
-    return [word for word in words(relation) if word not in STOP_WORDS][:8]
+@lru_cache(maxsize=8192)
+def _name_words(relation: str) -> tuple[str, ...]:
+    return tuple(word for word in words(relation) if word not in STOP_WORDS)[:8]
 
 
 @lru_cache(maxsize=8192)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -40,6 +40,9 @@ _COMPLETE_SHARE = 0.75
 _NOISE = 0.2
 _CONVINCING_SHARE = 0.55
 _PATHS_FETCHED = 24
+_PROOF_COVER, _PROOF_SPREAD = 0.8, 0.1
+# Candidates from each index. Who spoke reorders them most, and a proof makes the rest matter little.
+_POOL, _POOL_OF_A_DIALOGUE, _POOL_BESIDE_A_PROOF = 40, 72, 12
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -150,6 +153,20 @@ class OwnerSearch:
             best and best.share >= _COMPLETE_SHARE and self.engine.ontology.is_exclusive(best.links[-1].relation)
         )
 
+    @cached_property
+    def proofs(self) -> list[Path]:
+        """The best paths, if they explain every word of a question about the present, with no step unspoken."""
+        if not self.is_answered or self.question.date or self.question.tense is not Tense.PRESENT:
+            return []
+        return [
+            path
+            for path in self.paths
+            if path.score > self.paths[0].score - _PROOF_SPREAD
+            and path.covers.min() >= _PROOF_COVER
+            and not path.idle_hops
+            and not self.meanings.is_wrong_kind(path.links[-1].relation, path.ends_forwards)
+        ]
+
     def evidence(self, top_k: int) -> Evidence:
         view, question = self.view, self.question
         if question.cues and self._has_edges:
@@ -168,7 +185,9 @@ class OwnerSearch:
         tokens = [*wording.tokens, *(term_token(view.owner, term) for term in question.date_terms)]
         period = question.period
         said_within = period and Interval(period.start, period.end + DAYS_TO_TELL * DAY)
-        fetched, counts = candidates.fetch(view, Request(self._vector, tokens, list(on_paths), said_within), top_k)
+        pool = _POOL_OF_A_DIALOGUE if self.speakers else _POOL_BESIDE_A_PROOF if self.proofs else _POOL
+        request = Request(self._vector, tokens, list(on_paths), said_within, pool)
+        fetched, counts = candidates.fetch(view, request, top_k)
         found = self._without_lookalikes([c for c in fetched if self._in_time(c, c.uid in on_paths)])
         self.matches = wording.match([candidate.terms for candidate in found], counts, self.size)
         ends = [(path, {term_token(view.owner, term) for term in terms(path.end_name)}) for path in bridges]

@@ -80,7 +80,9 @@ def signs_of(findings: Sequence[Finding]) -> list[Signs]:
     for finding, (cosine, attribute_cosine) in zip(findings, cosines, strict=True):
         said = finding.hit.covers
         around = np.maximum(said, _NEXT_TURN * _beside(finding))
-        meant = np.maximum(around, _like_words(finding))
+        # Embedding a memory's words is the costly step, and cannot help one that is about no one asked for.
+        hopeless = is_subject.any() and not around[is_subject].any() and len(search.seeds) > 1
+        meant = around if hopeless else np.maximum(around, _like_words(finding, is_attribute & (around < 1)))
         path = next((path for path in search.paths if path.links == finding.hit.path), None)
         statement = finding.seen.fact.statement
         states_a_claim = bool(statement.edges) and not statement.says_more
@@ -104,7 +106,7 @@ def signs_of(findings: Sequence[Finding]) -> list[Signs]:
             role_missing=1 - float(around[is_role].min(initial=1)),
             someone_else=float(question.about_self and not is_subject.any() and _is_about_another(finding)),
             wrong_time=1 - finding.hit.date_fit if question.date else 0,
-            contrast=float(_has_contrast(finding)),
+            contrast=float(not hopeless and _has_contrast(finding)),
             skipped_steps=path.idle_hops / len(path.links) if path else 0,
             wrong_kind=float(bool(path and search.meanings.is_wrong_kind(path.links[-1].relation, path.ends_forwards))),
             other_predicate=float(
@@ -155,11 +157,14 @@ def _beside(finding: Finding) -> Strengths:
     return covers
 
 
-def _like_words(finding: Finding) -> Strengths:
+def _like_words(finding: Finding, wanted: NDArray[np.bool_]) -> Strengths:
     search = finding.search
     said = [word for word in dict.fromkeys(words(finding.seen.fact.text)) if word not in STOP_WORDS]
-    asked = [cue.word for cue in search.question.cues]
-    nearest = word_similarities(search.engine.word_embedder, said[:_WORDS_COMPARED], asked).max(axis=0, initial=0)
+    asked = [cue.word for cue, is_wanted in zip(search.question.cues, wanted, strict=True) if is_wanted]
+    nearest = np.zeros(len(wanted), dtype=np.float32)
+    nearest[wanted] = word_similarities(search.engine.word_embedder, said[:_WORDS_COMPARED], asked).max(
+        axis=0, initial=0
+    )
     scaled: Strengths = np.clip((nearest - _UNRELATED_COSINE) / (_SYNONYM_COSINE - _UNRELATED_COSINE), 0, 1)
     return scaled
 

@@ -41,6 +41,7 @@ BIAS = -4.05
 JUDGED = 8
 _COMPANION = -1.0
 """Once there is an answer, weaker evidence may stand beside it."""
+_RIVAL_SHARE = 0.4
 _NOT_FOUND = 0.9
 _WORTH_A_LINE = -0.5
 _TOPICAL_COSINE = 0.33
@@ -49,6 +50,8 @@ _WORDS_OF_A_SHORT_QUESTION = 8
 
 def supported(findings: Sequence[Finding]) -> list[Finding]:
     """The findings that bear on the question, with the facts on their paths. None means "I don't know"."""
+    if proved := _proved(findings):
+        return proved
     odds = {finding: log_odds(signs) for finding, signs in _judge(findings).items()}
     odds |= dict.fromkeys(_of_theme(findings), 0)
     if max(odds.values(), default=-1) < 0:
@@ -59,6 +62,8 @@ def supported(findings: Sequence[Finding]) -> list[Finding]:
 
 def relevant(findings: Sequence[Finding]) -> list[Finding]:
     """For a prompt, where a line too many costs less than a wrong answer, and the text need not be a question."""
+    if proved := _proved(findings):
+        return proved
     judged = _judge(findings)
     chosen = [f for f, s in judged.items() if log_odds(s) >= _WORTH_A_LINE or _on_topic(f, s)]
     return _with_proof([*chosen, *_of_theme(findings)], findings)
@@ -70,6 +75,17 @@ def log_odds(signs: Signs) -> float:
 
 def _of_theme(findings: Sequence[Finding]) -> list[Finding]:
     return [finding for finding in findings if themes.SIGNAL in finding.hit.signals]
+
+
+def _proved(findings: Sequence[Finding]) -> list[Finding]:
+    """A proof needs no weighing. It must lead the list, since a later remark may have overtaken it."""
+    search = findings[0].search if findings else None
+    if search is None or search.theme or any(finding.search is not search for finding in findings):
+        return []
+    ends = {path.links[-1].fact for path in search.proofs}
+    proved = [finding for finding in findings if finding.seen.fact.uid in ends]
+    rivals = [f for f in findings[:3] if not f.hit.path and f.hit.score > _RIVAL_SHARE * findings[0].hit.score]
+    return _with_proof(proved, findings) if findings[0] in proved and not rivals else []
 
 
 def _on_topic(finding: Finding, signs: Signs) -> bool:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -72,6 +73,7 @@ class Walk:
         self._named = {seed.entity: seed.covers for seed in seeds}
         self._own = seeds[-1].entity
         relations = self._meanings.likeliest_relations(_HUB_RELATIONS)
+        attainable = np.maximum.reduce([*self._named.values(), *map(self._meanings.of_relation, relations)])
         beam = [Path((seed.entity,), (), seed.covers, self._head_start(seed)) for seed in seeds]
         finished: dict[frozenset[str], Path] = {}
         for _ in range(MAX_HOPS):
@@ -81,7 +83,7 @@ class Walk:
                 if not path.ends_idle:
                     finished.setdefault(frozenset(link.fact for link in path.links), self._as_answer(path))
             best = max((path.score for path in finished.values()), default=0)
-            beam = [path for path in longer if self._can_reach(path, best, relations)][:_BEAM]
+            beam = list(islice((path for path in longer if self._can_beat(path, best, attainable)), _BEAM))
             if not beam:
                 break
         if finished:
@@ -106,11 +108,10 @@ class Walk:
     def _head_start(self, seed: Seed) -> float:
         return float(seed.covers.sum()) + (_SELF_CREDIT if seed.is_self and self._question.about_self else 0)
 
-    def _can_reach(self, path: Path, best: float, relations: Sequence[str]) -> bool:
-        """Whether some relation or entity could still explain enough of the rest to make a longer path worthwhile."""
-        options = [path.covers, *self._named.values(), *map(self._meanings.of_relation, relations)]
-        gain = float(self._worth @ (np.maximum.reduce(options) - path.covers))
-        return gain > _EXPLAINS and path.score + gain > best - _HOP_COST
+    def _can_beat(self, path: Path, best: float, attainable: Strengths) -> bool:
+        """Whether explaining all that any relation or entity could would put a longer path in the lead."""
+        gain = float(self._worth @ np.maximum(attainable - path.covers, 0))
+        return gain > _EXPLAINS and path.score + gain - _HOP_COST + _ECHO_CREDIT > best
 
     def _look_around(self, entities: set[str], relations: Sequence[str]) -> None:
         fresh = sorted(entities - self._around.keys())
