@@ -159,7 +159,7 @@ def _beside(finding: Finding) -> Strengths:
 
 def _like_words(finding: Finding, wanted: NDArray[np.bool_]) -> Strengths:
     search = finding.search
-    said = [word for word in dict.fromkeys(words(finding.seen.fact.text)) if word not in STOP_WORDS]
+    said = _telling_words(finding)
     asked = [cue.word for cue, is_wanted in zip(search.question.cues, wanted, strict=True) if is_wanted]
     nearest = np.zeros(len(wanted), dtype=np.float32)
     nearest[wanted] = word_similarities(search.engine.word_embedder, said[:_WORDS_COMPARED], asked).max(
@@ -167,6 +167,15 @@ def _like_words(finding: Finding, wanted: NDArray[np.bool_]) -> Strengths:
     )
     scaled: Strengths = np.clip((nearest - _UNRELATED_COSINE) / (_SYNONYM_COSINE - _UNRELATED_COSINE), 0, 1)
     return scaled
+
+
+def _telling_words(finding: Finding) -> list[str]:
+    """Without the names of subjects and people, which resemble nothing."""
+    fact, is_person = finding.seen.fact, finding.search.meanings.leads_to_a_person
+    names = [edge.claim.subject for edge in fact.statement.edges]
+    names += [edge.claim.object or "" for edge in fact.statement.edges if is_person(edge.relation)]
+    skipped = STOP_WORDS.union(*(words(name) for name in names if name[:1].isupper()))
+    return [word for word in dict.fromkeys(words(fact.text)) if word not in skipped]
 
 
 def _has_contrast(finding: Finding) -> bool:
