@@ -76,6 +76,8 @@ def test_the_commands_use_the_profiles_memory(hermes, memory, user):
     memory.add("I play the oboe.", user_id=user)
     found = json.loads(hermes.run("memgraph", "search", "oboe", "--json").stdout)
     assert [row["memory"] for row in found["results"]] == ["I play the oboe."]
+    hermes.run("memgraph", "consolidate", "pause")
+    assert [state["paused"] for state in memory.upkeep.status(user_id=user)["results"]] == [True]
 
 
 def test_a_backup_holds_an_export_that_restores_and_leaves_no_copy(hermes, memory, user, empty_store):

@@ -118,6 +118,17 @@ def test_every_tool(transport, neo4j_env, memory, user):
     asyncio.run(drive())
 
 
+def test_it_consolidates_by_itself(neo4j_env, memory, user):
+    async def wait_for_a_run():
+        async with connect("stdio", neo4j_env | {"MGE_CONSOLIDATE_IDLE_SECONDS": "0.2"}, "--user-id", user):
+            while memory.upkeep.status(user_id=user)["results"][0]["pending"]:
+                await asyncio.sleep(0.2)
+
+    memory.add_fact("me", "likes", "tea", user_id=user)
+    asyncio.run(wait_for_a_run())
+    assert memory.upkeep.summary(user_id=user)["summary"] == "me likes tea."
+
+
 def test_output_is_bounded_with_two_thousand_memories(neo4j_env, memory, user):
     likes = [{"subject": "me", "predicate": "likes", "object": f"tea blend {n}", "user_id": user} for n in range(2000)]
     memory.add_facts(likes)
