@@ -17,8 +17,9 @@ from memgraph_engine.understanding.topics import topic_words
 
 _MAX_CANDIDATES = 8
 _ALIKE = 0.35
-_SPOKEN_FOR = ("relative", "friend", "pet", "likes")
-_PROP_NOUNS = ("people", "one", "folk", "guy", "person", "resident")
+_SPOKEN_FOR = ("relative", "friend", "neighbour", "pet", "likes", "comes_from", "visited", "manages")
+_PROP_NOUNS = ("people", "one", "folk", "guy", "person", "resident", "local", "man", "woman", "boy", "girl", "staff",
+               "address", "life", "house", "flat", "apartment", "uniform")  # fmt: skip
 _NOT_THE_VALUE = ("off", "not", "instead of", "out of", "than", "since", "like")
 
 
@@ -34,7 +35,7 @@ class Candidate:
 
 def find_candidates(scene: Scene, heard: Sequence[tuple[int, Utterance]], stated: Sequence[Claim]) -> list[Candidate]:
     """Names and figures first."""
-    placed = (c for c in stated if c.stance is Stance.NEGATED or scene.vocabulary.is_under(c.predicate, *_SPOKEN_FOR))
+    placed = (claim for claim in stated if _speaks_for_its_object(scene, claim))
     taken = {name_key(claim.object or "") for claim in placed} | scene.listeners
     found = []
     for segment, said in heard:
@@ -46,17 +47,26 @@ def find_candidates(scene: Scene, heard: Sequence[tuple[int, Utterance]], stated
                 found.append(Candidate(segment, said, owner, argument.preposition))
             if owner is not None and len(phrase.words) > 1 and not phrase.is_name:
                 found.append(Candidate(segment, said, Phrase(phrase.words[-1:]), None, is_result=True))
-            if phrase.is_name and phrase.words[-1].lower in _PROP_NOUNS:
+            if len(phrase.words) == 2 and phrase.words[0].part is Part.NOUN and phrase.words[1].text.isdigit():
+                found.append(Candidate(segment, said, Phrase(phrase.words[1:]), argument.preposition))  # "room 12"
+            if phrase.is_name and len(phrase.words) > 1 and phrase.words[-1].text in _PROP_NOUNS:
                 phrase = Phrase(phrase.words[:-1])
             if not (phrase.pronoun or argument.preposition in _NOT_THE_VALUE or name_key(phrase.text) in taken):
                 found.append(Candidate(segment, said, phrase, argument.preposition))
     return sorted(found, key=lambda each: not (each.phrase.is_name or each.phrase.is_amount))[:_MAX_CANDIDATES]
 
 
+def _speaks_for_its_object(scene: Scene, claim: Claim) -> bool:
+    is_a_role = claim.object_type == "person" and claim.exclusive is False
+    return is_a_role or claim.stance is Stance.NEGATED or scene.vocabulary.is_under(claim.predicate, *_SPOKEN_FOR)
+
+
 def _asserted(said: Utterance) -> list[Argument]:
     """The phrases of a clause that it speaks of as real."""
     clause, scene = said.clause, said.scene
     places = [*clause.fronted, *clause.arguments]
+    if clause.mood is Mood.QUESTION and clause.subject is not None and is_own_named_thing(clause.subject):
+        return [Argument(None, clause.subject)]
     if clause.mood is not Mood.FACT and not said.names_a_change:
         is_given = clause.mood is Mood.PLAN and clause.subject is not None and clause.subject.head.tag == "VBG"
         owned = [each for each in clause.arguments if is_own_named_thing(each.phrase)]
@@ -64,15 +74,21 @@ def _asserted(said: Utterance) -> list[Argument]:
     if clause.negated:
         return [each for each in places if each.preposition == "without"]
     is_outcry = clause.fragment and len(places) == 1 and places[0].preposition is None
-    if is_outcry and (scene.is_dialogue or not places[0].phrase.is_name):
+    if is_outcry and (scene.is_dialogue or not (places[0].phrase.is_name or _is_figure(places[0].phrase))):
         return []
     named = _as_name(scene, clause.subject) if clause.subject else None
     return [*places, Argument(None, named)] if named else places
 
 
+def _is_figure(phrase: Phrase) -> bool:
+    return (phrase.is_time or phrase.is_amount) and _measure(phrase.text) is not None
+
+
 def _as_name(scene: Scene, subject: Phrase) -> Phrase | None:
     """The subject if it is a name. A capital proves nothing there, but a noun would have an article."""
-    if subject.is_name or subject.called or subject.has_title:
+    if subject.is_name or subject.called or subject.has_title or (_is_figure(subject) and subject.is_time):
+        return subject
+    if scene.is_caseless and subject.is_bare and not scene.is_dialogue:
         return subject
     word = subject.words[0]
     if (
@@ -99,6 +115,8 @@ def is_about_someone_else(scene: Scene, candidate: Candidate, known: KnownClaim 
     if subject is None or subject.text == candidate.phrase.text or subject.is_speaker:
         return False
     if subject.pronoun:
+        if subject.pronoun in ("they", "them", "you") and not scene.is_dialogue:
+            return False  # Said to an assistant, these seldom stand for anybody in particular.
         if subject.pronoun in ("they", "them"):  # "They gave me ..." is about the speaker.
             return not any(
                 each.phrase.is_speaker or (each.phrase.owner and each.phrase.owner.is_speaker)
@@ -111,6 +129,8 @@ def is_about_someone_else(scene: Scene, candidate: Candidate, known: KnownClaim 
         f"{known.text} {known.claim.subject} {known.claim.predicate}"
     ):
         return subject.has("other")
+    if scene.vocabulary.is_under(scene.vocabulary.slot(bearer).predicate, "served_by", "manager") and known:
+        return False  # Landlords, doctors and bosses change things for the speaker.
     is_person = scene.vocabulary.slot(bearer).object_type == "person" or bearer.pronoun is not None
     return (
         is_person
@@ -118,6 +138,32 @@ def is_about_someone_else(scene: Scene, candidate: Candidate, known: KnownClaim 
         or bearer.has("other", "team")
         or scene.find(bearer) is not None
     )
+
+
+def has_a_role(scene: Scene, phrase: Phrase) -> bool:
+    """The memory already knows it as something, such as a neighbour. A town can be two things."""
+    entity = scene.find(phrase)
+    return entity is not None and any(
+        known.claim.object == entity.name
+        and (known.claim.exclusive or known.claim.predicate in scene.vocabulary.ontology.predicates)
+        and entity.type != "place"
+        for known in scene.earlier
+    )
+
+
+def is_same_sort(scene: Scene, phrase: Phrase, held: Claim) -> bool:
+    """A figure for a figure and a name for a name."""
+    if held.object_type in ("time", "amount") or phrase.is_time or phrase.is_amount:
+        return _figure_kinship(phrase, held) > 0
+    if phrase.is_name or phrase.called:
+        return True
+    if phrase.owner is not None or (phrase.is_plural and scene.is_name(held.object or "")):
+        return False
+    is_unmarked = scene.is_caseless and (phrase.is_bare or any(letter.isdigit() for letter in phrase.text))
+    if held.object_type in ("occupation", "diet"):
+        return scene.kinds.fits(phrase, held.object_type)
+    is_quality = phrase.is_quality and scene.kinds.listed(phrase) == "quality"
+    return not is_quality and (is_unmarked or not scene.is_name(held.object or ""))
 
 
 def kinship(scene: Scene, phrase: Phrase, held: Claim) -> float:

@@ -1,5 +1,7 @@
 """Claims from verbs of change: "switched from A to B", "replaced A with B", "moved to B"."""
 
+from dataclasses import replace
+
 from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.words import name_key, terms
 from memgraph_engine.understanding import lexicon
@@ -10,7 +12,8 @@ from memgraph_engine.understanding.scene import Entity, Scene
 from memgraph_engine.understanding.stances import Utterance, ending, slot_of
 from memgraph_engine.understanding.vocabulary import Slot
 
-_EXCHANGING = ("replace", "swap", "trade", "exchange", "ditch", "drop", "dump", "leave", "quit", "abandon")
+_EXCHANGING = ("replace", "swap", "trade", "exchange", "part-exchange", "ditch", "drop", "dump", "leave", "quit",
+               "abandon")  # fmt: skip
 
 
 _CARRYING = ("move", "migrate", "transfer", "port", "hand")
@@ -66,12 +69,18 @@ def _what_changes(
     if topic is None:
         return subject, None
     named = scene.resolve(topic) if topic.is_name or topic.pronoun or topic.owner or scene.find(topic) else None
+    if topic.owner is None and not topic.pronoun and not topic.called and not scene.find(topic):
+        noun = scene.vocabulary.slot(topic)
+        named = None if noun.exclusive is None and scene.kinds.is_a(noun.object_type, "software") else named  # "CI"
     if named is not None and scene.claims_naming(topic) and not new.is_name and not scene.values(named.name):
         return None, None  # "upgraded React to version 19"
     if topic is said.clause.subject and subject is not None:
         return named or subject, None
     if named is not None and topic is not said.clause.subject:
         return named, None
+    if topic.is_bare and topic.is_plural and len(topic.words) == 1:  # "switched banks"
+        word = topic.head
+        topic = Phrase((replace(word, text=word.lemma, lower=word.lemma, tag="NN"),))
     owner = None if topic.pronoun else scene.owner_of(topic)
     return owner, scene.slot(owner, topic) if owner else None
 
@@ -150,11 +159,11 @@ def _slot_by_kind(said: Utterance, owner: Entity, new: Phrase, *, moves: bool) -
     predicate = scene.vocabulary.slot_for_type(kind)
     if predicate is not None and kind != "place" and (len(new.core) > 1 or not scene.kinds.is_common_noun(new)):
         return Slot(predicate.name, kind)
-    if new.has_title:
+    if new.has_title and not scene.kinds.resembles(new.text, "food"):
         titled = [claim for claim in held if terms(claim.object or "")[:1] == terms(new.text)[:1]]
         if len(titled) == 1:
             return slot_of(titled[0])
-    if not new.is_name and not new.is_bare:
+    if new.has_title or (not new.is_name and not new.is_bare):
         return None
     likeness = [(scene.kinds.likeness(new.text, claim.object or ""), claim) for claim in held[-20:]]
     score, nearest = max(likeness, key=lambda pair: pair[0], default=(0.0, None))

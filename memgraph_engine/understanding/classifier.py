@@ -40,6 +40,18 @@ class Classifier:
         likeness = _kernel(vectors @ embed_checked(self._embedder, [text])[0])
         return dict(zip(self._examples, (likeness @ weights).tolist(), strict=True))
 
+    def left_out_scores(self) -> dict[str, dict[str, float]]:
+        """The scores that each example would get had it not been learnt."""
+        vectors, weights = self._model
+        inverse = np.linalg.inv(_kernel(vectors @ vectors.T) + _RIDGE * np.eye(len(vectors)))
+        scores = self._targets() - weights / np.diag(inverse)[:, None]
+        texts = [text for group in self._examples.values() for text in group]
+        rows = zip(texts, scores.tolist(), strict=True)
+        return {text: dict(zip(self._examples, row, strict=True)) for text, row in rows}
+
+    def _targets(self) -> NDArray[np.float64]:
+        return np.repeat(np.eye(len(self._examples)), [len(group) for group in self._examples.values()], axis=0)
+
     @cached_property
     def _model(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """Kept on disk, as embedding the examples takes seconds."""
@@ -56,14 +68,20 @@ class Classifier:
     def _train(self) -> NDArray[np.float32]:
         groups = self._examples.values()
         vectors = embed_checked(self._embedder, [text for group in groups for text in group])
-        targets = np.repeat(np.eye(len(groups)), [len(group) for group in groups], axis=0)
-        weights = np.linalg.solve(_kernel(vectors @ vectors.T) + _RIDGE * np.eye(len(vectors)), targets)
+        weights = np.linalg.solve(_kernel(vectors @ vectors.T) + _RIDGE * np.eye(len(vectors)), self._targets())
         return np.hstack([vectors, weights]).astype(np.float32)
 
 
 def sentence_examples() -> dict[str, list[str]]:
     """Chatter, facts, changes, and for some predicates the roundabout ways of giving them a new value."""
     return tomllib.loads(Path(__file__).with_name("examples.toml").read_text(encoding="utf-8"))
+
+
+def change_examples() -> dict[str, list[str]]:
+    """The same with many more changes and near misses. They would outweigh the chatter, so the gate goes without."""
+    base = sentence_examples()
+    more = tomllib.loads(Path(__file__).with_name("change_examples.toml").read_text(encoding="utf-8"))
+    return {label: [*base.get(label, ()), *more.get(label, ())] for label in base | more}
 
 
 def _kernel(cosines: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -276,6 +276,7 @@ def _set_moods(clauses: list[Clause], words: Sequence[Word], segment: Segment) -
     first, main = opening[0], clauses[0]
     inverted = (first.part is Part.MODAL or first.lemma in ("be", "do", "have")) and main.subject is None
     relative = first.lower in lexicon.RELATIVES and segment.span[0] > 0 and not segment.question_mark
+    is_third_person = first is words[0] and first.tag == "VBZ"  # "Grows chard" is no order.
     mood = None
     if (
         inverted
@@ -283,7 +284,7 @@ def _set_moods(clauses: list[Clause], words: Sequence[Word], segment: Segment) -
         or (segment.question_mark and (main.fragment or main.subject is None or len(clauses) == 1))
     ):
         mood = Mood.QUESTION
-    elif (main.subject is None and first.part is Part.VERB and first.tag != "VBG") or (
+    elif (main.subject is None and first.part is Part.VERB and first.tag != "VBG" and not is_third_person) or (
         segment.link == "please" and not (main.subject and main.subject.is_speaker and not main.fragment)
     ):
         mood = Mood.REQUEST

@@ -25,6 +25,8 @@ def attribute_claims(said: Utterance, topic: Phrase) -> list[Claim]:
         return []
     if clause.arguments and clause.arguments[0].phrase.has("due") and not topic.pronoun:
         return schedule_claims(said, scene.home, f"{topic.called or topic.text} deadline")
+    if topic.is_time and topic.owner is None and len(topic.words) == 1:
+        return []
     if not clause.arguments or topic.pronoun or topic.called or topic.determiner not in (None, "the"):
         return []
     if topic.owner is None and clause.arguments[0].phrase.is_time and not topic.has_title:
@@ -46,6 +48,8 @@ def attribute_claims(said: Utterance, topic: Phrase) -> list[Claim]:
         return []
     if filler.is_name and slot.predicate == "occupation" and scene.kinds.of(filler) != "occupation":
         slot = Slot("works_at", "organization")
+    if slot.predicate == "address" and clause.after("in") is filler:
+        slot = Slot("lives_in", "place")
     listed = clause.all_after(None) if filler is clause.after(None) else [filler]
     return [claim for each in listed for claim in said.claim(owner, slot, scene.value(each, slot.object_type))]
 
@@ -114,6 +118,7 @@ def schedule_claims(said: Utterance, owner: Entity, activity: str) -> list[Claim
         not times
         or not wanted
         or times[0].is_year
+        or times[0].determiner in ("these", "those", "this", "a", "all")
         or times[0].has("other", "today", "tonight", "tomorrow", "yesterday", "last", "next")
     ):
         return []
@@ -122,7 +127,9 @@ def schedule_claims(said: Utterance, owner: Entity, activity: str) -> list[Claim
     predicate = said.scene.vocabulary.ontology.canonical(activity)
     for known in said.scene.values(owner.name):
         words = set(terms(known.predicate)) - _LIGHT_VERBS
-        if known.object_type == "time" and known.exclusive and 3 * len(words & wanted) >= 2 * len(words | wanted):
+        is_short_for_it = wanted < words and said.stance is Stance.CHANGED and said.clause.verb != "be"
+        is_alike = is_short_for_it or 3 * len(words & wanted) >= 2 * len(words | wanted)
+        if known.object_type == "time" and known.exclusive and is_alike:
             predicate = known.predicate
     taken = any(not _could_be_time(known) for known in said.scene.values(owner.name, predicate))
     if taken or predicate in said.scene.vocabulary.ontology.predicates:
@@ -210,12 +217,13 @@ def _role_claims(said: Utterance, subject: Entity, role: Phrase) -> list[Claim]:
 
 
 def _is_trade(said: Utterance, phrase: Phrase) -> bool:
-    kinds = said.scene.kinds
+    kinds, vocabulary = said.scene.kinds, said.scene.vocabulary
+    if vocabulary.is_under(vocabulary.slot(phrase).predicate, "relative", "friend", "neighbour"):
+        return False
     if said.clause.fragment:
         at_work = said.clause.after("at") is not None and not phrase.is_quality
-        return (kinds.listed(phrase) == "occupation" and not kinds.is_common_noun(phrase)) or (
-            at_work and kinds.of(phrase) == "occupation"
-        )
+        is_listed = kinds.listed(phrase) == "occupation" and not kinds.is_common_noun(phrase)
+        return not phrase.is_plural and (is_listed or (at_work and kinds.of(phrase) == "occupation"))
     if phrase.is_plural or phrase.is_quality or (phrase.determiner is None and not phrase.is_name):
         return kinds.listed(phrase) == "occupation" and not phrase.is_plural
     praises = phrase.core[0].part is Part.ADJECTIVE and kinds.of(phrase.core[0].lower) == "quality"
@@ -277,7 +285,8 @@ def place_named(scene: Scene, arguments: list[Argument], *, certain: bool = Fals
         if phrase.pronoun or phrase.is_time or phrase.owner or (index and each.preposition not in lexicon.NEAR):
             continue
         if phrase.is_name and (
-            certain or scene.kinds.of(phrase, sure=True) in (None, "place", "person", "school", "language")
+            (certain and not scene.kinds.is_a(scene.kinds.listed(phrase), "software"))
+            or scene.kinds.of(phrase, sure=True) in (None, "place", "person", "school", "language")
         ):
             return phrase
         if phrase.is_bare and not scene.kinds.is_common_noun(phrase) and scene.kinds.fits(phrase, "place"):

@@ -81,7 +81,7 @@ def _departure(said: Utterance, subject: Entity | None, verb: str) -> list[Claim
     scene, topic = said.scene, said.clause.subject
     if topic is None or verb in _AMBIGUOUS:
         return []
-    if verb in ("break up", "split up", "divorce"):
+    if verb in ("break up", "split", "split up", "divorce"):
         return [ending(claim) for claim in scene.values(subject.name, "partner")] if subject else []
     held: list[Claim] = []
     if subject is not None and verb in ("quit", "resign", "retire", "fire", "lay", "graduate"):

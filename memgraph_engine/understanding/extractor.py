@@ -1,21 +1,24 @@
 """Local extraction: from a message to drafts, with no LLM. docs/understanding.md describes the steps."""
 
+import logging
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
+from memgraph_engine.errors import MemoryEngineError
 from memgraph_engine.models.parser import load_parser
 from memgraph_engine.models.protocols import Embedder
 from memgraph_engine.rules.ontology import Ontology
 from memgraph_engine.settings import Settings
-from memgraph_engine.understanding.classifier import Classifier, sentence_examples
+from memgraph_engine.understanding.classifier import Classifier, change_examples, sentence_examples
 from memgraph_engine.understanding.dictionary import Dictionary
 from memgraph_engine.understanding.drafting import MAX_DRAFT_CHARS, drafts_of, whole_draft
 from memgraph_engine.understanding.drafts import Background, Draft, Dropped, Extraction, Message
 from memgraph_engine.understanding.gate import Verdict, judge, judge_reply
 from memgraph_engine.understanding.kinds import Kinds
 from memgraph_engine.understanding.reading import Passage, read
-from memgraph_engine.understanding.scene import Scene
+from memgraph_engine.understanding.scene import Models, Scene
 from memgraph_engine.understanding.segments import Segment, Segmenter, Span, prose_spans, sentence_spans
 from memgraph_engine.understanding.tagging import Word, WordKnowledge, tagged_words
 from memgraph_engine.understanding.vocabulary import Vocabulary
@@ -25,6 +28,8 @@ _MAX_TAGGED_SEGMENTS = 60
 _MAX_SEGMENT_CHARS = 400
 _MAX_CLASSIFIED_CHARS = 400
 _MAX_REPLY_DRAFTS = 8
+
+_log = logging.getLogger(__name__)
 
 
 class LocalExtractor:
@@ -39,10 +44,17 @@ class LocalExtractor:
     def prepare(self, messages: Sequence[Message]) -> None:
         """Tag many messages at once, which is faster. It changes no result."""
         spoken = (message.text for message in messages if message.role not in (*_HOST_ROLES, "assistant"))
-        texts = [each.plain for text in spoken for each in _to_tag(self._segments(text, prose_spans(text)))]
-        self._prepared = self._tag(texts)
+        with suppress(Exception):  # It comes up again when that message is read.
+            texts = [each.plain for text in spoken for each in _to_tag(self._segments(text, prose_spans(text)))]
+            self._prepared = self._tag(texts)
 
     def extract(self, message: Message, background: Background) -> Extraction:
+        try:
+            return self._extract(message, background)
+        except Exception as error:
+            return Extraction((_unread(message, error),))
+
+    def _extract(self, message: Message, background: Background) -> Extraction:
         if message.role in _HOST_ROLES:
             return _dropped(message, "system_text" if message.role in ("system", "developer") else "tool_output")
         prose = prose_spans(message.text)
@@ -64,7 +76,10 @@ class LocalExtractor:
         if not prose or (message.role != "user" and message.speaker is None):
             kind = "episodic" if message.role == "assistant" else "semantic"
             return Draft(message.text, (0, len(message.text)), 1.0, kind)
-        return whole_draft(*self._read(message, background, prose), 1.0)
+        try:
+            return whole_draft(*self._read(message, background, prose), 1.0)
+        except Exception as error:
+            return _unread(message, error)
 
     def quality(self, text: str, role: str = "user") -> float:
         """The gate's score alone."""
@@ -87,6 +102,10 @@ class LocalExtractor:
     @cached_property
     def _classifier(self) -> Classifier:
         return Classifier(sentence_examples(), self._embedder, self._settings.cache_dir)
+
+    @cached_property
+    def _change_classifier(self) -> Classifier:
+        return Classifier(change_examples(), self._embedder, self._settings.cache_dir)
 
     @cached_property
     def _knowledge(self) -> WordKnowledge:
@@ -112,7 +131,10 @@ class LocalExtractor:
         wanted = [segment.plain for segment in segments if segment in chosen]
         tagged = {text: prepared[text] for text in wanted if text in prepared}
         tagged |= self._tag([text for text in wanted if text not in tagged])
-        scene = Scene(message, background, self._vocabulary, self._kinds, self._classifier, self._knowledge.dictionary)
+        models = Models(
+            self._vocabulary, self._kinds, self._classifier, self._change_classifier, self._knowledge.dictionary
+        )
+        scene = Scene(message, background, models)
         return scene, read(scene, segments, [tagged[each.plain] if each in chosen else [] for each in segments])
 
     def _judge_reply(self, text: str, prose: list[Span]) -> Verdict:
@@ -142,6 +164,14 @@ def _to_tag(segments: Sequence[Segment]) -> list[Segment]:
     if len(fitting) > _MAX_TAGGED_SEGMENTS:
         fitting.sort(key=lambda each: not each.plain.lower().startswith(("i ", "i'", "my ", "we ", "our ")))
     return fitting[:_MAX_TAGGED_SEGMENTS]
+
+
+def _unread(message: Message, error: Exception) -> Draft:
+    if isinstance(error, MemoryEngineError):  # Such as a model's failure: the caller is told, and can retry.
+        raise error
+    _log.error("A message could not be parsed, so it is kept whole and makes no claims.", exc_info=error)
+    kind = "episodic" if message.role == "assistant" else "semantic"
+    return Draft(message.text, (0, len(message.text)), 1.0, kind)
 
 
 def _dropped(message: Message, rule: str) -> Extraction:

@@ -7,7 +7,7 @@ from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.clauses import Tense
 from memgraph_engine.understanding.copulas import looks_like_name, place_named
 from memgraph_engine.understanding.phrases import Phrase
-from memgraph_engine.understanding.scene import Entity, placeholder
+from memgraph_engine.understanding.scene import Entity, Scene, placeholder
 from memgraph_engine.understanding.stances import CHANGES, Utterance, ending
 from memgraph_engine.understanding.tagging import Part
 from memgraph_engine.understanding.vocabulary import Slot
@@ -22,6 +22,7 @@ _VAGUE = {
     "pick up": ("vehicle",),
     "lease": ("vehicle",),
     "run": ("software",),
+    "work on": ("laptop",),
     "run on": ("software",),
     "run in": ("platform",),
     "build on": ("software",),
@@ -59,6 +60,8 @@ def frame_claims(said: Utterance, subject: Entity, *, names_only: bool = False) 
             if found := _fill(said, holder, predicate, phrases):
                 claims += found
                 break
+        if claims and " " in clause.verb:
+            break  # To "work out at" a place is not also to work at it.
     if any(claim.predicate == "works_at" for claim in claims):
         return [claim for claim in claims if claim.predicate != "works_in"]
     return claims
@@ -73,6 +76,8 @@ def vague_verb_claims(said: Utterance, subject: Entity) -> list[Claim]:
         if frame not in _VAGUE or len(phrases) != 1 or phrases[0].pronoun or phrases[0].owner:
             continue
         phrase = phrases[0]
+        if frame == "start at" and _is_a_pupil(scene, subject) and phrase.is_name:
+            return said.claim(subject, Slot("studies_at"), scene.value(phrase, "school"))
         is_gift = clause.verb in lexicon.ACQUIRING and _for_someone(said)
         if is_gift or phrase.is_plural or (scene.kinds.is_common_noun(phrase) and not _is_specific(phrase)):
             continue
@@ -100,6 +105,12 @@ def vague_verb_claims(said: Utterance, subject: Entity) -> list[Claim]:
             continue  # People use several at once.
         return said.claim(_holder(said, subject, preposition), Slot(predicate.name), scene.value(phrase, kind), stance)
     return []
+
+
+def _is_a_pupil(scene: Scene, subject: Entity) -> bool:
+    """Somebody else, who is known to go to school and not to work."""
+    at_school = bool(scene.values(subject.name, "studies_at"))
+    return subject != scene.speaker and at_school and not scene.values(subject.name, "works_at")
 
 
 def adjective_claims(said: Utterance, subject: Entity) -> list[Claim]:
@@ -153,7 +164,7 @@ def _starts_a_job(said: Utterance) -> bool:
     return (
         takes_up
         and direct is not None
-        and direct.head.lower in ("job", "role", "position", "work", "gig", "internship")
+        and direct.head.lower in ("job", "role", "position", "post", "work", "gig", "internship")
     )
 
 
@@ -167,10 +178,13 @@ def _holder(said: Utterance, subject: Entity, preposition: str | None) -> Entity
         or said.clause.verb not in _TRANSITIVE_FRAMES
     ):
         return subject
-    return (scene.resolve(direct) if direct.is_name or scene.find(direct) else None) or subject
+    return (scene.resolve(direct) if direct.is_name else scene.find(direct)) or subject
 
 
 def _for_someone(said: Utterance) -> bool:
+    direct = said.clause.after(None)
+    if direct is not None and direct.owner is not None and not direct.is_name:
+        return True  # "got my dad a phone"
     receiver = said.clause.after("for")
     if receiver is None or (receiver.is_speaker and receiver.pronoun):
         return False
@@ -215,7 +229,7 @@ def _fill(said: Utterance, subject: Entity, predicate: Predicate, phrases: list[
         place = place_named(
             scene, said.clause.arguments[start:], certain=said.clause.verb in ("live", "reside", "base", "relocate")
         )
-        phrases = [place, *phrases[1:]] if place else []
+        phrases = [place, *(each for each in phrases[1:] if each.is_name)] if place else []
     elif predicate.name == "owns" and said.clause.verb != "own":
         has_source = any(each.preposition in ("from", "at") for each in said.clause.arguments)
         phrases = [
@@ -248,10 +262,14 @@ def _suits(said: Utterance, predicate: Predicate, phrase: Phrase) -> bool:
     if not predicate.exclusive:
         return kind in ("activity", "project") or scene.kinds.fits(phrase, kind)
     if kind == "occupation":
-        return said.clause.verb != "be" and scene.kinds.admits(phrase, kind)
+        is_honorary = phrase.owner is not None or any(
+            each.preposition == "of" and scene.kinds.listed(each.phrase) == "club" for each in said.clause.arguments
+        )
+        return not is_honorary and said.clause.verb != "be" and scene.kinds.admits(phrase, kind)
     if (said.clause.verb in ("work", "employ", "hire") or _starts_a_job(said)) and kind == "organization":
         if said.clause.after("in") is phrase:
-            return scene.kinds.fits(phrase, kind)
+            is_no_place = phrase.is_name and len(phrase.words) > 1 and not scene.kinds.fits(phrase, "place")
+            return is_no_place or scene.kinds.fits(phrase, kind)
         return phrase.is_name or not (phrase.is_plural or phrase.has("home") or scene.kinds.listed(phrase) == "thing")
     if said.clause.verb in ("join", "start") and kind == "organization":
         has_left = any(word in scene.message.text.lower() for word in ("quit", "left", "resigned"))

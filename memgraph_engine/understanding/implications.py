@@ -1,8 +1,9 @@
-"""New values that no clause states: "Got the keys today. Hello, Bristol!"
+"""First values that no clause states: "Got the keys today. Hello, Bristol!", when no home is known.
 
 The sentence classifier says which slot the message is about, and a phrase of the slot's type is the value.
 """
 
+import re
 from collections.abc import Sequence
 
 from memgraph_engine.rules.claims import Claim, Stance
@@ -14,37 +15,27 @@ from memgraph_engine.understanding.tagging import Part
 from memgraph_engine.understanding.topics import topic_words
 from memgraph_engine.understanding.vocabulary import Slot
 
-_ON_TOPIC = 0.17
-_SOUNDS_LIKE_NEWS = 0.4
-_SURE = 1.45
-_DOUBTFUL = 1.2
+_ON_TOPIC = 0.4
+_JUST_GOT = re.compile(r"\b(?:just|only|recently) (?:got|bought|had|picked)\b", re.IGNORECASE)
 _LEADS_TO_A_NAME = ("at", "in", "to", "on", "with", "under")
 
 
 def implied_claims(scene: Scene, candidates: Sequence[Candidate]) -> tuple[int, list[Claim]] | None:
-    """The segment that names the new value, and the claim."""
+    """The segment that names the value, and the claim."""
     for each in candidates:
         if claims := _possession_claims(scene, each):
             return each.segment, claims
     fresh = [each for each in candidates if _could_be_new(scene, each)]
     if not fresh or (scene.is_dialogue and not CHANGES.search(scene.message.text)):
         return None
-    scores = scene.classify()
-    predicates = scene.vocabulary.ontology.predicates
-    signs = scene.sounds_like_change() + 0.3 * bool(CHANGES.search(scene.message.text))
-    topics = sorted((name for name in scores if name in predicates), key=lambda name: -scores[name])
-    for name in topics[:2]:
-        kind = predicates[name].object_type
-        if scores[name] < max(_ON_TOPIC, scores[topics[0]] - 0.1) or kind is None:
-            continue
-        fit, best = max(((_suitability(scene, each, kind), each) for each in fresh), key=lambda pair: pair[0])
-        if not fit or (holder := _holder(scene, best, name)) is None:
-            continue
-        evidence = 2 * min(scores[name], 0.4) + 0.5 * fit + signs
-        if evidence >= _DOUBTFUL:
-            stance = Stance.CHANGED if evidence >= _SURE else Stance.DOUBTFUL
-            return best.segment, best.said.claim(holder, Slot(name), scene.value(best.phrase, kind), stance)
-    return None
+    scores, predicates = scene.change_scores, scene.vocabulary.ontology.predicates
+    name = max(scores, key=lambda label: scores[label])
+    if name not in predicates or scores[name] < _ON_TOPIC or (kind := predicates[name].object_type) is None:
+        return None
+    fit, best = max(((_suitability(scene, each, kind), each) for each in fresh), key=lambda pair: pair[0])
+    if not fit or (holder := _holder(scene, best, name)) is None or scene.values(holder.name, name):
+        return None
+    return best.segment, best.said.claim(holder, Slot(name), scene.value(best.phrase, kind), Stance.CHANGED)
 
 
 def _possession_claims(scene: Scene, candidate: Candidate) -> list[Claim]:
@@ -55,7 +46,7 @@ def _possession_claims(scene: Scene, candidate: Candidate) -> list[Claim]:
     kind = scene.kinds.among(phrase, ["device", "vehicle"], sure=True)
     if (predicate := scene.vocabulary.slot_for_type(kind)) is None:
         return []
-    is_news = phrase.has("new") or scene.sounds_like_change() >= _SOUNDS_LIKE_NEWS
+    is_news = phrase.has("new") or _JUST_GOT.search(scene.message.text) is not None
     stance = Stance.HOLDS if is_news or not scene.values(scene.speaker.name, predicate.name) else Stance.DOUBTFUL
     return candidate.said.claim(scene.speaker, Slot(predicate.name), Entity(phrase.text, kind), stance)
 

@@ -10,6 +10,7 @@ from memgraph_engine.rules.words import name_key
 from memgraph_engine.understanding.classifier import Classifier
 from memgraph_engine.understanding.phrases import Phrase
 
+_FAINT = 0.2
 _LIKELY = 0.25
 _SURE = 0.45
 _MARGIN = 0.15
@@ -71,6 +72,10 @@ class Kinds:
         """There is no firm evidence that it is not."""
         score, best = self._standing(phrase, wanted)
         return best < _SURE or score >= best - 2 * _MARGIN
+
+    def resembles(self, text: str, wanted: str) -> bool:
+        """By the model alone: a title does not make a person of a brand."""
+        return self._classifier.scores(text)[wanted] >= _FAINT
 
     def likeness(self, one: str, other: str) -> float:
         first, second = embed_checked(self._embedder, [one, other])

@@ -56,7 +56,7 @@ TITLES = _set("mr mrs ms miss dr prof professor doctor sir dame lady rev father 
 IRREGULAR_PASTS = _set(
     """quit left got took went bought sold gave made had met lost found began became built broke brought cut did ate
     drove grew kept paid put ran rode sent spent taught threw told won wrote rewrote swam flew been was saw chose
-    gone done taken given chosen gotten"""
+    woke slept came hung fell sat stood wore held gone done taken given chosen gotten"""
 )
 
 WEEKDAYS = _set("monday tuesday wednesday thursday friday saturday sunday")
@@ -77,17 +77,18 @@ INTENDING = _set(
 SWITCHING = _set(
     """switch change move migrate upgrade downgrade swap trade replace transfer convert port shift cut_over go_over
     go_back bump rename push extend postpone delay reschedule raise lower increase decrease reduce update hand
-    exchange ditch drop dump"""
+    exchange part-exchange ditch drop dump"""
 )
 ENDING = _set(
     """quit leave stop drop sell cancel ditch uninstall dump abandon retire resign scrap forget return remove
-    give_up give_away break_up split_up divorce move_out drop_out rid decommission shut_down discontinue graduate
+    give_up give_away break_up split split_up divorce move_out drop_out rid decommission shut_down discontinue graduate
     fire lay deprecate total finish emigrate pack_in"""
 )
 STATIVE = _set(
     """be have live reside work use drive ride run own keep study teach report play like love enjoy hate prefer
     speak date host store take bank train shoot manage lead base depend rely go do eat wear"""
 )
+SETTLED = _set("live reside work drive bank study report")
 ACQUIRING = _set("get buy order pick_up adopt lease install receive choose pick")
 REPORTING = _set("think guess believe suppose reckon wonder wish hope imagine pretend dream doubt suspect")
 

@@ -1,5 +1,6 @@
 """A message read from start to end: each segment with its clauses and claims."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,12 +10,22 @@ from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.candidates import find_candidates
 from memgraph_engine.understanding.clauses import Clause, Mood, Tense, read_clauses
 from memgraph_engine.understanding.implications import implied_claims
+from memgraph_engine.understanding.known_names import with_known_names
 from memgraph_engine.understanding.phrases import Phrase
 from memgraph_engine.understanding.relations import clause_claims
 from memgraph_engine.understanding.revisions import revised_claims
 from memgraph_engine.understanding.scene import AFFIRMING, Entity, Scene
 from memgraph_engine.understanding.segments import Segment
-from memgraph_engine.understanding.stances import ADDS, CORRECTS, SUPPOSES, WISHES, Utterance, recalls_the_past, slot_of
+from memgraph_engine.understanding.stances import (
+    ADDS,
+    CHANGES,
+    CORRECTS,
+    SUPPOSES,
+    WISHES,
+    Utterance,
+    recalls_the_past,
+    slot_of,
+)
 from memgraph_engine.understanding.tagging import Word
 
 SHORT_MESSAGE_WORDS = 40
@@ -44,7 +55,7 @@ class Passage:
 def read(scene: Scene, segments: Sequence[Segment], words: Sequence[list[Word]]) -> list[Passage]:
     passages = [
         Passage(
-            segment, read_clauses(scene.with_known_names(tagged), segment, scene.vocabulary.roles) if tagged else []
+            segment, read_clauses(with_known_names(scene, tagged), segment, scene.vocabulary.roles) if tagged else []
         )
         for segment, tagged in zip(segments, words, strict=True)
     ]
@@ -66,7 +77,10 @@ def read(scene: Scene, segments: Sequence[Segment], words: Sequence[list[Word]])
         _correct(scene, passages, heard)
     elif len(scene.message.text.split()) <= SHORT_MESSAGE_WORDS and (found := _unstated(scene, heard, stated)):
         index, claims = found
-        passages[index].claims += claims
+        # What the clause made of the same value must not keep the fact current once that value has ended.
+        values = {c.object for c in claims if c.stance is Stance.CHANGED}
+        kept = passages[index].claims
+        passages[index].claims = [replace(c, incidental=True) if c.object in values else c for c in kept] + claims
     for passage in passages if scene.renamed else ():
         passage.claims = [_renamed(scene, claim) for claim in passage.claims]
         passage.loose_claims = [_renamed(scene, claim) for claim in passage.loose_claims]
@@ -113,15 +127,16 @@ def _wording(scene: Scene, passage: Passage) -> str:
 
 def _share_moods(sentence: list[Passage], wording: str) -> None:
     supposes = SUPPOSES.search(wording) is not None
-    asks = any(clause.mood is Mood.QUESTION for passage in sentence for clause in passage.clauses)
+    asks = any(clause.mood is Mood.QUESTION for passage in sentence for clause in passage.clauses) or any(
+        word in lexicon.QUESTION_WORDS for word in wording.lower().split()
+    )
     previous: Clause | None = None
     for passage in sentence:
         for clause in passage.clauses:
-            owned = clause.subject is not None and (clause.subject.owner is not None or len(clause.subject.words) > 1)
             is_present = clause.tense is Tense.PRESENT
             if supposes:
                 clause.mood = Mood.UNREAL
-            elif passage.segment.link == "if" and asks and owned and is_present and clause.verb == "be":
+            elif passage.segment.link == "if" and asks and is_present and _is_taken_as_given(clause, wording):
                 clause.mood = Mood.FACT  # "If my rent is 900, what can I save?" takes it as given.
             elif (
                 passage.segment.link in ("when", "while")
@@ -134,6 +149,16 @@ def _share_moods(sentence: list[Passage], wording: str) -> None:
             elif previous and passage.segment.link == "and" and _carries_on(previous.mood, passage.segment):
                 clause.mood = previous.mood
         previous = passage.clauses[-1] if passage.clauses else None
+
+
+def _is_taken_as_given(clause: Clause, wording: str) -> bool:
+    subject = clause.subject
+    if subject is None:
+        return False
+    if clause.verb == "be" and (subject.owner is not None or len(subject.words) > 1):
+        return True
+    is_standing = clause.verb in lexicon.SETTLED or (clause.verb in lexicon.STATIVE and CHANGES.search(wording))
+    return bool(is_standing) and not re.search(r"\b(?:would|could|instead)\b", wording, re.IGNORECASE)
 
 
 def _carries_on(mood: Mood, segment: Segment) -> bool:

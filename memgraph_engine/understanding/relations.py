@@ -10,7 +10,11 @@ from memgraph_engine.understanding.loose_claims import verb_claims
 from memgraph_engine.understanding.phrases import Phrase
 from memgraph_engine.understanding.scene import Entity, Scene
 from memgraph_engine.understanding.stances import Utterance
+from memgraph_engine.understanding.versions import version_claims
 from memgraph_engine.understanding.vocabulary import Slot
+
+# "MySQL 8" ends another database as well as another version.
+_ONE_OF_A_KIND = ("database", "operating_system", "editor", "laptop", "phone")
 
 
 def clause_claims(said: Utterance) -> tuple[list[Claim], bool]:
@@ -27,6 +31,15 @@ def clause_claims(said: Utterance) -> tuple[list[Claim], bool]:
     if is_copula and (claims := _naming_claims(said, topic) or attribute_claims(said, topic)):
         return claims, True
     subject = _subject(said, topic)
+    versions = version_claims(said, subject)
+    claims, understood = _verb_reading(said, subject, topic)
+    if versions and not any(claim.predicate in _ONE_OF_A_KIND for claim in claims):
+        return versions, True
+    return claims, understood
+
+
+def _verb_reading(said: Utterance, subject: Entity | None, topic: Phrase) -> tuple[list[Claim], bool]:
+    scene, clause = said.scene, said.clause
     if claims := switch_claims(said, subject) or ending_claims(said, subject):
         return claims, True
     if subject is None:

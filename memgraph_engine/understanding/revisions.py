@@ -1,95 +1,95 @@
 """Changes found by comparing a message with what is known, however either was worded.
 
-A known claim is revised when the message is on its topic and names a value of the same kind. Words of change and
-a mention of the old value add to the evidence. Middling evidence gives a doubtful claim, which ends nothing.
+Each phrase that could be a new value is set against each claim that the message could be about, and a logistic
+model weighs the signs. Middling odds give a doubtful claim, which ends nothing.
 """
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 
 from memgraph_engine.rules.claims import Claim, Stance
-from memgraph_engine.rules.words import name_key
-from memgraph_engine.understanding import lexicon
-from memgraph_engine.understanding.candidates import Candidate, is_about_someone_else, kinship
+from memgraph_engine.rules.words import name_key, terms
+from memgraph_engine.understanding.candidates import Candidate, has_a_role, is_about_someone_else, is_same_sort
 from memgraph_engine.understanding.changes import replacement
-from memgraph_engine.understanding.clauses import Mood, Tense
+from memgraph_engine.understanding.clauses import Mood
 from memgraph_engine.understanding.drafts import KnownClaim
+from memgraph_engine.understanding.overlaps import Overlap, shortlist
 from memgraph_engine.understanding.scene import Scene
-from memgraph_engine.understanding.stances import CHANGES, Utterance, ending
+from memgraph_engine.understanding.signs import Signs, clause_signs, joint_signs, message_signs, slot_signs, value_signs
+from memgraph_engine.understanding.stances import Utterance, ending
 from memgraph_engine.understanding.topics import topic_words
 
-_SURE = 1.55
-_DOUBTFUL = 1.45
-_SHORTLIST = 4
-_SHORT_TEXT_WORDS = 40
-_MAX_RESEMBLANCE = 0.6
-_NEAR = 0.2
-_CONTRAST = re.compile(r"\bit(?:['’]?s| is) (?:[\w.]+ ){1,3}(?:who|that|I|we)\b", re.IGNORECASE)
-_NEW_THING = re.compile(r"\bnew (\w+)", re.IGNORECASE)
-_LASTING = ("name", "is_a", "pet", "comes_from", "visited", "founded", "relative", "friend", "neighbour", "likes",
-            "allergic_to", "has_condition", "speaks", "took_part_in")  # fmt: skip
+WEIGHTS_FILE = Path(__file__).with_name("revision_weights.toml")
+
+_SURE = 0.58
+_DOUBT = 0.07
+_SURE_OF_THE_PAST = 0.4
+_SURE_BETWEEN_PEOPLE = 0.85
+_AS_IF_NEWS = {"past": 0.0, "word_of_change": 1.0, "change_in_clause": 1.0, "sounds_like_fact": 0.0, "uncued": 0.0,
+               "uncued_open_slot": 0.0, "occasion": 0.0}  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
-class _Overlap:
-    """What a message has in common with a known claim."""
+class Reading:
+    """That the candidate has replaced the known value."""
 
     known: KnownClaim
-    slot: float
-    """The share of the slot's words that it uses."""
-    context: int
-    """How many other words it shares with the claim's text."""
-    shared: int
-    """Both together."""
-    names_value: bool
-    leaves_value: bool
-
-    @property
-    def weight(self) -> float:
-        return 0.85 * self.slot + 0.2 * min(self.context, 3) + 0.25 * self.names_value + 0.5 * self.leaves_value
+    candidate: Candidate
+    restates: bool
+    """A clause has already put the candidate in a slot of another name."""
+    signs: Signs
 
 
 def revised_claims(
     scene: Scene, candidates: Sequence[Candidate], heard: Sequence[Utterance], stated: Sequence[Claim], *, recalls: bool
 ) -> tuple[int, list[Claim]] | None:
     """The segment that names the new value, and the claims. `recalls`: the message is about long ago."""
-    text = scene.message.text
-    left = _left_behind(scene, heard, stated)
-    cued = bool(CHANGES.search(text) or _CONTRAST.search(text) or left) or any(map(_tells_of_change, heard))
-    by_meaning = cued and not scene.is_dialogue and any(each.phrase.is_name for each in candidates)
-    said_new = topic_words(" ".join(_NEW_THING.findall(text)))
-    puts_away = any(map(_puts_away, heard))
-    readings = []
-    for overlap in _shortlist(scene, left, by_meaning=by_meaning):
-        held = overlap.known.claim
-        for candidate, restates in _contenders(scene, candidates, stated, held):
-            is_new = bool(said_new & topic_words(f"{held.predicate} {candidate.phrase.text}"))
-            signalled = cued or recalls or restates or is_new or (puts_away and overlap.names_value)
-            readings.append((_evidence(scene, overlap, candidate, cued=signalled), held, candidate, restates))
-    if not readings:
+    found = readings(scene, candidates, heard, stated)
+    weighed = ((_chance(each.signs | _AS_IF_NEWS if recalls else each.signs), each) for each in found)
+    chance, best = max(weighed, key=lambda pair: pair[0], default=(0.0, None))
+    sure = _SURE_BETWEEN_PEOPLE if scene.is_dialogue else _SURE_OF_THE_PAST if recalls else _SURE
+    if best is None or chance < sure - _DOUBT:
         return None
-    evidence, held, candidate, restates = max(readings, key=lambda reading: reading[0])
-    if restates:  # A clause has already stated the new value, under a name of its own.
-        return (candidate.segment, [ending(held, incidental=True)]) if evidence >= _SURE and not recalls else None
-    if recalls and evidence >= _DOUBTFUL:
-        stance = Stance.PAST
-    elif evidence >= _SURE:
-        stance = Stance.CHANGED
-    elif evidence >= _DOUBTFUL and scene.is_exclusive(held):
-        stance = Stance.DOUBTFUL
-    else:
+    held, candidate = best.known.claim, best.candidate
+    if best.restates:
+        return (candidate.segment, [ending(held, incidental=True)]) if chance >= sure and not recalls else None
+    if chance >= sure:
+        stance = Stance.PAST if recalls else Stance.CHANGED
+        return candidate.segment, replacement(candidate.said, held, candidate.phrase, stance)
+    if recalls or scene.is_dialogue or not scene.is_exclusive(held):
         return None
-    return candidate.segment, replacement(candidate.said, held, candidate.phrase, stance)
+    # Incidental, so that a wrong guess cannot take its fact with it when the slot next changes.
+    guesses = replacement(candidate.said, held, candidate.phrase, Stance.DOUBTFUL)
+    return candidate.segment, [replace(claim, incidental=True) for claim in guesses]
 
 
-def _shortlist(scene: Scene, left: set[str], *, by_meaning: bool) -> list[_Overlap]:
-    said_words = topic_words(scene.message.text)
-    open_to_change = (known for known in scene.earlier if _could_change(scene, known, said_words))
-    overlaps = [_overlap(scene, known, said_words, left) for known in open_to_change]
-    at_stake = sorted((each for each in overlaps if _is_at_stake(scene, each)), key=lambda each: -each.weight)
-    chosen = at_stake[:_SHORTLIST]
-    return chosen + (_near_in_meaning(scene, [each for each in overlaps if each not in chosen]) if by_meaning else [])
+def readings(
+    scene: Scene, candidates: Sequence[Candidate], heard: Sequence[Utterance], stated: Sequence[Claim]
+) -> Iterator[Reading]:
+    overlaps = shortlist(scene, _left_behind(scene, heard, stated))
+    for overlap in overlaps:
+        contenders = _contenders(scene, candidates, stated, overlap.known.claim)
+        if not (fresh := [pair for pair in contenders if _is_fresh(scene, overlap, pair[0])]):
+            continue
+        shared = message_signs(scene, heard) | slot_signs(scene, heard, overlap, overlaps[0])
+        for candidate, restates in fresh:
+            signs = shared | value_signs(scene, overlap, candidate) | clause_signs(scene, overlap, candidate)
+            signs |= {"restates": restates} | joint_signs(signs)
+            if not (signs["accumulates"] and signs["uncued"]) or restates or _has_one_value(candidate, overlap.known):
+                yield Reading(overlap.known, candidate, restates, signs)
+
+
+@cache
+def _weights() -> dict[str, float]:
+    return tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+
+
+def _chance(signs: Signs) -> float:
+    return 1 / (1 + math.exp(-sum(weight * signs[name] for name, weight in _weights().items())))
 
 
 def _contenders(
@@ -99,144 +99,57 @@ def _contenders(
     fills = [c for c in stated if c.stance is not Stance.NEGATED and scene.is_exclusive(c) and c.subject != held.object]
     if not fills:
         return [(candidate, False) for candidate in candidates]
-    values = {name_key(claim.object or "") for claim in fills if _is_same_slot(scene, claim, held)}
+    values = {name_key(claim.object or "") for claim in fills if _could_be_same_slot(scene, claim, held)}
     return [(each, True) for each in candidates if name_key(each.phrase.called or each.phrase.text) in values]
 
 
-def _is_at_stake(scene: Scene, overlap: _Overlap) -> bool:
-    claim = overlap.known.claim
-    if overlap.leaves_value:
+def _could_be_same_slot(scene: Scene, new: Claim, old: Claim) -> bool:
+    """Whether a slot that the message names could be one that was told before in other words."""
+    known = scene.vocabulary.ontology.predicates
+    if new.subject != old.subject or (old.predicate in known and new.predicate in known):
+        return False
+    if not scene.is_exclusive(old):
         return True
-    if scene.is_dialogue or len(overlap.known.text.split()) > _SHORT_TEXT_WORDS:
-        return scene.is_exclusive(claim) and overlap.slot == 1
-    if scene.is_exclusive(claim):
-        return overlap.weight >= 0.2
-    accumulates = claim.predicate in scene.vocabulary.ontology.predicates
-    return overlap.names_value or (not accumulates and (overlap.slot > 0 or overlap.context > 1))
+    new_words, old_words = topic_words(new.predicate), topic_words(old.predicate)
+    if old.predicate in known:  # A "work laptop" is not the laptop.
+        return not any(new_words > topic_words(noun) for noun in known[old.predicate].nouns if topic_words(noun))
+    return new_words <= old_words or not new_words & old_words or new.stance is Stance.CHANGED
 
 
-def _near_in_meaning(scene: Scene, overlaps: Sequence[_Overlap]) -> list[_Overlap]:
-    """Slots that the message may speak of in other words, as "teeth" does of the dentist."""
-    named = [
-        each
-        for each in overlaps
-        if scene.is_exclusive(each.known.claim) and scene.is_name(each.known.claim.object or "")
-    ]
-    nearness = [(_nearness(scene, each.known.claim), each) for each in named[-40:]]
-    return [each for near, each in sorted(nearness, key=lambda pair: -pair[0])[:2] if near >= _NEAR]
-
-
-def _nearness(scene: Scene, claim: Claim) -> float:
-    return scene.kinds.likeness(scene.message.text, claim.predicate.replace("_", " "))
-
-
-def _evidence(scene: Scene, overlap: _Overlap, candidate: Candidate, *, cued: bool) -> float:
-    known, phrase = overlap.known, candidate.phrase
-    cued = cued or (candidate.is_result and overlap.slot == 1 and candidate.said.clause.verb != "be")
-    if not _is_fresh(scene, overlap, candidate) or not (cued or _restates(overlap, candidate)):
-        return 0
-    alike = kinship(scene, phrase, known.claim)
-    if overlap.leaves_value and candidate.preposition and not (phrase.is_amount or phrase.is_time or phrase.owner):
-        alike = max(alike, 0.25)
-    if not alike:
-        return 0
-    resemblance = max(scene.kinds.likeness(scene.message.text, known.text), 1.4 * _nearness(scene, known.claim))
-    signs = 0.35 * cued + 0.3 * scene.sounds_like_change() + 0.1 * _is_in_same_place(candidate, known.claim)
-    return overlap.weight + alike + min(resemblance, _MAX_RESEMBLANCE) + signs
-
-
-def _is_fresh(scene: Scene, overlap: _Overlap, candidate: Candidate) -> bool:
+def _is_fresh(scene: Scene, overlap: Overlap, candidate: Candidate) -> bool:
     """It is not the old value again, nor somebody else's, nor something that has another place in the memory."""
     known, phrase = overlap.known, candidate.phrase
+    if not is_same_sort(scene, phrase, known.claim) or name_key(phrase.text) == name_key(known.claim.object or ""):
+        return False
     if not (phrase.is_amount or phrase.is_time):
         if topic_words(phrase.called or phrase.text) <= topic_words(known.text):
             return False
-        if overlap.slot < 1 and not overlap.names_value and scene.was_known(phrase):
+        if candidate.is_result and (known.claim.object_type or scene.is_name(known.claim.object or "")):
             return False
-    is_same = name_key(phrase.text) == name_key(known.claim.object or "")
-    return not is_same and not is_about_someone_else(scene, candidate, known)
+        if not overlap.slot and not overlap.names_value and has_a_role(scene, phrase):
+            return False
+    return not is_about_someone_else(scene, candidate, known)
 
 
-def _restates(overlap: _Overlap, candidate: Candidate) -> bool:
-    """With no word of change, only the same standing fact with another name or figure counts."""
-    phrase, held = candidate.phrase, overlap.known.claim
-    repeats_value = overlap.names_value and not topic_words(phrase.text) & topic_words(held.object or "")
-    if candidate.said.clause.tense is Tense.PAST or candidate.said.is_passing or repeats_value:
-        return False
+def _has_one_value(candidate: Candidate, known: KnownClaim) -> bool:
+    """With no word of change, "I get my beans from X" replaces and "I collect stamps from X" adds."""
+    clause, phrase = candidate.said.clause, candidate.phrase
+    others = [each.phrase for each in clause.arguments if each.phrase is not phrase]
     if phrase.is_amount or phrase.is_time:
-        return True
-    return phrase.is_name and ((overlap.shared > 1 and overlap.slot >= 0.5) or _is_in_same_place(candidate, held))
-
-
-def _is_in_same_place(candidate: Candidate, claim: Claim) -> bool:
-    return candidate.preposition is not None and claim.predicate.endswith(f"_{candidate.preposition}")
-
-
-def _tells_of_change(said: Utterance) -> bool:
-    clause = said.clause
-    if clause.mood is not Mood.FACT or clause.negated:
-        return False
-    is_change = (
-        clause.verb in (*lexicon.ENDING, *lexicon.SWITCHING, "start") or clause.verb.split()[0] in lexicon.SWITCHING
-    )
-    return (is_change and (clause.tense is not Tense.PRESENT or clause.passive)) or clause.written in ("gone", "died")
-
-
-def _puts_away(said: Utterance) -> bool:
-    """As in "was switched off" and "went away"."""
-    clause = said.clause
-    is_done = (
-        clause.mood is Mood.FACT and not clause.negated and (clause.tense is not Tense.PRESENT or clause.verb == "be")
-    )
-    return is_done and any(particle in clause.particles for particle in ("off", "down", "away"))
+        return all(each.is_time or set(terms(each.text)) <= set(terms(known.text)) for each in others)
+    topics = [*others, *([clause.subject] if clause.subject else [])]
+    definite = (each for each in topics if each.determiner == "the" or (each.owner and each.owner.is_speaker))
+    return any(topic_words(each.text) & topic_words(known.claim.predicate) for each in definite)
 
 
 def _left_behind(scene: Scene, heard: Sequence[Utterance], stated: Sequence[Claim]) -> set[str]:
     """The known values that the message says are over: "quit X", "off X", "instead of X"."""
     left = {claim.object or "" for claim in stated if claim.stance is Stance.NEGATED}
     for said in heard:
-        if (
-            said.clause.verb in ("forget", "scrap")
-            and (dropped := said.clause.after(None))
-            and said.clause.mood is Mood.REQUEST
-        ):
+        clause = said.clause
+        if clause.verb in ("forget", "scrap") and clause.mood is Mood.REQUEST and (dropped := clause.after(None)):
             left |= {claim.object or "" for claim in scene.claims_naming(dropped)}
-        for each in said.clause.arguments if said.clause.mood is Mood.FACT else ():
+        for each in clause.arguments if clause.mood is Mood.FACT else ():
             if each.preposition in ("off", "out of", "instead of"):
                 left |= {c.object or "" for c in scene.claims_naming(each.phrase) if c.object_type != "place"}
     return left
-
-
-def _could_change(scene: Scene, known: KnownClaim, said_words: frozenset[str]) -> bool:
-    claim = known.claim
-    if claim.incidental or scene.vocabulary.is_under(claim.predicate, *_LASTING):
-        return False
-    if claim.exclusive is False and claim.object_type == "person":
-        return False
-    verb = claim.predicate.split("_")[0]
-    if not scene.is_exclusive(claim) and (verb.endswith("ed") or verb in lexicon.IRREGULAR_PASTS):
-        return False  # What happened stays so.
-    return claim.subject in (scene.speaker.name, scene.home.name) or bool(said_words & topic_words(claim.subject))
-
-
-def _is_same_slot(scene: Scene, new: Claim, old: Claim) -> bool:
-    """Whether a slot that the message names could be one that was told before in other words."""
-    known = scene.vocabulary.ontology.predicates
-    if new.subject != old.subject or (old.predicate in known and (new.predicate in known or scene.is_exclusive(old))):
-        return False
-    return not scene.is_exclusive(old) or topic_words(new.predicate) <= topic_words(old.predicate)
-
-
-def _overlap(scene: Scene, known: KnownClaim, said_words: frozenset[str], left: set[str]) -> _Overlap:
-    claim = known.claim
-    value = topic_words(claim.object or "")
-    slot = topic_words(claim.predicate) or (value if claim.object_type == "amount" else frozenset())
-    share = len(slot & said_words) / len(slot) if slot else 0.0
-    if predicate := scene.vocabulary.ontology.predicates.get(claim.predicate):
-        # Its own verbs have had their say in the clauses; only a noun for it is news here.
-        share = 0.7 * any((words := topic_words(noun)) and words <= said_words for noun in predicate.nouns)
-    is_figure = claim.object_type in ("time", "amount")
-    unnamed = value if not is_figure else frozenset()
-    context = (topic_words(known.text) & said_words) - unnamed - slot - topic_words(claim.subject)
-    names_value = not is_figure and 2 * len(value & said_words) >= max(len(value), 1)
-    return _Overlap(known, share, len(context), len(context | (slot & said_words)), names_value, claim.object in left)

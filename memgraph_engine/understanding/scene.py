@@ -1,17 +1,16 @@
 """Who and what a message is about: pronouns, roles and short names resolved against what is known."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from memgraph_engine.rules.claims import SELF, Claim, Stance
 from memgraph_engine.rules.words import name_key, terms
 from memgraph_engine.understanding import lexicon
-from memgraph_engine.understanding.classifier import CHATTER, FACT, Classifier
+from memgraph_engine.understanding.classifier import FACT, Classifier
 from memgraph_engine.understanding.dictionary import Dictionary
 from memgraph_engine.understanding.drafts import Background, KnownClaim, Message
 from memgraph_engine.understanding.kinds import Kinds
 from memgraph_engine.understanding.phrases import Phrase, pronoun
-from memgraph_engine.understanding.tagging import NOMINAL, Part, Word
 from memgraph_engine.understanding.vocabulary import Slot, Vocabulary
 
 AFFIRMING = (Stance.HOLDS, Stance.CHANGED, Stance.DOUBTFUL)
@@ -32,25 +31,24 @@ class Entity:
     type: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Models:
+    vocabulary: Vocabulary
+    kinds: Kinds
+    sentences: Classifier
+    changes: Classifier
+    dictionary: Dictionary
+
+
 class Scene:
     """One message's view of the memory. It changes as the message is read."""
 
-    def __init__(
-        self,
-        message: Message,
-        background: Background,
-        vocabulary: Vocabulary,
-        kinds: Kinds,
-        classifier: Classifier,
-        dictionary: Dictionary,
-    ) -> None:
-        self._dictionary = dictionary
+    def __init__(self, message: Message, background: Background, models: Models) -> None:
+        self.message = message
+        self.vocabulary, self.kinds, self.dictionary = models.vocabulary, models.kinds, models.dictionary
+        self._models = models
         self._scores: dict[str, float] | None = None
         self.is_caseless = message.text[:1].islower()
-        self._classifier = classifier
-        self.message = message
-        self.vocabulary = vocabulary
-        self.kinds = kinds
         self.speaker = Entity(message.speaker or SELF, "person")
         self.home = Entity(message.project, "project") if message.project else self.speaker
         """Whose "the database" is."""
@@ -74,46 +72,27 @@ class Scene:
     def classify(self) -> dict[str, float]:
         """The sentence classifier's scores for the message."""
         if self._scores is None:
-            self._scores = self._classifier.scores(self.message.text[:_MAX_CLASSIFIED_CHARS])
+            self._scores = self._models.sentences.scores(self.message.text[:_MAX_CLASSIFIED_CHARS])
         return self._scores
 
-    def sounds_like_change(self) -> float:
-        """From 0 to 1."""
-        scores = self.classify()
-        return min(max(1 - scores[CHATTER] - scores[FACT], 0.0), 1.0)
+    @cached_property
+    def change_scores(self) -> dict[str, float]:
+        """The change classifier's scores for the message."""
+        return self._models.changes.scores(self.message.text[:_MAX_CLASSIFIED_CHARS])
 
     def is_about(self, predicate: str) -> bool:
         """Whether the message as a whole could be on this subject."""
         return self.classify()[predicate] >= _IN_THE_AIR
 
     def is_name(self, text: str) -> bool:
-        return not text.islower() or not all(
-            self._dictionary.is_common(word) for word in text.split() if word.isalpha()
-        )
+        return not text.islower() or not all(self.dictionary.is_common(word) for word in text.split() if word.isalpha())
 
-    def with_known_names(self, words: Sequence[Word]) -> list[Word]:
-        """Lower-case text read with the names that are known: "poppy" may be a person, and "bens" Ben's."""
-        marked: list[Word] = []
-        for word, following in zip(words, [*words[1:], None], strict=False):
-            owner = word.lower.removesuffix("s")
-            if word.part not in (Part.NOUN, Part.NAME, Part.ADJECTIVE):
-                marked.append(word)
-            elif self._is_person(word.lower):
-                marked.append(replace(word, part=Part.NAME))
-            elif self._is_person(owner):
-                owns = following is not None and following.part in NOMINAL
-                ending = Word("'s", "'s", "be", "VBZ", Part.POSSESSIVE if owns else Part.VERB, " ")
-                marked += [Word(word.text[:-1], owner, owner, "NNP", Part.NAME, ""), ending]
-            else:
-                marked.append(word)
-        return marked
-
-    def _is_person(self, key: str) -> bool:
+    def is_person(self, key: str) -> bool:
         entity = self._entities.get(key)
         return entity is not None and (entity.type == "person" or (entity.type is None and self.is_name(key)))
 
     def is_fact(self, text: str) -> bool:
-        return self._classifier.scores(text)[FACT] >= _CLEARLY_A_FACT
+        return self._models.sentences.scores(text)[FACT] >= _CLEARLY_A_FACT
 
     def learn(self, claim: Claim) -> None:
         """Let the rest of the message refer to what this claim names."""

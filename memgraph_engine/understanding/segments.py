@@ -28,6 +28,8 @@ _BREAK = re.compile(
     rf""",\s+|;\s*|:\s+|\s+[-–]+\s+|\s*—\s*|\s+(?=[(\[])|(?<=[)\]])\s+
     |\s+(?=(?:but|because|bc|cuz|although|whereas|even\s(?:though|tho)|unless)\s)
     |\s+(?=(?:and|so|since|though|if|when|while|until)\s{_SUBJECT})
+    |(?<!\bis)(?<!\bam)(?<!are)(?<!was)(?<!['’][sm])(?<!\bim)(?<!its)(?<!not)(?<!and)(?<!\bbe)\s+(?=so\s(?:no|don['’]?t|do|never|please|pls
+    |\w+\s(?:it|me|them|that|the|my|a|any|everything))\s)
     |\s+(?=and\s(?P<verb>\w+\s\w+))|\s+(?=(?:do|can|should|could|would|am)\si\s)
     |\s+(?=(?:so\s)?(?:when|what|how|where|which)\s(?:should|shall|do|can|would)\s)""",
     re.IGNORECASE | re.VERBOSE,
@@ -35,7 +37,7 @@ _BREAK = re.compile(
 _LEAD_IN = re.compile(
     r"""(?:(and|but|so|because|since|though|although|even\sthough|whereas|if|unless|when|while|until|given\sthat|given
     |now\sthat|seeing\sas|as(?=\s(?:I|we|my)\b))\b|(?:oh|ok|okay|well|btw|fyi|also|anyway|actually|yeah|yes|ugh|lol|omg
-    |hey|hi|plus|then|just|finally|recently|officially|honestly|now|currently|still|already|please)\b(?!-)
+    |hey|hi|plus|then|just|finally|recently|officially|honestly|now|currently|still|already|please|kindly)\b(?!-)
     |(?:remember|note|(?:don't|do\snot)\sforget|keep\sin\smind|bear\sin\smind)(?:\sthat)?(?=\s(?:I|we|my|our|the)\b)
     |I(?:'m|\sam)\s(?:pleased|happy|glad|sorry|sad|proud)\sto\s(?:say|report|announce)(?:\sthat)?
     |(?:remember|note)\sthat|did\sI\s(?:mention|tell\syou)(?:\sthat)?|turns\sout|found\sout|[-*•(\[])[\s,]*""",
@@ -141,12 +143,13 @@ class Segmenter:
         plain = _WORD.sub(_spell_out, plain.encode(errors="replace").decode()).rstrip(".!?…)] ")
         plain, link = self._corrected(plain[:_MAX_RESPELT_CHARS]) + plain[_MAX_RESPELT_CHARS:], ""
         while (lead := _LEAD_IN.match(plain)) and lead.end() < len(plain):
-            link, plain = (
-                "please" if lead[0].lower().startswith("please") else (lead[1] or link).lower(),
-                plain[lead.end() :],
-            )
+            opening, plain = lead[0].lower(), plain[lead.end() :]
+            if opening.startswith(("please", "kindly")):
+                link = "please"
+            else:  # "Please note that ..." states what follows.
+                link = "" if opening.startswith(("note", "remember")) else (lead[1] or link).lower()
         label, colon, value = plain.partition(": ")
-        if colon:
+        if colon and label.strip():
             owned = label.split()[0].lower() in ("my", "our", "the") or "'s" in label
             return f"{label if owned else 'my ' + label.lower()} is {value}", link
         plain = _THE_USER.sub(lambda user: "my" if user[1] else "I", plain)

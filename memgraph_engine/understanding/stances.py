@@ -16,7 +16,9 @@ def _phrases(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
 
 
-ADDS = _phrases(r"also|as well|in addition|additionally|on the side|on top of|alongside|another|a second|too(?! \w)")
+ADDS = _phrases(
+    r"also|as well|in addition|additionally|on the side|on top of|alongside|volunteer\w*|another|a second|too(?! \w)"
+)
 CHANGES = _phrases(
     r"now|rn|nowadays|these days|from (?:here|today|this)|as of|going forward|henceforth|with effect from|for good"
     r"|instead|in place of|in (?:his|her|its|their) (?:place|stead)|any ?more|no (?:more|longer)|officially"
@@ -25,9 +27,16 @@ CHANGES = _phrases(
 )
 WISHES = _phrases(r"dream\w*|daydream\w*|someday|one day|wish")
 REMINISCES = _phrases(
-    r"back (?:in|when|then)|(?:years|decades|ages) ago|when (?:i|we) (?:was|were)|as a (?:kid|child|student|teen\w*)"
+    r"back (?:in(?= (?:\d|the day|the \w+s|\w+ty|school|college|uni))|when|then)"
+    r"|(?:years|decades|ages) (?:ago|back)|when (?:i|we) (?:was|were)|as a (?:kid|child|student|teen\w*)"
     r"|growing up|at the time|in those days|once upon|in my (?:youth|teens|\w+ties)"
 )
+_SPOKEN_YEAR = _phrases(
+    r"in (?:nineteen|two thousand|twenty[ -](?:oh|ten|eleven|twelve|\w+teen)"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty-\w+"
+    r"|the (?:early |late |mid-?)?(?:\w+ties|'?\d0s))|in '\d\d"
+)
+_FIRST_THING = _phrases(r"(?:my|our) (?:very )?(?:first|former|previous|old|childhood)")
 SUPPOSES = _phrases(r"hypothetically|imagine|suppose|supposing|pretend|what if|let'?s say|in theory|jk|just kidding")
 CORRECTS = re.compile(
     r"^\W*(?:(?:small |quick |a )?correction|(?:sorry|oops|no|wait|typo)\W+i mean[t]?|i meant|i misspoke|my mistake"
@@ -42,6 +51,7 @@ _TEMPORARY = _phrases(
 _AHEAD = _phrases(r"tomorrow|next \w+|soon|in (?:a|an|\w+|a few) (?:day|week|month|year)s?|someday|one day")
 _BEHIND = _phrases(r"yesterday|ago|last (?:week|month|year)")
 _HEDGES = _phrases(r"probably|apparently|supposedly|possibly|i think|i guess|i heard|not sure|sometimes|occasionally")
+_IF = re.compile(r"\W*(?:\w+ )?if\b", re.IGNORECASE)
 _DURATION = _phrases(r"since|for|always|now")
 
 
@@ -111,7 +121,7 @@ class Utterance:
             if ADDS.search(self.segment):
                 wider = (name for name in ontology.ancestors(predicate) if not ontology.is_exclusive(name))
                 predicate, exclusive = next(wider, f"also_{predicate}"), None
-            elif _HEDGES.search(self.segment):
+            elif _HEDGES.search(self.segment) or (_IF.match(self.segment) and self.clause.verb != "be"):
                 stance = Stance.DOUBTFUL
         kind = value.type or slot.object_type
         return [Claim(subject.name, predicate, value.name, stance, subject.type, kind, exclusive)]
@@ -122,11 +132,12 @@ def recalls_the_past(scene: Scene, heard: Sequence[Utterance]) -> bool:
     text = scene.message.text
     this_year = to_datetime(scene.message.said_at).year
     is_dated = any(int(year) < this_year - 2 for year in re.findall(r"\b(?:19|20)\d\d\b", text))
-    was_so = any(said.clause.tense is Tense.PAST and said.clause.verb in lexicon.STATIVE for said in heard)
+    was_so = [s.clause for s in heard if s.clause.tense is Tense.PAST and s.clause.verb in lexicon.STATIVE]
     return (
         REMINISCES.search(text) is not None
-        or (is_dated and was_so)
-        or any(s.clause.tense is Tense.FORMER for s in heard)
+        or (bool(was_so) and (is_dated or _SPOKEN_YEAR.search(text) is not None))
+        or (not CHANGES.search(text) and len(was_so) == len(heard) and _FIRST_THING.search(text) is not None)
+        or any(s.clause.tense is Tense.FORMER and s.clause.arguments for s in heard)
     )
 
 

@@ -200,9 +200,12 @@ def _repair(words: list[Word], knowledge: WordKnowledge) -> None:
             elif _must_be_noun(words[:index], previous, word, frames):
                 word.part, word.lemma = Part.NOUN, word.lower
         if word.lower == "'s" and following and _is_participle(following, words[index + 2 : index + 3]):
+            is_perfect = following.lower in ("got", "been", "left", "joined") or (
+                following.lower.endswith("ed") and verb_forms.get(following.lower) in lexicon.SWITCHING
+            )
             word.part, word.lemma, word.tag = (
                 Part.VERB,
-                "have" if following.lower in ("got", "been", "left") else "be",
+                "have" if is_perfect else "be",
                 "VBZ",
             )
             _make_verb(following, verb_forms)
@@ -278,6 +281,8 @@ def _must_be_noun(before: list[Word], previous: Word, word: Word, frames: Contai
         and before[-2].lemma == "be"
     ):
         return True  # The second noun of a compound.
+    if previous.part is Part.NOUN and word.tag in ("VB", "VBP") and len(before) > 1 and before[-2].lower in ("a", "an"):
+        return True  # "a line cook": a verb would end in -s.
     if previous.part is Part.PREPOSITION:
         return word.tag != "VBG"
     opens_phrase = previous.lower in ("a", "an", "the", "every", "my", "our", "his", "your", "their")

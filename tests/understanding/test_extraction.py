@@ -123,3 +123,20 @@ def test_a_users_predicate_is_extracted(tmp_path: Path) -> None:
     local = LocalExtractor(settings, load_ontology(path), load_local_embedder(settings))
     (draft,) = local.extract(Message("Petrel is moored at Oban", START), Background()).drafts
     assert [(claim.subject, claim.predicate, claim.object) for claim in draft.claims] == [("Petrel", "berth", "Oban")]
+
+
+@pytest.mark.parametrize(
+    "text", ["😀😀", "אני גר בחיפה", "?!...", "** : x", "so " * 30_000, "# T\n- **I** am [x](y)"], ids=range(6)
+)
+def test_odd_text_is_read_without_an_error(text: str, caplog: pytest.LogCaptureFixture) -> None:
+    assert extractor().verbatim(Message(text, START), Background()).text == text
+    assert not [record for record in caplog.records if record.exc_info]
+
+
+def test_a_message_that_cannot_be_parsed_is_kept(
+    monkeypatch: pytest.MonkeyPatch, caplog: pytest.LogCaptureFixture
+) -> None:
+    monkeypatch.setattr("memgraph_engine.understanding.extractor.read", lambda *_: [][0])
+    (draft,) = Conversation().say("I live in York")
+    assert (draft.text, draft.claims) == ("I live in York", ())
+    assert "could not be parsed" in caplog.text

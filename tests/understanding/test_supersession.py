@@ -17,6 +17,9 @@ from tests.understanding.conversation import Conversation
         ("Yoga is on Tuesdays", "Yoga moved to Thursdays", {"Thursdays"}),
         ("I get my coffee beans from Ozone", "I get my coffee beans from Monmouth", {"Monmouth"}),
         ("My dentist is Dr Ho", "I see Dr Farrell for my teeth now", {"Dr Farrell"}),
+        ("We use Python 3.10", "We upgraded to Python 3.12", {"Python 3.12"}),
+        ("My bank is Lloyds", "Switched banks to Monzo", {"Monzo"}),
+        ("annas bedtime is 7", "Anna's bedtime is 8", {"8"}),
         ("I live in Leeds", "Picked up the keys and spent our first night at the new house in Truro", {"Truro"}),
     ],
 )
@@ -44,6 +47,13 @@ def test_a_change_ends_the_old_value(first: str, second: str, now: set[str]) -> 
         ("My laptop is a ThinkPad X1", "I left my ThinkPad at the office"),
         ("My laptop is a ThinkPad X1", "My work laptop is a MacBook Pro"),
         ("We use Postgres for billing", "We use ClickHouse for analytics"),
+        ("My doctor is Dr Amin", "I switched to Dr Pepper"),
+        ("I work at Initech", "My first job was at Globex in nineteen ninety"),
+        ("I work at Initech", "I work out at PureGym"),
+        ("I'm a nurse", "I'm a grandfather now"),
+        ("I collect stamps from Peru", "I collect stamps from Chad"),
+        ("User grows chard in bed 10", "User grows kale in bed 12"),
+        ("Owns a Casio piano", "Owns a Yamaha piano"),
         ("I buy bread from Gails", "I buy wine from Majestic"),
     ],
 )
@@ -73,3 +83,14 @@ def test_the_ending_beside_a_new_value_does_not_keep_the_fact_current() -> None:
         ("Initech", Stance.NEGATED, True),
         ("Globex", Stance.CHANGED, False),
     ]
+
+
+def test_a_new_value_in_an_if_question_is_doubtful() -> None:
+    (draft,) = Conversation("I live in Ely").say("If I live in Leeds now, which airport is nearest?")
+    assert [(claim.object, claim.stance) for claim in draft.claims] == [("Leeds", Stance.DOUBTFUL)]
+
+
+def test_a_name_with_another_role_is_not_guessed_into_a_slot() -> None:
+    talk = Conversation("I live in Ely", "My doctor is Dr Amin", "My neighbour is Cedric")
+    assert talk.claims("I was born in Leeds.") == [("user", "comes_from", "Leeds")]
+    assert ("user", "doctor", "Cedric") not in talk.claims("Cedric looks after bees these days")
