@@ -29,6 +29,22 @@ def pytest_configure(config: pytest.Config) -> None:
         if name.upper().startswith("MGE_") and not name.upper().startswith(KEPT_VARIABLES):
             environment.delenv(name)
     environment.setenv("MGE_HOME", home.name)
+    # The tests' servers are short-lived, and the JVM's optimising compiler would take more time than it saves.
+    environment.setenv("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+    if os.environ.get("MGE_TEST_NEO4J_URI") and config.getoption("numprocesses", None):
+        raise pytest.UsageError("Workers would erase each other's data in MGE_TEST_NEO4J_URI: leave out -n.")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    """With -n, each worker has a Neo4j of its own and takes whole folders, whose fixtures are costly to set up."""
+    from xdist.scheduler import LoadScopeScheduling
+
+    class ByFolder(LoadScopeScheduling):
+        def _split_scope(self, nodeid):
+            return nodeid.partition("::")[0].rpartition("/")[0]
+
+    return ByFolder(config, log)
 
 
 @pytest.fixture(scope="session")

@@ -31,7 +31,7 @@ jobs:
           uv pip install --constraint constraints.txt --group dev --editable .
       - name: Make sure that the suite will take its Neo4j from testcontainers
         run: docker info
-      - run: uv run --no-sync pytest
+      - run: uv run --no-sync pytest -n 2
 
   image:
     runs-on: ubuntu-latest
