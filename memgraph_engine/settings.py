@@ -31,6 +31,7 @@ class Settings(BaseSettings):
     idle_seconds: float = Field(default=1800, ge=0)
     heap_mb: int = Field(default=1024, ge=256)
     page_cache_mb: int = Field(default=256, ge=16)
+    java_options: str = ""
     maven_mirror: str | None = None
     conda_mirror: str | None = None
 

@@ -30,7 +30,7 @@ def pytest_configure(config: pytest.Config) -> None:
             environment.delenv(name)
     environment.setenv("MGE_HOME", home.name)
     # The tests' servers are short-lived, and the JVM's optimising compiler would take more time than it saves.
-    environment.setenv("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+    environment.setenv("MGE_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
     if os.environ.get("MGE_TEST_NEO4J_URI") and config.getoption("numprocesses", None):
         raise pytest.UsageError("Workers would erase each other's data in MGE_TEST_NEO4J_URI: leave out -n.")
 

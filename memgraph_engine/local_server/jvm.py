@@ -9,6 +9,7 @@ from memgraph_engine.local_server.jars import locked_jars
 from memgraph_engine.local_server.java import Java
 from memgraph_engine.local_server.processes import server_argument
 from memgraph_engine.local_server.state import ServerFolder
+from memgraph_engine.settings import Settings
 
 _OPTIONS = (
     # Any Java from 21 on will do, and they do not all know the same options.
@@ -46,8 +47,8 @@ class Launch:
     archive_to_build: str | None
 
 
-def plan_launch(java: Java, library: Path, folder: ServerFolder, heap_mb: int) -> Launch:
-    program = [str(java.executable), *_OPTIONS, f"-Xmx{heap_mb}m"]
+def plan_launch(java: Java, library: Path, folder: ServerFolder, settings: Settings) -> Launch:
+    program = [str(java.executable), *_OPTIONS, f"-Xmx{settings.heap_mb}m", *settings.java_options.split()]
     archive = library / f"classes-{_fingerprint(java, library)}.jsa"
     archived = archive.exists()
     arguments = [

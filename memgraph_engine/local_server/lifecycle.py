@@ -77,7 +77,7 @@ def _start(folder: ServerFolder, settings: Settings) -> ServerRecord:
         record = ServerRecord(bolt_port, http_port, neo4j_version(), settings.idle_seconds)
         write_configuration(folder, record, settings)
         folder.console_log.write_bytes(b"")
-        record = _launch_supervisor(folder, record, plan_launch(java, library, folder, settings.heap_mb))
+        record = _launch_supervisor(folder, record, plan_launch(java, library, folder, settings))
         server = processes.find(record.pid, processes.server_argument(folder))
         if server and _wait_for_bolt(folder, record, server):
             return record
