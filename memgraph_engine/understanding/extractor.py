@@ -113,6 +113,13 @@ class LocalExtractor:
         dictionary = Dictionary(load_parser(self._settings).word_lists, vocabulary.common_words, vocabulary.keywords)
         return WordKnowledge(dictionary, vocabulary.verb_forms, vocabulary.frames)
 
+    @cached_property
+    def _models(self) -> Models:
+        self._change_classifier.scores("ready")  # Trained with the rest, so that no later message waits for it.
+        return Models(
+            self._vocabulary, self._kinds, self._classifier, self._change_classifier, self._knowledge.dictionary
+        )
+
     def _segments(self, text: str, prose: list[Span]) -> list[Segment]:
         return list(
             Segmenter(self._vocabulary.roles, self._vocabulary.openers, self._knowledge.dictionary.corrected).split(
@@ -131,10 +138,7 @@ class LocalExtractor:
         wanted = [segment.plain for segment in segments if segment in chosen]
         tagged = {text: prepared[text] for text in wanted if text in prepared}
         tagged |= self._tag([text for text in wanted if text not in tagged])
-        models = Models(
-            self._vocabulary, self._kinds, self._classifier, self._change_classifier, self._knowledge.dictionary
-        )
-        scene = Scene(message, background, models)
+        scene = Scene(message, background, self._models)
         return scene, read(scene, segments, [tagged[each.plain] if each in chosen else [] for each in segments])
 
     def _judge_reply(self, text: str, prose: list[Span]) -> Verdict:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.words import name_key, terms
+from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.candidates import Candidate, has_a_role, is_about_someone_else, is_same_sort
 from memgraph_engine.understanding.changes import replacement
 from memgraph_engine.understanding.clauses import Mood
@@ -137,6 +138,8 @@ def _has_one_value(candidate: Candidate, known: KnownClaim) -> bool:
     others = [each.phrase for each in clause.arguments if each.phrase is not phrase]
     if phrase.is_amount or phrase.is_time:
         return all(each.is_time or set(terms(each.text)) <= set(terms(known.text)) for each in others)
+    if candidate.preposition and (clause.passive or (clause.verb in lexicon.ACQUIRING and bool(others))):
+        return True  # An arrangement or a supplier: "we're insured with X", "I buy flour from X".
     topics = [*others, *([clause.subject] if clause.subject else [])]
     definite = (each for each in topics if each.determiner == "the" or (each.owner and each.owner.is_speaker))
     return any(topic_words(each.text) & topic_words(known.claim.predicate) for each in definite)
