@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.drafts import KnownClaim
 from memgraph_engine.understanding.scene import Scene
+from memgraph_engine.understanding.stances import CHANGES
 from memgraph_engine.understanding.topics import topic_words
 
 _SHORTLIST = 4
@@ -86,7 +87,9 @@ def _overlap(scene: Scene, known: KnownClaim, said: frozenset[str], left: Collec
     unnamed = value if not is_figure else frozenset()
     context = (topic_words(known.text) & said) - unnamed - slot - topic_words(claim.subject)
     names_value = not is_figure and 2 * len(value & said) >= max(len(value), 1)
-    topic = max(scene.change_scores.get(claim.predicate, 0.0), 0.0) if predicate else 0.0
+    # Between people a change needs a word that says so, and most turns are spared the classifier.
+    is_weighed = predicate is not None and (not scene.is_dialogue or CHANGES.search(scene.message.text) is not None)
+    topic = max(scene.change_scores.get(claim.predicate, 0.0), 0.0) if is_weighed else 0.0
     holder = topic_words(claim.subject)
     names_holder = claim.subject != scene.speaker.name and bool(holder) and holder <= said
     return Overlap(known, share, len(context), names_value, claim.object in left, names_holder, topic)
