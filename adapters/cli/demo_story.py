@@ -50,7 +50,7 @@ STORY = (
             Told("2024-07-01", "My sister is Ana."),
             Told("2024-08-12", "Ana's partner is Rui."),
             Told("2024-09-23", "Rui works at Lumen Labs."),
-            Told("2024-11-04", "Lumen Labs is located in Porto."),
+            Told("2024-11-04", "Lumen Labs is based in Porto."),
         ),
         (Asked("In which city does my sister's partner work?"),),
     ),

@@ -63,6 +63,11 @@ def revised_claims(
         return candidate.segment, replacement(candidate.said, held, candidate.phrase, stance)
     if recalls or scene.is_dialogue or not scene.is_exclusive(held):
         return None
+    if any(
+        claim.object == candidate.phrase.text and claim.predicate in scene.vocabulary.ontology.predicates
+        for claim in stated
+    ):
+        return None  # A clause has said what it is, which outweighs a guess.
     # Incidental, so that a wrong guess cannot take its fact with it when the slot next changes.
     guesses = replacement(candidate.said, held, candidate.phrase, Stance.DOUBTFUL)
     return candidate.segment, [replace(claim, incidental=True) for claim in guesses]
