@@ -183,11 +183,9 @@ class Meanings:
 
     def _known_as(self, relation: str) -> str:
         """The predicate whose wording a relation is, as "married to" is of `partner`. It lends its other wordings."""
-        return (
-            relation
-            if relation in self._ontology.predicates
-            else self._lexicon.by_phrase.get(_stems(relation), relation)
-        )
+        if relation in self._ontology.predicates:
+            return relation
+        return self._lexicon.by_phrase.get(_stems(relation.removeprefix("is_")), relation)
 
     def _in_ontology(self, relation: str) -> Strengths:
         relation = self._known_as(relation)
