@@ -1,6 +1,9 @@
 """The dictionaries that the public API returns. Times are ISO text in UTC, or None where unknown or open."""
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired
+
+# On Python 3.11, pydantic can describe only this TypedDict, and the HTTP server needs it to.
+from typing_extensions import TypedDict
 
 
 class Written(TypedDict):
@@ -94,6 +97,8 @@ class Row(TypedDict):
     conflicts: list[str]
     path: list[Hop]
     score_details: NotRequired[dict[str, float]]
+    why: NotRequired[str]
+    """In a read with a `lane`: why the memory lies in it."""
     protected: NotRequired[bool]
     archived_at: NotRequired[str | None]
     """Consolidation has put it away, so only `get` and `show_expired` find it."""
@@ -125,6 +130,21 @@ class Recalled(TypedDict):
     text: str
     results: list[Row]
     abstained: bool
+
+
+class Lane(TypedDict):
+    name: str
+    user_id: str
+    persona: str | None
+    domain: str | None
+    scope_tags: list[str]
+    areas: list[str]
+    """The areas of life and work that were derived from the description, the closest first."""
+    created_at: str | None
+
+
+class LaneList(TypedDict):
+    results: list[Lane]
 
 
 class Answer(TypedDict):

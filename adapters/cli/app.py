@@ -27,6 +27,7 @@ COMMAND_MODULES = [
     "query",
     "backup",
     "mcp",
+    "serve",
     "hosts",
     "db",
 ]

@@ -1,0 +1,55 @@
+"""Every failure is answered as `{"detail": one line}`, which is also what mem0's clients read."""
+
+import json
+from collections.abc import Mapping
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from typing_extensions import TypedDict
+
+from memgraph_engine import errors
+
+_STATUSES = {
+    errors.NotFoundError: 404,
+    errors.InvalidInputError: 400,
+    errors.ModelError: 502,
+    errors.StoreError: 502,
+    errors.MemoryEngineError: 503,
+}
+
+
+class Refusal(TypedDict):
+    detail: str
+
+
+def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    # Escaped to ASCII, because the detail may quote input that is not valid Unicode.
+    return Response(json.dumps(Refusal(detail=detail)), status, headers, "application/json")
+
+
+def answer_failures(app: FastAPI) -> None:
+    for kind in (errors.MemoryEngineError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, _answer)
+
+
+async def _answer(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, error.detail, error.headers)
+    if isinstance(error, RequestValidationError):
+        return refusal(422, _first_problem(error))
+    for kind, status in _STATUSES.items():
+        if isinstance(error, kind):
+            return refusal(status, str(error), {"Retry-After": "5"} if status == 503 else None)
+    return refusal(500, f"Unexpected {type(error).__name__}. The server's log says where.")
+
+
+def _first_problem(error: RequestValidationError) -> str:
+    """It never repeats the input, which may be large or secret."""
+    problem = max(error.errors()[:20], key=lambda one: len(one["loc"]))  # Of a union, the branch that got furthest.
+    if problem["type"] == "json_invalid":
+        return f"The body is not JSON: {problem['ctx']['error']} at character {problem['loc'][-1]}."
+    if len(problem["loc"]) == 1:
+        return "The body must be a JSON object, sent with `Content-Type: application/json`."
+    place = ".".join(str(step)[:60] for step in problem["loc"][1:] if "[" not in str(step))
+    return f"{place}: {problem['msg'].removeprefix('Value error, ').rstrip('.')}."

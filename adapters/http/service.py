@@ -1,0 +1,81 @@
+"""What the routes work with. The engine gets ready in the background, so that /health never waits."""
+
+import logging
+import threading
+import time
+from typing import TYPE_CHECKING, Literal
+
+from memgraph_engine.adapters.http.keys import Keys
+from memgraph_engine.errors import MemoryEngineError
+from memgraph_engine.settings import Settings
+
+if TYPE_CHECKING:
+    from memgraph_engine import Memory
+
+State = Literal["starting", "ok", "unavailable"]
+
+_SECONDS_BETWEEN_PROBES = 2
+
+_log = logging.getLogger(__name__)
+
+
+class Service:
+    def __init__(self, settings: Settings, memory: "Memory | None" = None) -> None:
+        """A `memory` that is given is closed with the service."""
+        self.settings = settings
+        self.keys = Keys(settings)
+        self._memory = memory
+        self._opening, self._probing = threading.Lock(), threading.Lock()
+        self._state: State = "starting"
+        self._probed_at = float("-inf")
+        self._last_used = time.monotonic()
+        self._in_use = 0
+
+    @property
+    def memory(self) -> "Memory":
+        """It may wait for imports, and its calls for Neo4j: use it in `def` routes, never in `async def`."""
+        with self._opening:
+            if self._memory is None:
+                from memgraph_engine import Memory
+
+                self._memory = Memory(self.settings)
+                self._hold = self._memory.server.hold()
+            return self._memory
+
+    def start(self) -> None:
+        self.state()
+
+    def close(self) -> None:
+        if self._memory and self._state == "ok":  # Otherwise it would wait for Neo4j, with nothing to write.
+            self._memory.close()
+
+    def state(self) -> State:
+        """As last seen. Asking starts a new look if that is due, and does not wait for it."""
+        if time.monotonic() - self._probed_at > _SECONDS_BETWEEN_PROBES and self._probing.acquire(blocking=False):
+            threading.Thread(target=self._probe, name="mge-probe", daemon=True).start()
+        return self._state
+
+    def note_use(self, change: int) -> None:
+        """Called on the event loop, as a request with a key begins (1) and ends (-1)."""
+        self._in_use += change
+        self._last_used = time.monotonic()
+
+    def idle_seconds(self) -> float:
+        """Getting ready counts as work, or a slow first download would never end."""
+        if self._in_use or self._state == "starting":
+            self._last_used = time.monotonic()
+        return time.monotonic() - self._last_used
+
+    def _probe(self) -> None:
+        try:
+            self.memory.server.ping()
+            if self._state != "ok":
+                self.memory.server.load_models()
+            self._state = "ok"
+        except Exception as error:  # The next call that needs the engine tries again, and its caller is told.
+            if self._state != "unavailable":
+                _log.warning("%s", error, exc_info=not isinstance(error, MemoryEngineError))
+            self._state = "unavailable"
+        finally:
+            self._probed_at = time.monotonic()
+            self._probing.release()
