@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from dotenv import dotenv_values
 
 from memgraph_engine.adapters.hermes.config import Config, Home
-from memgraph_engine.adapters.hermes.exchange import Exchange, model_failure
+from memgraph_engine.adapters.hermes.exchange import Exchange
 from memgraph_engine.adapters.hermes.identity import user_of
 from memgraph_engine.adapters.hermes.transcript import Session, Turn, open_transcript
-from memgraph_engine.errors import InvalidInputError, ModelError
+from memgraph_engine.adapters.hosting.backfill import store_calls
+from memgraph_engine.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from memgraph_engine import Memory
-
-_TURNS_PER_BATCH = 32
 
 
 class PastTurn(NamedTuple):
@@ -57,17 +56,7 @@ def read_history(home: Home, config: Config, local_user: str) -> History:
 
 
 def store_history(memory: "Memory", turns: Sequence[PastTurn], *, refine: bool, progress: Callable[[int], None]) -> int:
-    """Gives the number of new memories. Each batch is committed, and a turn that is stored already adds nothing."""
-    added = 0
-    for start in range(0, len(turns), _TURNS_PER_BATCH):
-        batch = turns[start : start + _TURNS_PER_BATCH]
-        calls = (exchange.as_call(user_id, refine=refine) for user_id, exchange in batch)
-        for result in memory.add_many([call for call in calls if call]):
-            added += sum(written["event"] != "NOOP" for written in result["results"])
-            if failure := model_failure(result):
-                raise ModelError(f"{failure} The backfill has stopped; run it again to go on.")
-        progress(start + len(batch))
-    return added
+    return store_calls(memory, (exchange.as_call(user_id, refine=refine) for user_id, exchange in turns), progress)
 
 
 def _take(history: History, session: Session, turns: Sequence[Turn], user_id: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from memgraph_engine.adapters.hermes import host, status
 from memgraph_engine.adapters.hermes.config import Home, load_config
+from memgraph_engine.adapters.hosting.wording import describe
 from memgraph_engine.errors import InvalidInputError, MemoryEngineError
 
 
@@ -21,7 +22,7 @@ def run(action: str, arguments: Sequence[str]) -> int:
         if not {"-h", "--help"} & set(arguments) and _prepare(home, retry=[action, *arguments] == ["review", "retry"]):
             return 0
     except (MemoryEngineError, OSError) as error:
-        output.error(host.describe(error))
+        output.error(describe(error))
         return 1
     return app.run([action, *arguments])
 

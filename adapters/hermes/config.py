@@ -1,22 +1,18 @@
 """One Hermes profile: our folder in it, the provider's settings, and the engine's."""
 
 import json
-import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.adapters.hosting.config import checked, read_values
 
 if TYPE_CHECKING:
     from memgraph_engine import Settings
 
 NAME = "memgraph"
 AGENT_ID = "hermes"
-
-_WORDS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
-_RANGES = {"budget": (200, 9_000), "floor": (0, 1), "startup_wait": (0, 600)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,13 +75,13 @@ class Home:
 
 
 def load_config(home: Home) -> Config:
-    return _checked(_read(home.config_file), home.config_file)
+    return checked(Config, read_values(home.config_file), home.config_file)
 
 
 def save_config(home: Home, values: Mapping[str, Any]) -> None:
     """Settings that are not named keep their values."""
-    merged = {**_read(home.config_file), **values}
-    config = _checked(merged, home.config_file)
+    merged = {**read_values(home.config_file), **values}
+    config = checked(Config, merged, home.config_file)
     home.ours.mkdir(mode=0o700, parents=True, exist_ok=True)
     draft = home.config_file.with_suffix(".new")
     draft.write_text(json.dumps({name: getattr(config, name) for name in merged}, indent=2) + "\n", encoding="utf-8")
@@ -106,52 +102,3 @@ def engine_settings(config: Config, look_up: Callable[[str], str | None], *, wit
     if not with_llm:
         values |= {"llm_base_url": None, "llm_api_key": None, "llm_model": None}
     return Settings(**values)
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        content = path.read_bytes()
-    except FileNotFoundError:
-        return {}
-    try:
-        values = json.loads(content) if content.strip() else {}
-    except (ValueError, RecursionError) as error:
-        raise InvalidInputError(f"{path} is not JSON: {error!s:.120}.") from None
-    if not isinstance(values, dict):
-        raise InvalidInputError(f'{path} must hold a JSON object, such as {{"budget": 1200}}.')
-    return values
-
-
-def _checked(values: Mapping[str, Any], path: Path) -> Config:
-    names = [field.name for field in fields(Config)]
-    checked = {}
-    for name, value in values.items():
-        if name not in names:
-            raise InvalidInputError(f"{path}: there is no setting {name!r:.40}. Use {', '.join(names)}.")
-        if value not in (None, ""):
-            try:
-                checked[name] = _converted(name, value)
-            except ValueError as wanted:
-                raise InvalidInputError(f"{path}: {name} must be {wanted}, not {value!r:.40}.") from None
-    return Config(**checked)
-
-
-def _converted(name: str, value: object) -> Any:
-    """Hermes's wizard and panel give every value as text."""
-    if name == "my_accounts":
-        accounts = value.split(",") if isinstance(value, str) else value
-        if not isinstance(accounts, list | tuple) or not all(isinstance(account, str) for account in accounts):
-            raise ValueError('a list such as "telegram:123, api_server"')
-        return tuple(account.strip() for account in accounts if account.strip())
-    if name in _RANGES:
-        least, most = _RANGES[name]
-        try:
-            number = float(str(value))
-        except ValueError:
-            number = math.nan
-        if not least <= number <= most:
-            raise ValueError(f"a number from {least} to {most}")
-        return int(number) if name == "budget" else number
-    if (word := str(value).strip().lower()) not in _WORDS:
-        raise ValueError("true or false")
-    return _WORDS[word]

@@ -13,14 +13,16 @@ from typing import Any
 from memgraph_engine.adapters.hermes import refinement
 from memgraph_engine.adapters.hermes.config import AGENT_ID, Config
 from memgraph_engine.adapters.hermes.exchange import FORGETTING_TOOL, Exchange, scope_of
-from memgraph_engine.adapters.hermes.host import Warnings, describe
-from memgraph_engine.adapters.hermes.identity import Origin, digest, user_of
+from memgraph_engine.adapters.hermes.host import Warnings
+from memgraph_engine.adapters.hermes.identity import Origin, user_of
 from memgraph_engine.adapters.hermes.mirror import mirror
 from memgraph_engine.adapters.hermes.own_words import own_words
-from memgraph_engine.adapters.hermes.patience import in_background
 from memgraph_engine.adapters.hermes.store import Store
-from memgraph_engine.adapters.hermes.summary import system_block
 from memgraph_engine.adapters.hermes.transcript import read_turns
+from memgraph_engine.adapters.hosting.identity import digest
+from memgraph_engine.adapters.hosting.patience import in_background
+from memgraph_engine.adapters.hosting.summary import system_block
+from memgraph_engine.adapters.hosting.wording import as_query, describe
 from memgraph_engine.adapters.inbox import without_secrets
 from memgraph_engine.adapters.tools import Toolbox
 from memgraph_engine.errors import MemoryEngineError, StoreUnavailableError
@@ -31,7 +33,6 @@ _CATCH_UP_SECONDS = 3
 _SUMMARY_SECONDS = 5
 _TOOL_SECONDS = 60
 _EXIT_SECONDS = 10
-_QUERY_CHARS = 2_000
 _TASK_CHARS = 300
 _RESULT_CHARS = 1_200
 
@@ -191,7 +192,7 @@ class Conversation:
     def _recall(self, said: str) -> str:
         store, session_id, user_id = self._store, self._origin.session_id, self._user()
         deadline = time.monotonic() + _RECALL_SECONDS
-        query = said if len(said) <= _QUERY_CHARS else f"{said[: _QUERY_CHARS // 2]}\n{said[-_QUERY_CHARS // 2 :]}"
+        query = as_query(said)
         shown: list[str] = []
         with self._reported("ledger"):
             shown = store.ledger.shown(session_id)

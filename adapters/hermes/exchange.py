@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from memgraph_engine.adapters.hermes.config import AGENT_ID
-from memgraph_engine.adapters.hermes.identity import digest
+from memgraph_engine.adapters.hosting.identity import digest
 from memgraph_engine.adapters.inbox import Call, Message, make_call
-from memgraph_engine.results import WriteResult
 
 FORGETTING_TOOL = "memory_forget"
 """A turn that calls it is not stored: both the request and the reply would name what was just erased."""
@@ -38,7 +37,3 @@ class Exchange:
 
 def scope_of(user_id: str, session_id: str) -> dict[str, Any]:
     return {"user_id": user_id, "agent_id": AGENT_ID, "run_id": session_id or None}
-
-
-def model_failure(result: WriteResult) -> str | None:
-    return next((warning for warning in result.get("warnings", ()) if "language model failed" in warning), None)

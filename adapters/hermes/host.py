@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from memgraph_engine.adapters.hermes.config import NAME, Config, Home, engine_settings
-from memgraph_engine.errors import MemoryEngineError
 
 if TYPE_CHECKING:
     from memgraph_engine import Settings
@@ -31,13 +30,6 @@ def current_settings(config: Config) -> "Settings":
     from agent.secret_scope import get_secret
 
     return engine_settings(config, get_secret)
-
-
-def describe(error: BaseException) -> str:
-    """Only our own messages and the system's are known to hold no secret."""
-    if isinstance(error, MemoryEngineError | OSError | ImportError):
-        return str(error).rstrip(".") + "."
-    return f"Unexpected {type(error).__name__}."
 
 
 class HostModel:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memgraph_engine.adapters.hermes.exchange import Exchange
-from memgraph_engine.adapters.hermes.identity import digest
+from memgraph_engine.adapters.hosting.identity import digest
 from memgraph_engine.errors import StoreUnavailableError
 
 _SCHEMA = """

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memgraph_engine.adapters.hermes.config import AGENT_ID
-from memgraph_engine.adapters.hermes.identity import digest
 from memgraph_engine.adapters.hermes.ledger import Stored
+from memgraph_engine.adapters.hosting.identity import digest
 from memgraph_engine.errors import InvalidInputError
 
 if TYPE_CHECKING:

@@ -10,6 +10,7 @@ from agent import memory_provider
 from memgraph_engine.adapters.hermes import host
 from memgraph_engine.adapters.hermes.config import NAME, Config, Home, load_config
 from memgraph_engine.adapters.hermes.identity import Origin
+from memgraph_engine.adapters.hosting.wording import describe
 from memgraph_engine.errors import MemoryEngineError
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ class MemgraphProvider(memory_provider.MemoryProvider):  # type: ignore[misc]
             self._conversation = Conversation(store, config, origin, self._warnings, automatic=automatic)
             self._conversation.begin()
         except Exception as error:  # Hermes would log it and carry on as if memory worked.
-            self._fault = host.describe(error)
+            self._fault = describe(error)
             self._warnings.tell("recall", f"going on without memory. {self._fault}")
 
     def system_prompt_block(self) -> str:
@@ -92,7 +93,7 @@ class MemgraphProvider(memory_provider.MemoryProvider):  # type: ignore[misc]
         try:
             result = self._conversation.call_tool(tool_name, args) if self._conversation else {"error": self._fault}
         except (MemoryEngineError, OSError) as error:
-            result = {"error": host.describe(error)}
+            result = {"error": describe(error)}
         return json.dumps(result, ensure_ascii=False)
 
     def on_memory_write(
@@ -129,7 +130,7 @@ class MemgraphProvider(memory_provider.MemoryProvider):  # type: ignore[misc]
             return [str(export_for_backup(host.current_home()))]
         except (MemoryEngineError, OSError) as error:
             # Hermes would only log it, and call the backup complete.
-            print(f"{NAME}: the memories are NOT in this backup. {host.describe(error)}")
+            print(f"{NAME}: the memories are NOT in this backup. {describe(error)}")
             raise
 
     def get_config_schema(self) -> list[dict[str, Any]]:

@@ -7,11 +7,12 @@ from itertools import groupby
 from filelock import FileLock
 
 from memgraph_engine import Memory
-from memgraph_engine.adapters.hermes.exchange import Exchange, model_failure, scope_of
+from memgraph_engine.adapters.hermes.exchange import Exchange, scope_of
 from memgraph_engine.adapters.hermes.host import HostModel
 from memgraph_engine.adapters.hermes.ledger import Unrefined
 from memgraph_engine.adapters.hermes.store import Store
 from memgraph_engine.adapters.hermes.transcript import read_turns
+from memgraph_engine.adapters.hosting.backfill import model_failure
 from memgraph_engine.errors import ModelError
 
 # A gateway never says that a conversation has ended.

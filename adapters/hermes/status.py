@@ -7,7 +7,8 @@ from memgraph_engine.adapters.hermes import host
 from memgraph_engine.adapters.hermes.config import Config, Home, load_config
 from memgraph_engine.adapters.hermes.identity import Origin, user_of
 from memgraph_engine.adapters.hermes.installing.release import unmet_requirements
-from memgraph_engine.adapters.hermes.patience import in_background
+from memgraph_engine.adapters.hosting.patience import in_background
+from memgraph_engine.adapters.hosting.wording import describe
 from memgraph_engine.adapters.inbox import Inbox
 from memgraph_engine.errors import MemoryEngineError
 
@@ -25,7 +26,7 @@ def unavailable_reason(home: Home) -> str:
     try:
         load_config(home)
     except (MemoryEngineError, OSError) as error:
-        return host.describe(error)
+        return describe(error)
     return ""
 
 

@@ -1,82 +1,24 @@
 """What all of one profile's providers in a process share: the engine, the inbox and the ledger."""
 
 import threading
-import time
-from concurrent.futures import Future
-from contextlib import suppress
-
-import psutil
 
 from memgraph_engine import Memory, Settings
 from memgraph_engine.adapters.hermes.config import Home
 from memgraph_engine.adapters.hermes.ledger import Ledger
-from memgraph_engine.adapters.hermes.patience import Patience, in_background
-from memgraph_engine.adapters.inbox import Drainer, Inbox, drain
-from memgraph_engine.results import ServerStatus
-
-_LONGEST_START_SECONDS = 120
-_FIRST_QUERY_SECONDS = 8
-# It takes every step of a recall, whose queries a fresh JVM needs seconds to plan.
-_WARMING_QUESTION = "Where do I live, and who do I work with?"
+from memgraph_engine.adapters.hosting.engine import HostedEngine
+from memgraph_engine.adapters.inbox import Inbox
 
 _stores: dict[tuple[Home, Settings], "Store"] = {}
 _lock = threading.Lock()
 
 
-class Store:
-    """It lives as long as the process, because a gateway drops providers without a word."""
+class Store(HostedEngine):
+    """It is never closed, because a gateway drops providers without a word."""
 
     def __init__(self, home: Home, settings: Settings) -> None:
+        super().__init__(Memory(settings), Inbox(home.inbox), "hermes memgraph status")
         self.home, self.settings = home, settings
-        self.memory = Memory(settings)
-        self.inbox = Inbox(home.inbox)
         self.ledger = Ledger(home.ledger)
-        self.patience = Patience(self.memory.server.ping)
-        self.drainer = Drainer(self.drain)
-        self.loading: Future[None] | None = None
-        self._opening: Future[None] | None = None
-        self._held = False
-
-    def open(self, user_id: str) -> Future[None]:
-        """Get ready for a first recall: Neo4j up, the inbox drained, the embedder loaded and the queries planned."""
-        self.memory.upkeep.start(user_id=user_id)
-        with _lock:
-            if self._opening is None or self._opening.done():
-                self._opening = in_background(lambda: self._open(user_id))
-            return self._opening
-
-    def drain(self) -> None:
-        drain(self.inbox, self.memory)
-
-    def load_models(self) -> None:
-        """In the background. A failure shows again, and is reported, at the first write."""
-        with _lock:
-            self.loading = self.loading or in_background(self.memory.server.load_models)
-
-    def _open(self, user_id: str) -> None:
-        first, server = not self._held, self.memory.server
-        if first:
-            server.hold()
-            self._held = True
-            self.inbox.recover()
-        status = server.status()
-        cold = _may_be_cold(status) and (first or status["state"] != "running")
-        if cold:
-            running = status["state"] == "running"
-            self.patience.expect_silence(_FIRST_QUERY_SECONDS if running else _LONGEST_START_SECONDS)
-            if not running:
-                self.load_models()  # While the JVM starts.
-        try:
-            if first or cold:
-                server.ping()
-            if cold:
-                self.patience.expect_silence(_LONGEST_START_SECONDS)  # Planning can take up every core.
-            self.drain()
-            if first or cold:
-                self.memory.recall(_WARMING_QUESTION, user_id=user_id, max_chars=0)  # So nothing counts as used.
-        finally:
-            self.patience.expect_silence(0)
-            self.drainer.wake()
 
 
 def shared_store(home: Home, settings: Settings) -> Store:
@@ -84,14 +26,3 @@ def shared_store(home: Home, settings: Settings) -> Store:
         if (home, settings) not in _stores:
             _stores[home, settings] = Store(home, settings)
         return _stores[home, settings]
-
-
-def _may_be_cold(status: ServerStatus) -> bool:
-    """Whether the local Neo4j is on its way to answering. Even a running one needs seconds for its first query."""
-    if status["state"] != "starting":
-        return status["state"] != "external"
-    with suppress(psutil.Error):  # A server that hangs looks like one that is starting.
-        process = psutil.Process(status["pid"])
-        young = time.time() - process.create_time() < _LONGEST_START_SECONDS
-        return young and process.status() != psutil.STATUS_STOPPED
-    return True

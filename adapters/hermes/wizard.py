@@ -10,6 +10,7 @@ from typing import Any
 from memgraph_engine.adapters.hermes import host, status
 from memgraph_engine.adapters.hermes.config import NAME, Home, load_config, save_config
 from memgraph_engine.adapters.hermes.installing import packages, release
+from memgraph_engine.adapters.hosting.wording import describe
 from memgraph_engine.errors import MemoryEngineError
 
 QUESTIONS: tuple[dict[str, Any], ...] = (
@@ -51,7 +52,7 @@ def set_up(home: Home, hermes_config: dict[str, Any]) -> None:
             home.ours.mkdir(mode=0o700, exist_ok=True)
             home.previous_provider.write_text(earlier, encoding="utf-8")
     except (MemoryEngineError, OSError) as error:
-        raise SystemExit(f"error: {host.describe(error)} The memory provider was not changed.") from None
+        raise SystemExit(f"error: {describe(error)} The memory provider was not changed.") from None
     hermes_config["memory"]["provider"] = NAME
     save_hermes_config(hermes_config)
     print(f"  Memory provider: {NAME}{f', in place of {earlier}' if earlier not in ('', NAME) else ''}.")

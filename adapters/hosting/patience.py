@@ -18,7 +18,7 @@ _SECONDS_BETWEEN_PINGS = 1
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
-    """On a daemon thread: a pool's threads would keep Hermes from exiting while a call hangs."""
+    """On a daemon thread: a pool's threads would keep the host from exiting while a call hangs."""
     job: Future[T] = Future()
 
     def run() -> None:
@@ -32,9 +32,9 @@ def in_background(work: Callable[[], T]) -> Future[T]:
 
 
 class Patience:
-    def __init__(self, ping: Callable[[], None]) -> None:
+    def __init__(self, ping: Callable[[], None], status_command: str) -> None:
         self._starting_until = 0.0
-        self._ping = ping
+        self._ping, self._status_command = ping, status_command
         self._lock = threading.Lock()
         self._latest: Future[None] | None = None
         self._pinged_at = 0.0
@@ -88,4 +88,4 @@ class Patience:
         if latest and latest.done() and (error := latest.exception()):
             raise error
         if time.monotonic() - since >= _SILENCE_SECONDS:
-            raise StoreUnavailableError("Neo4j does not answer. Run `hermes memgraph status`.")
+            raise StoreUnavailableError(f"Neo4j does not answer. Run `{self._status_command}`.")

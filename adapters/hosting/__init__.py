@@ -1,0 +1,1 @@
+"""What the adapters of Hermes, Claude Code and OpenClaw have in common."""
