@@ -46,6 +46,7 @@ class AsyncMemory:
         embedder: Embedder | None = None,
     ) -> None:
         self._memory = Memory(config, llm=llm, embedder=embedder)
+        self.lanes = _ThreadedGroup(self._memory.lanes)
         self.review = _ThreadedGroup(self._memory.review)
         self.server = _ThreadedGroup(self._memory.server)
         self.transfer = _ThreadedGroup(self._memory.transfer)
@@ -81,6 +82,7 @@ class AsyncMemory:
     add_knowledge = _threaded(Memory.add_knowledge)
     update = _threaded(Memory.update)
     merge_entities = _threaded(Memory.merge_entities)
+    register_lane = _threaded(Memory.register_lane)
     consolidate = _threaded(Memory.consolidate)
     delete = _threaded(Memory.delete)
     delete_all = _threaded(Memory.delete_all)

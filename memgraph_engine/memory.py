@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import EllipsisType
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
@@ -19,6 +19,7 @@ from memgraph_engine.api.arguments import (
     read_calls,
     size_of,
 )
+from memgraph_engine.api.lanes import Lanes, register
 from memgraph_engine.api.mem0_calls import also_as_in_mem0
 from memgraph_engine.api.mem0_config import Mem0Config, read_config
 from memgraph_engine.api.review import Review
@@ -29,6 +30,8 @@ from memgraph_engine.communities.listing import communities
 from memgraph_engine.consolidation.usage import Usage
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.lanes import serving
+from memgraph_engine.lanes.definition import Definition
 from memgraph_engine.models.protocols import LLM, Embedder
 from memgraph_engine.recall import answers, audit, connections, listing, prompt_block, support
 from memgraph_engine.recall.profile import profile
@@ -45,6 +48,7 @@ from memgraph_engine.results import (
     Done,
     HistoryEntry,
     KnowledgeResult,
+    Lane,
     QueryResult,
     Recalled,
     Row,
@@ -84,6 +88,7 @@ class Memory:
         """`config` is mem0's, or holds settings by their lower-case names. It wins over MGE_*."""
         settings, self._has_graph_store = read_config(config)
         self._engine = Engine(settings, llm, embedder)
+        self.lanes = Lanes(self._engine)
         self.review = Review(self._engine)
         self.server = Server(self._engine)
         self.transfer = Transfer(self._engine)
@@ -200,6 +205,18 @@ class Memory:
         merging.merge_entities(self._engine, Scope.of(**scope), name, alias)
         return Done(message=f"{alias} is now another name of {name}.")
 
+    def register_lane(
+        self,
+        name: str,
+        *,
+        user_id: str,
+        persona: str | None = None,
+        domain: str | None = None,
+        scope_tags: Sequence[str] | None = None,
+    ) -> Lane:
+        """Describe one agent's job, for reads with `lane=name`. It replaces the user's lane of that name."""
+        return register(self._engine, user_id, Definition.of(name, persona, domain, scope_tags))
+
     def consolidate(self, *, dry_run: bool = False, **scope: Unpack[ScopeArguments]) -> Consolidated:
         """Tidy the whole memory of each owner in scope, and report each change. No answer about the past changes."""
         return consolidate(self._engine, self._usage, dry_run, scope)
@@ -236,7 +253,8 @@ class Memory:
     ) -> Recalled:
         """A block for a prompt, empty when nothing is relevant. Memories whose ids are in `exclude` are left out."""
         started, max_chars, left_out = time.perf_counter(), checked_count(max_chars, "max_chars"), set(exclude)
-        relevant = support.relevant(self._find(query, arguments, _EVIDENCE_TOP_K))
+        choose = support.relevant if arguments.get("lane") is None else serving.relevant
+        relevant = choose(self._find(query, arguments, abstains=True))
         rows = [found.row(bool(arguments.get("explain"))) for found in relevant if found.seen.fact.id not in left_out]
         text, shown = prompt_block.render(rows, max_chars, round((time.perf_counter() - started) * 1000))
         facts = {found.seen.fact.id: found.seen.fact for found in relevant}
@@ -246,9 +264,7 @@ class Memory:
     def chat(self, question: str, **arguments: Unpack[SearchArguments]) -> Answer:
         """An answer from the evidence, or "I don't know"."""
         question = _query(question)
-        return answers.answer(
-            self._engine, question, support.supported(self._find(question, arguments, _EVIDENCE_TOP_K))
-        )
+        return answers.answer(self._engine, question, support.supported(self._find(question, arguments, abstains=True)))
 
     def get(self, memory_id: str) -> Row | None:
         """The latest version of a memory, whether or not it still holds."""
@@ -279,9 +295,11 @@ class Memory:
         """Every memory of an entity, ended ones included, by the time from which it held."""
         return self._read(listing.timeline, lens_of(arguments), checked_text(entity, "entity", limits.MAX_NAME_CHARS))
 
-    def profile(self, **arguments: Unpack[ReadArguments]) -> Rows:
+    def profile(self, *, lane: str | None = None, **arguments: Unpack[ReadArguments]) -> Rows:
         """The few memories that say who the user is: name, home, work, partner, languages, pets."""
-        return self._read(profile, lens_of(arguments))
+        lens = lens_of(arguments)
+        found = self._read(profile, lens)
+        return found if lane is None else Rows(results=serving.Fence(self._engine, lens, lane).rows(found["results"]))
 
     def paths(self, start: str, end: str, *, max_hops: int = 4, **arguments: Unpack[ReadArguments]) -> Rows:
         """How two entities connect: the memories on the shortest paths between them."""
@@ -331,16 +349,23 @@ class Memory:
         check_names(scope, ScopeArguments)
         return free_query.holds_only(self._engine.database, Scope.of(**scope).owner)
 
-    def _find(self, query: str, arguments: SearchArguments, by_default: int = _DEFAULT_TOP_K) -> list[Finding]:
-        text, lens = _query(query), lens_of(arguments, SearchArguments)
+    def _find(self, query: str, arguments: SearchArguments, *, abstains: bool = False) -> list[Finding]:
+        text = serving.with_task_tags(_query(query), arguments.get("task_tags"))
+        lens, lane = lens_of(arguments, SearchArguments), arguments.get("lane")
         top_k = size_of(arguments.get("top_k"), arguments.get("limit"), limits.MAX_SEARCH_TOP_K)
         given = arguments.get("threshold")
         threshold = 0 if given is None else limits.checked_share(given, "threshold")
-        top_k = by_default if top_k is None else top_k
-        if arguments.get("rerank"):
-            findings = rerank(self._engine, text, search(self._engine, text, lens, max(top_k, RERANKED)))[:top_k]
+        top_k = (_EVIDENCE_TOP_K if abstains else _DEFAULT_TOP_K) if top_k is None else top_k
+
+        def find(count: int) -> list[Finding]:
+            if arguments.get("rerank"):
+                return rerank(self._engine, text, search(self._engine, text, lens, max(count, RERANKED)))[:count]
+            return search(self._engine, text, lens, count)
+
+        if lane is None:
+            findings = find(top_k)
         else:
-            findings = search(self._engine, text, lens, top_k)
+            findings = serving.Fence(self._engine, lens, lane).findings(find, top_k, abstains=abstains)
         if given is None:
             return without_noise(findings)
         return [finding for finding in findings if finding.score >= threshold]

@@ -11,6 +11,7 @@ CREATE CONSTRAINT mem_tombstone IF NOT EXISTS FOR (n:MemTombstone) REQUIRE n.uid
 CREATE CONSTRAINT mem_decision IF NOT EXISTS FOR (n:MemDecision) REQUIRE n.uid IS UNIQUE;
 CREATE CONSTRAINT mem_community IF NOT EXISTS FOR (n:MemCommunity) REQUIRE n.uid IS UNIQUE;
 CREATE CONSTRAINT mem_held IF NOT EXISTS FOR (n:MemHeld) REQUIRE n.uid IS UNIQUE;
+CREATE CONSTRAINT mem_lane IF NOT EXISTS FOR (n:MemLane) REQUIRE n.uid IS UNIQUE;
 
 CREATE INDEX mem_session_owner IF NOT EXISTS FOR (n:MemSession) ON (n.owner);
 CREATE INDEX mem_session_agent IF NOT EXISTS FOR (n:MemSession) ON (n.agent);
@@ -23,6 +24,7 @@ CREATE INDEX mem_predicate_owner IF NOT EXISTS FOR (n:MemPredicate) ON (n.owner)
 CREATE INDEX mem_decision_owner IF NOT EXISTS FOR (n:MemDecision) ON (n.owner, n.sequence);
 CREATE INDEX mem_community_owner IF NOT EXISTS FOR (n:MemCommunity) ON (n.owner);
 CREATE INDEX mem_held_owner IF NOT EXISTS FOR (n:MemHeld) ON (n.owner);
+CREATE INDEX mem_lane_owner IF NOT EXISTS FOR (n:MemLane) ON (n.owner);
 CREATE INDEX mem_decision_agent IF NOT EXISTS FOR (n:MemDecision) ON (n.agent);
 CREATE INDEX mem_decision_run IF NOT EXISTS FOR (n:MemDecision) ON (n.run);
 CREATE INDEX mem_held_agent IF NOT EXISTS FOR (n:MemHeld) ON (n.agent);

@@ -109,7 +109,9 @@ WHERE NOT EXISTS {
   MATCH (session:MemSession {owner: $owner}) USING INDEX SEEK session:MemSession(owner)
 } AND NOT EXISTS {
   MATCH (held:MemHeld {owner: $owner}) USING INDEX SEEK held:MemHeld(owner)
-} AND NOT EXISTS { <<owner_decisions>> }
+} AND NOT EXISTS { <<owner_decisions>> } AND NOT EXISTS {
+  MATCH (lane:MemLane {owner: $owner}) USING INDEX SEEK lane:MemLane(owner)
+}
 DELETE owner;
 
 // name: reset_batch
@@ -118,7 +120,8 @@ CALL () {
   MATCH (:MemFact|MemEntity|MemSession)-[link]->() WITH link LIMIT $limit DELETE link RETURN count(*) AS links
 }
 CALL (links) {
-  MATCH (node:MemFact|MemTurn|MemSession|MemEntity|MemPredicate|MemDecision|MemHeld|MemCommunity|MemTombstone|MemOwner)
+  MATCH (node:MemFact|MemTurn|MemSession|MemEntity|MemPredicate|MemDecision|MemHeld|MemCommunity|MemTombstone|MemOwner
+    |MemLane)
   WITH node LIMIT $limit
   WITH node WHERE links = 0
   DETACH DELETE node

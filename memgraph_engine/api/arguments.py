@@ -47,6 +47,8 @@ class SearchArguments(ReadArguments, total=False):
     threshold: float | None
     rerank: bool
     explain: bool
+    lane: str | None
+    task_tags: Sequence[str] | None
 
 
 def check_names(arguments: Mapping[str, Any], allowed: Any) -> None:

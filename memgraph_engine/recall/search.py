@@ -52,6 +52,8 @@ class Finding:
     hit: Hit
     seen: Seen
     search: "OwnerSearch"
+    why: str | None = None
+    """Why it lies in the lane that the read names."""
 
     @property
     def score(self) -> float:
@@ -73,6 +75,8 @@ class Finding:
         row = to_row(self.seen, self.search.view.lens, self.score, [link.as_hop() for link in hit.path])
         if explain:
             row["score_details"] = dict(hit.signals)
+        if self.why:
+            row["why"] = self.why
         return row
 
 

@@ -75,6 +75,8 @@ def _delete_batch(tx: Transaction, engine: Engine, owner: str, scope: Scope) -> 
     if len(turns) == _TURNS_PER_TRANSACTION:
         return True
     tx.run("delete_rest_of_scope", owner=owner, **ids)
+    if scope.agent_id is None and scope.run_id is None:
+        tx.run("delete_lanes_of_owner", owner=owner)
     tx.run("delete_owner_if_empty", owner=owner)
     return False
 

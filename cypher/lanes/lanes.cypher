@@ -1,0 +1,18 @@
+// A user's lanes. Only what the user gave is stored; the rest is derived when it is read.
+
+// name: lanes_of_owner
+MATCH (lane:MemLane {owner: $owner})
+RETURN lane {.name, .persona, .domain, .scope_tags, .created_at} ORDER BY lane.name;
+
+// name: save_lane
+MERGE (lane:MemLane {uid: $uid})
+  ON CREATE SET lane.owner = $owner, lane.created_at = $now
+SET lane.name = $name, lane.persona = $persona, lane.domain = $domain, lane.scope_tags = $scope_tags;
+
+// name: delete_lane
+MATCH (lane:MemLane {uid: $uid})
+DELETE lane;
+
+// name: delete_lanes_of_owner
+MATCH (lane:MemLane {owner: $owner})
+DELETE lane;

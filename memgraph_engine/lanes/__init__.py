@@ -1,0 +1,1 @@
+"""Lanes: which of a user's memories fit the job of one agent."""
