@@ -19,6 +19,7 @@ COMMAND_MODULES = [
     "asking",
     "listing",
     "themes",
+    "lanes",
     "reviewing",
     "upkeep",
     "erasing",

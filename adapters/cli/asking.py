@@ -10,6 +10,7 @@ from memgraph_engine.adapters.cli.options import (
     AsOf,
     Collections,
     Filters,
+    InLane,
     KnownAt,
     RunId,
     ShowExpired,
@@ -40,6 +41,7 @@ def search(
     top_k: TopK = None,
     filters: Filters = None,
     collections: Collections = None,
+    lane: InLane = None,
     threshold: Annotated[float | None, typer.Option(metavar="0..1", help="The lowest score to show.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show what each score is made of.")] = False,
     show_expired: ShowExpired = False,
@@ -53,7 +55,9 @@ def search(
         (user_id, agent_id, run_id), as_of, known_at, filters, show_expired, collections=collections
     )
     with open_memory() as memory:
-        rows = memory.search(text_or_stdin(query), top_k=top_k, threshold=threshold, explain=explain, **arguments)
+        rows = memory.search(
+            text_or_stdin(query), top_k=top_k, lane=lane, threshold=threshold, explain=explain, **arguments
+        )
     show(rows, as_json, describe_rows)
 
 
@@ -65,6 +69,7 @@ def ask(
     top_k: TopK = None,
     filters: Filters = None,
     collections: Collections = None,
+    lane: InLane = None,
     user_id: UserId = None,
     agent_id: AgentId = None,
     run_id: RunId = None,
@@ -73,7 +78,7 @@ def ask(
     """Answer a question from memory, or say "I don't know"."""
     arguments = read_arguments((user_id, agent_id, run_id), as_of, known_at, filters, collections=collections)
     with open_memory() as memory:
-        show(memory.chat(text_or_stdin(question), top_k=top_k, **arguments), as_json, _describe_answer)
+        show(memory.chat(text_or_stdin(question), top_k=top_k, lane=lane, **arguments), as_json, _describe_answer)
 
 
 @app.command()
@@ -84,6 +89,10 @@ def recall(
     top_k: TopK = None,
     filters: Filters = None,
     collections: Collections = None,
+    lane: InLane = None,
+    task_tags: Annotated[
+        list[str] | None, typer.Option("--task-tag", metavar="TAG", help="What the task is about. Repeatable.")
+    ] = None,
     max_chars: Annotated[int, typer.Option(metavar="N", help="The block's greatest length.")] = 1200,
     user_id: UserId = None,
     agent_id: AgentId = None,
@@ -93,7 +102,9 @@ def recall(
     """Print the block that an agent would get in its prompt."""
     arguments = read_arguments((user_id, agent_id, run_id), as_of, known_at, filters, collections=collections)
     with open_memory() as memory:
-        recalled = memory.recall(text_or_stdin(query), max_chars=max_chars, top_k=top_k, **arguments)
+        recalled = memory.recall(
+            text_or_stdin(query), max_chars=max_chars, top_k=top_k, lane=lane, task_tags=task_tags, **arguments
+        )
     show(recalled, as_json, _describe_block)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from memgraph_engine.adapters.cli.options import RunId, UserId
+from memgraph_engine.adapters.cli.options import InLane, RunId, UserId
 from memgraph_engine.adapters.cli.output import note
 from memgraph_engine.errors import InvalidInputError
 
@@ -25,6 +25,7 @@ def mcp(
     user_id: UserId = None,
     agent_id: Annotated[str, typer.Option(metavar="ID", help="The agent that new memories are tagged with.")] = "mcp",
     run_id: RunId = None,
+    lane: InLane = None,
 ) -> None:
     """Serve the memory tools to an MCP client."""
     _check_sdk()
@@ -41,11 +42,11 @@ def mcp(
         listener, url = streamable_http.listen(_DEFAULT_PORT if port is None else port)
         note(f"Serving MCP at {url}")
         api_key = settings.api_key.get_secret_value() if settings.api_key else None
-        streamable_http.serve(Backend(settings, user, agent_id, run_id), listener, api_key)
+        streamable_http.serve(Backend(settings, user, agent_id, run_id, lane), listener, api_key)
     else:
         from memgraph_engine.adapters.mcp import stdio
 
-        stdio.serve(lambda: Backend(settings, user, agent_id, run_id))
+        stdio.serve(lambda: Backend(settings, user, agent_id, run_id, lane))
         # Calls have finished. A model may still be loading, and native code can crash if Python shuts down under it.
         sys.stderr.flush()
         os._exit(0)

@@ -57,6 +57,8 @@ def describe_row(row: "Row", *, with_path: bool = True) -> None:
     say(margin, *_spaced(details))
     if with_path and len(row["path"]) > 1:
         say(margin, dim("path: "), path_in_words(row["path"]))
+    if why := row.get("why"):
+        say(margin, dim(f"why: {why}"))
     if row["conflicts"]:
         say(margin, Styled(f"in conflict with {', '.join(row['conflicts'])}", "yellow"))
     if details_of_score := row.get("score_details"):

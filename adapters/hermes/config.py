@@ -28,6 +28,7 @@ class Config:
     share_profile: bool = False
     my_accounts: tuple[str, ...] = ()
     query_tool: bool = False
+    lane: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from concurrent import futures
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from memgraph_engine.adapters.hermes import refinement
@@ -74,9 +75,8 @@ class Conversation:
         if self._opening and self._opening.done():
             with suppress(MemoryEngineError):  # The recall that follows reports it.
                 user_id = self._user()
-                profile = store.patience.call(lambda: store.memory.profile(user_id=user_id), _SUMMARY_SECONDS)[
-                    "results"
-                ]
+                read = partial(store.memory.profile, user_id=user_id, lane=self._lane())
+                profile = store.patience.call(read, _SUMMARY_SECONDS)["results"]
         return system_block(profile)
 
     def start_turn(self, message: str, author: str | None) -> None:
@@ -147,7 +147,7 @@ class Conversation:
 
     def call_tool(self, name: str, arguments: object) -> Mapping[str, Any]:
         store, scope = self._store, scope_of(self._user(), self._origin.session_id)
-        toolbox = Toolbox(store.memory, query_tool=self._config.query_tool, **scope)
+        toolbox = Toolbox(store.memory, query_tool=self._config.query_tool, lane=self._lane(), **scope)
         if name == FORGETTING_TOOL:
             self._forgetting.add(self._said)  # Empty in a turn with an image.
             self._unrefined.clear()
@@ -196,14 +196,14 @@ class Conversation:
         shown: list[str] = []
         with self._reported("ledger"):
             shown = store.ledger.shown(session_id)
-        opening = self._opening
+        opening, lane = self._opening, self._lane()
 
         def work() -> Any:
             unready = opening and not (opening.done() and opening.exception() is None)
             if unready or isinstance(store.drainer.fault, StoreUnavailableError):
                 self._opening = store.open(user_id)
                 futures.wait([self._opening], _CATCH_UP_SECONDS)
-            return store.memory.recall(query, user_id=user_id, exclude=shown, max_chars=self._config.budget)
+            return store.memory.recall(query, user_id=user_id, lane=lane, exclude=shown, max_chars=self._config.budget)
 
         recalled = store.patience.call(work, deadline - time.monotonic())
         self._recalled = len(recalled["results"])
@@ -268,6 +268,12 @@ class Conversation:
 
     def _user(self, author: str | None = None) -> str:
         return user_of(self._spoken_by(author), self._config, self._store.settings.user_id)
+
+    def _lane(self) -> str | None:
+        """A gateway's other users have no lanes, and no agent but this one."""
+        at_the_machine = Origin("cli", self._origin.session_id, self._origin.profile)
+        is_own = self._user() == user_of(at_the_machine, self._config, self._store.settings.user_id)
+        return self._config.lane if is_own else None
 
     def _own_words(self, message: str) -> str:
         return own_words(message, in_group=self._origin.in_group)

@@ -86,7 +86,7 @@ class MemgraphProvider(memory_provider.MemoryProvider):  # type: ignore[misc]
             config = Config()  # `is_available` has reported it.
         return [
             {"name": tool["name"], "description": tool["description"], "parameters": tool["parameters"]}
-            for tool in tool_schemas(query_tool=config.query_tool)
+            for tool in tool_schemas(query_tool=config.query_tool, lane=config.lane)
         ]
 
     def handle_tool_call(self, tool_name: str, args: Mapping[str, Any], **kwargs: Any) -> str:

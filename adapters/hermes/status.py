@@ -51,6 +51,7 @@ def report(home: Home) -> dict[str, Any]:
     found: dict[str, Any] = {
         "user": user_id,
         "recall": f"on, up to {config.budget} characters a turn" if config.recall else "off",
+        **({"lane": config.lane} if config.lane else {}),
         "capture": "on" if config.capture else "off",
         "extraction": "local, then Hermes's model" if refines else "local only",
         "settings": str(home.config_file),

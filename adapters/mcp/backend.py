@@ -23,7 +23,10 @@ _log = logging.getLogger(__name__)
 class Backend:
     """Lasts as long as the process, and so does its hold on the local Neo4j."""
 
-    def __init__(self, settings: Settings, user_id: str, agent_id: str | None, run_id: str | None) -> None:
+    def __init__(
+        self, settings: Settings, user_id: str, agent_id: str | None, run_id: str | None, lane: str | None = None
+    ) -> None:
+        self.lane = lane
         self._settings, self._user_id, self._agent_id, self._run_id = settings, user_id, agent_id, run_id
         self._memory = _in_background(self._open)
         self._connected = _in_background(lambda: self._prepare(lambda memory: memory.is_sole_owner(user_id=user_id)))
@@ -39,6 +42,8 @@ class Backend:
 
     async def offers_query(self) -> bool:
         """If the setting leaves it open, this waits for Neo4j. Not offered while that cannot be reached."""
+        if self.lane is not None:
+            return False
         if self._settings.query_tool is not None:
             return self._settings.query_tool
         await _outcome(self._connected)
@@ -68,6 +73,7 @@ class Backend:
             agent_id=self._agent_id,
             run_id=self._run_id,
             query_tool=self._settings.query_tool,
+            lane=self.lane,
         )
 
 

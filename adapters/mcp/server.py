@@ -57,7 +57,8 @@ class _Handlers:
             query_tool = False
             if self._can_notify and self._announcement is None:
                 self._announcement = asyncio.create_task(self._announce_query_tool(session))
-        return types.ListToolsResult(tools=[_tool(schema) for schema in tool_schemas(query_tool=query_tool)])
+        schemas = tool_schemas(query_tool=query_tool, lane=self._backend.lane)
+        return types.ListToolsResult(tools=[_tool(schema) for schema in schemas])
 
     async def call_tool(self, name: str, arguments: object) -> types.CallToolResult:
         result = await self._backend.call(name, arguments)

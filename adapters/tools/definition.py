@@ -32,6 +32,7 @@ class Caller:
     agent_id: str | None
     run_id: str | None
     metadata: Mapping[str, Any] | None
+    lane: str | None = None
 
     def own(self, memory_id: str) -> "Row":
         """Another owner's id gets the same answer as an unknown one."""

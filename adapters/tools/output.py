@@ -47,6 +47,7 @@ def brief(row: "Row", text_chars: int = _TEXT_CHARS) -> Result:
             "event_at": moment(row["event_at"]),
             "superseded_by": row["superseded_by"][:_MOST_IDS],
             "conflicts_with": row["conflicts"][:_MOST_IDS],
+            "why": row.get("why"),
         }
     )
 

@@ -31,7 +31,12 @@ def memory_search(
     offset: int = 0,
 ) -> Result:
     found = caller.memory.search(
-        query, user_id=caller.user_id, reference_date=as_of, known_at=known_at, top_k=offset + limit + 1
+        query,
+        user_id=caller.user_id,
+        lane=caller.lane,
+        reference_date=as_of,
+        known_at=known_at,
+        top_k=offset + limit + 1,
     )
     return page(found["results"], offset, limit)
 
@@ -45,7 +50,9 @@ def memory_search(
     KNOWN_AT,
 )
 def memory_ask(caller: Caller, question: str, as_of: str | None = None, known_at: str | None = None) -> Result:
-    answer = caller.memory.chat(question, user_id=caller.user_id, reference_date=as_of, known_at=known_at)
+    answer = caller.memory.chat(
+        question, user_id=caller.user_id, lane=caller.lane, reference_date=as_of, known_at=known_at
+    )
     evidence = fitting(map(brief, answer["results"][:_EVIDENCE]), LIST_CHARS - 1_000)
     more = "There is more evidence: use memory_search." if len(evidence) < len(answer["results"]) else None
     result = {"answer": cut(answer["answer"]), "abstained": answer["abstained"], "evidence": evidence}

@@ -25,6 +25,14 @@ _TOOLS = (
     overviews.memory_status,
     cypher.memory_query,
 )
+# The others show the memory as a whole.
+_TOOLS_OF_A_LANE = (
+    writes.memory_add,
+    reads.memory_search,
+    reads.memory_ask,
+    writes.memory_update,
+    writes.memory_forget,
+)
 
 
 class ToolSchema(TypedDict):
@@ -36,15 +44,16 @@ class ToolSchema(TypedDict):
     """Under MCP's names."""
 
 
-def tool_schemas(*, query_tool: bool = False) -> list[ToolSchema]:
-    """Needs no connection. memory_query is among them only if `query_tool` is set."""
-    return [_schema(tool) for tool in _TOOLS if query_tool or tool is not cypher.memory_query]
+def tool_schemas(*, query_tool: bool = False, lane: str | None = None) -> list[ToolSchema]:
+    """Needs no connection. memory_query is among them only if `query_tool` is set. A `lane` has fewer tools."""
+    return [_schema(tool) for tool in _tools(lane) if query_tool or tool is not cypher.memory_query]
 
 
 class Toolbox:
     """Runs the tools for one user. Reads see all of that user's memories; writes carry the other ids and `metadata`.
 
     `query_tool` is the setting of that name: None allows memory_query while the database holds nobody else's data.
+    With a `lane`, reads see only what lies in it.
     """
 
     def __init__(
@@ -56,16 +65,17 @@ class Toolbox:
         run_id: str | None = None,
         metadata: Mapping[str, Any] | None = None,
         query_tool: bool | None = False,
+        lane: str | None = None,
     ) -> None:
         if not isinstance(user_id, str) or not user_id.strip():
             raise InvalidInputError("A toolbox needs a user_id.")
-        self._caller = Caller(memory, user_id, agent_id, run_id, metadata)
-        self._query_tool = query_tool
+        self._caller = Caller(memory, user_id, agent_id, run_id, metadata, lane)
+        self._query_tool = query_tool if lane is None else False
 
     def call(self, name: str, arguments: object = None) -> Result:
         """The result, fit for JSON. A failure is `{"error": message}`, worded for the model."""
         try:
-            tool = _named(name)
+            tool = _named(name, self._caller.lane)
             self._check_offered(tool)
             result = tool.run(self._caller, **tool.checked({} if arguments is None else arguments))
             self._check_offered(tool)  # Another owner may have arrived while it ran.
@@ -87,11 +97,15 @@ class Toolbox:
             raise InvalidInputError("memory_query is turned off here (MGE_QUERY_TOOL). Use memory_search.")
 
 
-def _named(name: str) -> Tool:
-    for tool in _TOOLS:
+def _tools(lane: str | None) -> tuple[Tool, ...]:
+    return _TOOLS if lane is None else _TOOLS_OF_A_LANE
+
+
+def _named(name: str, lane: str | None) -> Tool:
+    for tool in _tools(lane):
         if tool.name == name:
             return tool
-    known = ", ".join(schema["name"] for schema in tool_schemas())
+    known = ", ".join(schema["name"] for schema in tool_schemas(lane=lane))
     raise InvalidInputError(f"There is no tool {name!r:.60}. Use one of {known}.")
 
 

@@ -26,6 +26,7 @@ CONFIG_SCHEMA = ProviderConfigSchema(
             description="Private chats that use your own memory.",
             placeholder="telegram:123, api_server",
         ),
+        ProviderField("lane", "Lane", description="Serve only what lies in this lane of yours. See `mge lanes`."),
         ProviderField(
             "query_tool", "Cypher tool", KIND_BOOL, "false", "Offer memory_query, which sees every user's memories."
         ),
