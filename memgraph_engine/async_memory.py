@@ -47,6 +47,7 @@ class AsyncMemory:
     ) -> None:
         self._memory = Memory(config, llm=llm, embedder=embedder)
         self.lanes = _ThreadedGroup(self._memory.lanes)
+        self.explore = _ThreadedGroup(self._memory.explore)
         self.review = _ThreadedGroup(self._memory.review)
         self.server = _ThreadedGroup(self._memory.server)
         self.transfer = _ThreadedGroup(self._memory.transfer)

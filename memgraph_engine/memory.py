@@ -19,6 +19,7 @@ from memgraph_engine.api.arguments import (
     read_calls,
     size_of,
 )
+from memgraph_engine.api.explore import Explore
 from memgraph_engine.api.lanes import Lanes, register
 from memgraph_engine.api.mem0_calls import also_as_in_mem0
 from memgraph_engine.api.mem0_config import Mem0Config, read_config
@@ -94,6 +95,7 @@ class Memory:
         self.transfer = Transfer(self._engine)
         self._usage = Usage(self._engine.database)
         self.upkeep = Upkeep(self._engine, self._usage)
+        self.explore = Explore(self._engine, self._usage)
 
     @classmethod
     def from_config(cls, config_dict: Mapping[str, Any]) -> Self:

@@ -126,6 +126,48 @@ class Communities(TypedDict):
     """However many `top_k` left out."""
 
 
+class GraphEntity(TypedDict):
+    id: str
+    name: str
+    community: str | None
+    """None for the owner, who is tied to everything."""
+    has_more: bool
+    """It has memories, of this time or another, that were left out."""
+
+
+class GraphEdge(TypedDict):
+    memory_id: str
+    source: str
+    target: str
+    predicate: str | None
+    """None, like `stance`, where the memory only mentions the target."""
+    stance: str | None
+
+
+class Graph(TypedDict):
+    entities: list[GraphEntity]
+    edges: list[GraphEdge]
+    communities: dict[str, str]
+    """Names by id, the largest first."""
+    results: list[Row]
+    truncated: bool
+
+
+class LatestRows(TypedDict):
+    results: list[Row]
+    truncated: bool
+
+
+class Moments(TypedDict):
+    valid: list[str]
+    recorded: list[str]
+
+
+class Owners(TypedDict):
+    results: list[dict[str, str]]
+    """Each has one of `user_id`, `agent_id` and `run_id`."""
+
+
 class Recalled(TypedDict):
     text: str
     results: list[Row]

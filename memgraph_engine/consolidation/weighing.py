@@ -40,6 +40,16 @@ def weights(tx: Transaction, lens: Lens, top_k: int) -> Weighed:
     )
 
 
+def weighed(tx: Transaction, lens: Lens, memory_id: str) -> Weighted | None:
+    """The version that was believed at `known_at`, or else the latest."""
+    for view, _ in views(tx, lens):
+        uids = [fact.uid for fact in view.graph.with_ids([memory_id]) if fact.owner == view.owner]
+        if versions := list(view.load(uids).values()):
+            seen = next((one for one in versions if one.fact.statement.is_believed(lens.known_at)), versions[-1])
+            return next(_rows(view, [(seen.fact.uid, seen.record)]))
+    return None
+
+
 def _rows(view: View, records: Sequence[tuple[str, Record]]) -> Iterator[Weighted]:
     for batch in batches(records, _LOADED_AT_ONCE):
         seen = view.load([uid for uid, _ in batch])
