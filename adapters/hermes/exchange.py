@@ -7,9 +7,6 @@ from memgraph_engine.adapters.hermes.config import AGENT_ID
 from memgraph_engine.adapters.hosting.identity import digest
 from memgraph_engine.adapters.inbox import Call, Message, make_call
 
-FORGETTING_TOOL = "memory_forget"
-"""A turn that calls it is not stored: both the request and the reply would name what was just erased."""
-
 
 @dataclass(frozen=True, slots=True)
 class Exchange:

@@ -36,12 +36,14 @@ def without_empty(fields: dict[str, Any]) -> Result:
 
 
 def brief(row: "Row", text_chars: int = _TEXT_CHARS) -> Result:
+    project = (row["metadata"] or {}).get("project")
     return without_empty(
         {
             "id": row["id"],
             "memory": cut(row["memory"], text_chars),
             "kind": row["kind"],
             "said_by": cut(row["actor_id"] or ("user" if row["role"] == "fact" else row["role"]), 80),
+            "project": cut(project, 80) if isinstance(project, str) else None,
             "valid_from": moment(row["valid_from"]),
             "valid_to": moment(row["valid_to"]),
             "event_at": moment(row["event_at"]),

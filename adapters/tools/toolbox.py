@@ -11,6 +11,9 @@ from memgraph_engine.errors import InvalidInputError, MemoryEngineError
 if TYPE_CHECKING:
     from memgraph_engine.memory import Memory
 
+FORGETTING_TOOL = writes.memory_forget.name
+"""A turn that calls it is not stored: both the request and the reply would name what was just erased."""
+
 _TOOLS = (
     writes.memory_add,
     reads.memory_search,

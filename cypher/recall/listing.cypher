@@ -45,7 +45,7 @@ RETURN fact <<fact_fields>>, <<sources_of_fact>> ORDER BY fact.sequence, fact.ve
 MATCH (node:MemSession {owner: $owner}) USING INDEX SEEK node:MemSession(owner)
 WHERE <<node_in_scope>>
 MATCH (node)-[:HAS_TURN]->(turn)<-[:FROM]-(fact) WHERE <<fact_in_view>>
-RETURN fact.uid, fact {.id, .text, .kind, .updated_at, .metadata_edits, .archived_at},
+RETURN fact.uid, fact {.id, .text, .kind, .updated_at, .metadata_edits, .archived_at, .claims},
        [turn.uid, turn.user, turn.agent, turn.run, turn.metadata, turn.said_at, turn.role, turn.speaker, ''];
 
 // name: chain_of_memory
