@@ -142,6 +142,8 @@ class GraphEdge(TypedDict):
     predicate: str | None
     """None, like `stance`, where the memory only mentions the target."""
     stance: str | None
+    holds: bool
+    """False only for a memory that was asked for by its id."""
 
 
 class Graph(TypedDict):
@@ -261,6 +263,19 @@ class Stats(TypedDict):
     """Parts of documents and entries of catalogues. The counts of memories and their graph leave them out."""
     embedder: str | None
     schema_version: int
+
+
+class ScopeRow(TypedDict):
+    type: Literal["user", "agent", "run"]
+    id: str
+    memories: int
+    """With those that have ended."""
+    created_at: str | None
+    updated_at: str | None
+
+
+class Scopes(TypedDict):
+    results: list[ScopeRow]
 
 
 class Adjustment(TypedDict):

@@ -13,9 +13,6 @@ UNWIND $rows AS sequence
 MATCH (fact:MemFact {owner: $owner, sequence: sequence}) USING INDEX SEEK fact:MemFact(owner, sequence)
 RETURN fact.uid;
 
-// name: commonest_relations
-RETURN <<owner_vocabulary>>;
-
 // name: busiest_entities
 MATCH (entity:MemEntity {owner: $owner}) USING INDEX SEEK entity:MemEntity(owner)
 WITH entity, COUNT { (entity)--() } AS degree ORDER BY degree DESC LIMIT $most

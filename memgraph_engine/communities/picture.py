@@ -31,7 +31,7 @@ def picture(
         excerpt.add_overview(max(top_k - len(whole["results"]), 0))
         if excerpt.truncated:
             excerpt.add_around(around)
-            excerpt.add_memories(memory_ids)
+        excerpt.add_memories(memory_ids)
         found = excerpt.facts
         drawn = list(_drawn(view, [seen.fact for seen in found]))
         graph = Projection(view.owner, (tie for tie, _ in drawn))
@@ -57,7 +57,12 @@ def _drawn(view: View, facts: Sequence[Fact]) -> Iterator[tuple[Tie, GraphEdge]]
     for fact in facts:
         for tie, predicate, stance in _ties(view, fact, entities):
             edge = GraphEdge(
-                memory_id=fact.id, source=tie.source, target=tie.target, predicate=predicate, stance=stance
+                memory_id=fact.id,
+                source=tie.source,
+                target=tie.target,
+                predicate=predicate,
+                stance=stance,
+                holds=view.holds(fact),
             )
             yield tie, edge
 
@@ -79,7 +84,7 @@ def _ties(view: View, fact: Fact, mentioned: dict[str, str]) -> Iterator[tuple[T
             continue
         target = entity(claim.object, edge.object), claim.object
         claimed.add(target[0])
-        if claim.stance is not Stance.NEGATED and view.window.overlaps(interval):
+        if claim.stance is not Stance.NEGATED and (view.window.overlaps(interval) or not view.holds(fact)):
             yield tie(source, target, edge.relation), claim.predicate, claim.stance.value
             anchor = anchor or (target if source[0] == own else source)
     if any(edge.claim.stance is Stance.CHANGED for edge in fact.statement.edges):

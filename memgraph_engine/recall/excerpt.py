@@ -59,8 +59,12 @@ class Excerpt:
             self._take(self._holding(self._near([entity], wanted)), len(self._chosen) + wanted)
 
     def add_memories(self, ids: Sequence[str]) -> None:
-        uids = [fact.uid for fact in self._view.graph.with_ids(ids) if fact.owner == self._view.owner]
-        self._take(self._holding(uids), len(self._chosen) + len(uids))
+        """Whether or not they hold: the answer to a question about the past rests on memories that have ended."""
+        view = self._view
+        uids = [fact.uid for fact in view.graph.with_ids(ids) if fact.owner == view.owner]
+        for uid, seen in view.load(uids).items():
+            if seen.fact.statement.is_believed(view.lens.known_at) and view.is_shown(seen.fact):
+                self._chosen[uid] = seen
 
     def _near_enough(self, entities: Sequence[str], room: int) -> list[Seen]:
         left = max(room - len(self._chosen), 0)
@@ -83,7 +87,7 @@ class Excerpt:
 
     @cached_property
     def _relations(self) -> list[str]:
-        (names,) = self._view.tx.column("commonest_relations", owner=self._view.owner)
+        (names,) = self._view.tx.column("owner_relations", owner=self._view.owner)
         return [slot_key("", name) for name in names[:_HUB_RELATIONS]]
 
     def _holding(self, uids: Sequence[str]) -> list[Seen]:
