@@ -27,6 +27,7 @@ COMMAND_MODULES = [
     "import_mem0",
     "query",
     "backup",
+    "evaluate",
     "mcp",
     "serve",
     "hosts",
