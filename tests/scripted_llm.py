@@ -115,7 +115,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
         self._record(body)
-        unscripted = {"/v1/chat/completions": self.script.default, "/v1/embeddings": self._embeddings}.get(self.path)
+        routes = dict.fromkeys(("/v1/chat/completions", "/v1/messages"), self.script.default)
+        unscripted = {**routes, "/v1/embeddings": self._embeddings}.get(self.path.partition("?")[0])
         if unscripted is None:
             self._play(Status(404, "no such route"), body)
             return

@@ -3,14 +3,17 @@
 import os
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from memgraph_engine.adapters.cli.options import AsJson, Yes
-from memgraph_engine.adapters.cli.output import bold, confirm, dim, note, progress, say, show
+from memgraph_engine.adapters.cli.output import bold, confirm, dim, note, progress, say, show, warn
 from memgraph_engine.adapters.cli.rows import counted
 from memgraph_engine.errors import InvalidInputError
+
+if TYPE_CHECKING:
+    from memgraph_engine.adapters.hooks.installing.plugin import Plugin
 
 app = typer.Typer()
 install = typer.Typer(help="Give an agent this memory.")
@@ -23,6 +26,15 @@ app.add_typer(backfill, name="backfill")
 HermesHome = Annotated[Path | None, typer.Option(metavar="DIR", help="Default: HERMES_HOME, else Hermes's own.")]
 Profile = Annotated[str | None, typer.Option(metavar="NAME", help="A Hermes profile. Default: the active one.")]
 Program = Annotated[Path | None, typer.Option("--hermes", metavar="PATH", help="The hermes command, or its Python.")]
+ClaudeFolder = Annotated[
+    Path | None, typer.Option("--config-dir", metavar="DIR", help="Default: CLAUDE_CONFIG_DIR, else ~/.claude.")
+]
+OpenClawFile = Annotated[
+    Path | None, typer.Option("--config", metavar="FILE", help="Default: the openclaw.json that OpenClaw would read.")
+]
+ShowOnly = Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")]
+CountOnly = Annotated[bool, typer.Option("--dry-run", help="Only count what would be read.")]
+Unasked = Annotated[bool, typer.Option("--yes", "-y", help="Accepted as for install; nothing is asked.")]
 
 _SKIPPED = {
     "automatic": "of cron jobs and subagents",
@@ -30,6 +42,8 @@ _SKIPPED = {
     "copy": "copied by a compaction, a branch or a retry",
     "undone": "undone",
     "erasure": "that asked to forget something",
+    "no_prompt": "that a command or Claude Code itself began",
+    "forked": "copied by a fork",
 }
 
 
@@ -57,7 +71,7 @@ def uninstall_hermes(
     hermes_home: HermesHome = None,
     profile: Profile = None,
     program: Program = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Accepted as for install; nothing is asked.")] = False,
+    yes: Unasked = False,
     as_json: AsJson = False,
 ) -> None:
     """Switch the provider off, and remove what the install added. The memories and the settings stay."""
@@ -77,7 +91,7 @@ def backfill_hermes(
     user_id: Annotated[
         str | None, typer.Option(metavar="ID", help="Who used Hermes on this machine. Default: MGE_USER_ID.")
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count what would be read.")] = False,
+    dry_run: CountOnly = False,
     as_json: AsJson = False,
 ) -> None:
     """Learn from the conversations in Hermes's state.db, each under its own date.
@@ -109,6 +123,108 @@ def backfill_hermes(
     show(result, as_json, _describe_backfill)
 
 
+@install.command("claude-code")
+def install_claude_code(
+    folder: ClaudeFolder = None, yes: Yes = False, dry_run: ShowOnly = False, as_json: AsJson = False
+) -> None:
+    """Add the plugin to Claude Code's user settings, and do the downloads."""
+    from memgraph_engine.adapters.claude_code.installing import ClaudeCodePlugin
+
+    _install_plugin(ClaudeCodePlugin(folder), "Claude Code", yes, dry_run, as_json)
+
+
+@uninstall.command("claude-code")
+def uninstall_claude_code(folder: ClaudeFolder = None, yes: Unasked = False, as_json: AsJson = False) -> None:
+    """Remove the plugin and its lines in the settings. The memories stay."""
+    from memgraph_engine.adapters.claude_code.installing import ClaudeCodePlugin
+
+    show({"changes": ClaudeCodePlugin(folder).uninstall()}, as_json, _describe_undone)
+
+
+@backfill.command("claude-code")
+def backfill_claude_code(
+    folder: ClaudeFolder = None,
+    user_id: Annotated[str | None, typer.Option(metavar="ID", help="Default: MGE_USER_ID.")] = None,
+    dry_run: CountOnly = False,
+    as_json: AsJson = False,
+) -> None:
+    """Learn from Claude Code's transcripts, each turn under its own date and project.
+
+    The files are only read, and no language model is called. It is safe to stop this and run it again.
+    """
+    from memgraph_engine import Settings
+    from memgraph_engine.adapters.claude_code.installing import config_folder
+    from memgraph_engine.adapters.claude_code.transcripts import read_history
+    from memgraph_engine.adapters.hosting.backfill import store_calls
+
+    settings = Settings(llm_base_url=None, llm_api_key=None, llm_model=None)
+    user_id = settings.user_id if user_id is None else user_id
+    history = read_history(config_folder(folder), settings.home, user_id, claim=not dry_run)
+    result: dict[str, Any] = {
+        "conversations": len({prompt.session_id for prompt, *_ in history.turns}),
+        "turns": len(history.turns),
+        "projects": Counter(prompt.project for prompt, *_ in history.turns if prompt.project),
+        "skipped": history.skipped,
+        "warnings": history.warnings,
+        "added": None,
+    }
+    if not dry_run:
+        from memgraph_engine import Memory
+
+        events = [event for turn in history.turns for event in turn]
+        with Memory(settings) as memory, progress("Messages", len(events)) as report:
+            result["added"] = store_calls(memory, (event.as_call() for event in events), report)
+    show(result, as_json, _describe_backfill)
+
+
+@install.command("openclaw")
+def install_openclaw(
+    file: OpenClawFile = None, yes: Yes = False, dry_run: ShowOnly = False, as_json: AsJson = False
+) -> None:
+    """Put the plugin in OpenClaw's memory slot, let it read conversations, and do the downloads."""
+    from memgraph_engine.adapters.openclaw.installing import OpenClawPlugin
+
+    _install_plugin(OpenClawPlugin(file), "OpenClaw", yes, dry_run, as_json)
+
+
+@uninstall.command("openclaw")
+def uninstall_openclaw(file: OpenClawFile = None, yes: Unasked = False, as_json: AsJson = False) -> None:
+    """Remove the plugin, and give the memory slot back. The memories stay."""
+    from memgraph_engine.adapters.openclaw.installing import OpenClawPlugin
+
+    show({"changes": OpenClawPlugin(file).uninstall()}, as_json, _describe_undone)
+
+
+def _install_plugin(plugin: "Plugin", host: str, yes: bool, dry_run: bool, as_json: bool) -> None:
+    from memgraph_engine import Settings
+
+    settings, steps = Settings(), plugin.plan()
+    tell = say if dry_run and not as_json else note
+    tell("This would:" if dry_run else "This will:")
+    for step in steps:
+        tell(f"  {step}")
+    for warning in plugin.warnings:
+        warn(warning)
+    # The plugin is told MGE_HOME. The others may be secrets, and are not written anywhere.
+    if names := [f"MGE_{name.upper()}" for name in sorted(settings.model_fields_set - {"home"})]:
+        warn(f"{host} must be started with these variables too: {', '.join(names)}.")
+    if not dry_run:
+        from memgraph_engine import Memory
+
+        confirm("Go on?", yes)
+        with Memory(settings) as memory:
+            memory.server.install()
+        plugin.install(settings.home)
+    done = "Nothing was changed." if dry_run else f"{host} now remembers. Restart it if it is running."
+    show({"changes": steps, "dry_run": dry_run}, as_json, lambda _: say(done))
+
+
+def _describe_undone(result: dict[str, Any]) -> None:
+    say("Done, and your memories are kept:" if result["changes"] else "It was not installed.")
+    for change in result["changes"]:
+        say(f"  {change}")
+
+
 def _describe_installed(report: dict[str, Any]) -> None:
     say(bold("Hermes now remembers.", "green"), " Restart it if it is running.")
     for name, value in report.items():
@@ -128,7 +244,7 @@ def _describe_backfill(result: dict[str, Any]) -> None:
         say(f"Would read {read}. Nothing was written.")
     else:
         say(f"Read {read}: {counted(result['added'], 'new memory', 'new memories')}.")
-    for user_id, turns in result["users"].items():
-        say(f"  {user_id}: {counted(turns, 'turn')}")
+    for name, turns in (result.get("users") or result.get("projects", {})).items():
+        say(f"  {name}: {counted(turns, 'turn')}")
     for reason, turns in result["skipped"].items():
         say(dim(f"  Left out {counted(turns, 'turn')} {_SKIPPED[reason]}."))

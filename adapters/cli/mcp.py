@@ -52,6 +52,17 @@ def mcp(
         os._exit(0)
 
 
+@app.command("claude-code-tools", hidden=True)
+def claude_code_tools(home: Annotated[str | None, typer.Argument(help="Default: MGE_HOME.")] = None) -> None:
+    """The MCP server of the Claude Code plugin."""
+    _check_sdk()
+    from memgraph_engine.adapters.claude_code.tools import Relay
+    from memgraph_engine.adapters.hooks.client import default_home
+    from memgraph_engine.adapters.mcp import stdio
+
+    stdio.serve(lambda: Relay(home or default_home()))
+
+
 def _check_sdk() -> None:
     from importlib import metadata
 

@@ -10,8 +10,7 @@ import anyio
 from mcp.server.lowlevel import NotificationOptions
 from mcp.server.stdio import stdio_server
 
-from memgraph_engine.adapters.mcp.backend import Backend
-from memgraph_engine.adapters.mcp.server import build_server
+from memgraph_engine.adapters.mcp.server import Backend, build_server
 
 
 def serve(open_backend: Callable[[], Backend]) -> None:

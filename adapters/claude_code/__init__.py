@@ -1,0 +1,1 @@
+"""Claude Code: its plugin, its events, its transcripts and its install."""

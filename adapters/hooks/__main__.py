@@ -1,0 +1,3 @@
+from memgraph_engine.adapters.hooks.command import main
+
+main()

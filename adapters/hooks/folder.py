@@ -1,0 +1,44 @@
+"""MGE_HOME/hooks: what the hooks and the shared process leave for each other."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from memgraph_engine.adapters.hooks.client import Letter
+from memgraph_engine.adapters.hooks.events import Answer, Event
+from memgraph_engine.adapters.hosting.identity import digest
+from memgraph_engine.adapters.inbox import Inbox
+
+
+class Folder:
+    def __init__(self, home: Path) -> None:
+        self.home, self.root = home, home / "hooks"
+        self.inbox = Inbox(self.root / "inbox")
+        self.log = self.root / "serve.log"
+        self.starting = self.root / "starting"
+        """It exists from a launch until that server listens."""
+
+    def create(self) -> None:
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def failure(self, letter: Letter, event: Event | None, cause: str) -> Answer:
+        """A tool's failure is told each time, and any other once a conversation. `event` is None if unreadable."""
+        if event is None or event.kind == "tool":
+            return Answer(warning=f"Memory is off. {cause}", result={"error": cause})
+        kept = " What is said is kept until then." if event.config.capture else ""
+        return Answer(warning=self.once(letter, event, f"Going on without memory for now. {cause}{kept}"))
+
+    def once(self, letter: Letter, event: Event, warning: str) -> str:
+        told, mark = self._told(letter), digest(event.session_id + warning)
+        with suppress(OSError):
+            if told.is_file() and told.read_text() == mark:
+                return ""
+            self.create()
+            told.write_text(mark)
+        return warning
+
+    def clear_warning(self, letter: Letter) -> None:
+        with suppress(OSError):
+            self._told(letter).unlink()
+
+    def _told(self, letter: Letter) -> Path:
+        return self.root / f"warned-{letter.host}"

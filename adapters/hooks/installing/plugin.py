@@ -1,0 +1,83 @@
+"""An install is a folder of ours beside the host's settings file, and some lines in that file."""
+
+import json
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from memgraph_engine.adapters.hooks.installing.settings_file import SettingsFile, write_whole
+from memgraph_engine.errors import InvalidInputError
+
+NAME = "memgraph"
+
+_MARK = ".installed-by-mge"
+
+
+class Plugin(ABC):
+    """Making one reads the settings and changes nothing. Each step may be interrupted and run again."""
+
+    def __init__(self, path: Path, parse: Callable[[str], Any]) -> None:
+        path = path.expanduser().absolute()
+        self.settings, self._parse = SettingsFile(path, parse), parse
+        self.folder = path.parent / f"{NAME}-plugin"
+        self.backup = path.with_name(f"{path.name}.before-{NAME}")
+        self.warnings: list[str] = []
+        if self.folder.exists() and any(self.folder.iterdir()) and not (self.folder / _MARK).exists():
+            raise InvalidInputError(f"{self.folder} holds something else. Move it away first.")
+        self.is_installed = self._is_switched_on()
+
+    def plan(self) -> list[str]:
+        """Edit the settings in memory, and say what `install` will do."""
+        self._switch_on()
+        steps = [f"write the plugin to {self.folder}"]
+        if self.settings.original is not None and not self.is_installed:
+            steps.append(f"copy {self.settings.path} to {self.backup.name}")
+        return steps + [f"in {self.settings.path.name}, {change}" for change in self.settings.changes]
+
+    def install(self, home: Path) -> None:
+        """After `plan`. The host never sees settings that name a missing plugin."""
+        files = self._files(home)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder / _MARK).touch()
+        for name, content in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            write_whole(self.folder / name, (content if isinstance(content, str) else _as_json(content)).encode())
+        if not self.is_installed:
+            if self.settings.original is None:
+                self.backup.unlink(missing_ok=True)
+            else:
+                write_whole(self.backup, self.settings.original)
+        if self.settings.changes:
+            self.settings.save()
+
+    def uninstall(self) -> list[str]:
+        """Only our own lines go, so what the user has changed since stays. So does the backup."""
+        self._switch_off(SettingsFile(self.backup, self._parse))
+        done = [f"in {self.settings.path.name}, {change}" for change in self.settings.changes]
+        if self.settings.changes:
+            self.settings.save()
+            if self.settings.is_blank and not self.backup.exists() and not self.settings.path.is_symlink():
+                self.settings.path.unlink()
+        if self.folder.exists():
+            shutil.rmtree(self.folder)
+            done.append(f"remove {self.folder}")
+        return done
+
+    @abstractmethod
+    def _files(self, home: Path) -> dict[str, Any]:
+        """Text, or what is to be written as JSON, by its path in the folder. `home` is MGE_HOME."""
+
+    @abstractmethod
+    def _is_switched_on(self) -> bool: ...
+
+    @abstractmethod
+    def _switch_on(self) -> None: ...
+
+    @abstractmethod
+    def _switch_off(self, before: SettingsFile) -> None: ...
+
+
+def _as_json(content: Any) -> str:
+    return json.dumps(content, indent=2) + "\n"

@@ -1,0 +1,1 @@
+"""OpenClaw: its plugin, whose JavaScript only passes events on, and its install."""
