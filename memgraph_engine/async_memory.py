@@ -46,6 +46,7 @@ class AsyncMemory:
         embedder: Embedder | None = None,
     ) -> None:
         self._memory = Memory(config, llm=llm, embedder=embedder)
+        self.llm = self._memory.llm
         self.lanes = _ThreadedGroup(self._memory.lanes)
         self.explore = _ThreadedGroup(self._memory.explore)
         self.review = _ThreadedGroup(self._memory.review)
@@ -103,5 +104,6 @@ class AsyncMemory:
     conflicts = _threaded(Memory.conflicts)
     decisions = _threaded(Memory.decisions)
     stats = _threaded(Memory.stats)
+    scopes = _threaded(Memory.scopes)
     query = _threaded(Memory.query)
     is_sole_owner = _threaded(Memory.is_sole_owner)

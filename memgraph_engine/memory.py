@@ -38,6 +38,7 @@ from memgraph_engine.recall import answers, audit, connections, listing, prompt_
 from memgraph_engine.recall.profile import profile
 from memgraph_engine.recall.reranking import RERANKED, rerank
 from memgraph_engine.recall.rows import to_row
+from memgraph_engine.recall.scopes import scopes
 from memgraph_engine.recall.search import Finding, search, without_noise
 from memgraph_engine.recall.thinking import think
 from memgraph_engine.recall.view import owners_of
@@ -54,6 +55,7 @@ from memgraph_engine.results import (
     Recalled,
     Row,
     Rows,
+    Scopes,
     Stats,
     WriteResult,
 )
@@ -89,6 +91,7 @@ class Memory:
         """`config` is mem0's, or holds settings by their lower-case names. It wins over MGE_*."""
         settings, self._has_graph_store = read_config(config)
         self._engine = Engine(settings, llm, embedder)
+        self.llm = self._engine.llm
         self.lanes = Lanes(self._engine)
         self.review = Review(self._engine)
         self.server = Server(self._engine)
@@ -339,6 +342,12 @@ class Memory:
         check_names(scope, ScopeArguments)
         named = any(value is not None for value in scope.values())
         return self._read(listing.stats, Scope.of(**scope) if named else None)
+
+    def scopes(self, **scope: Unpack[ScopeArguments]) -> Scopes:
+        """The users, agents and runs that have memories in a scope; with none, in the whole store."""
+        check_names(scope, ScopeArguments)
+        named = any(value is not None for value in scope.values())
+        return self._read(scopes, Scope.of(**scope) if named else None)
 
     def query(
         self, cypher: str, parameters: Mapping[str, Any] | None = None, *, max_rows: int = 1000, timeout: float = 10
