@@ -22,6 +22,7 @@ class Settings(BaseSettings):
     user_id: str = "me"
     query_tool: bool | None = None
     api_key: SecretStr | None = None
+    callback_secret: SecretStr | None = None
 
     neo4j_uri: str | None = None
     neo4j_user: str = "neo4j"

@@ -28,6 +28,9 @@ def serve(
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Another name by which clients call it. Repeatable.")
     ] = None,
+    callback_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="Post a signed event there when a background job ends.")
+    ] = None,
     rate_limit: Annotated[
         float, typer.Option(min=0, metavar="N", help="Requests a second for each key; 0 for no limit.")
     ] = REQUESTS_PER_SECOND,
@@ -40,7 +43,7 @@ def serve(
     from memgraph_engine.adapters.http import running
     from memgraph_engine.adapters.http.service import Service
 
-    service = Service(Settings())
+    service = Service(Settings(), callback_url=callback_url)
 
     def announce(address: "Address") -> None:
         note(f"Serving at {address.url}")
@@ -63,9 +66,14 @@ def serve(
 
 
 @keys.command("show")
-def show_key() -> None:
+def show_key(
+    callback: Annotated[bool, typer.Option("--callback", help="Print the secret that signs callbacks.")] = False,
+) -> None:
     """Print the main key: MGE_API_KEY, or else the generated one."""
-    say(_keys().main)
+    from memgraph_engine import Settings
+    from memgraph_engine.adapters.http.callbacks import callback_secret
+
+    say(callback_secret(Settings()) if callback else _keys().main)
 
 
 @keys.command("add")

@@ -24,15 +24,26 @@ from importlib import metadata
 
 from fastapi import FastAPI
 
-from memgraph_engine.adapters.http import key_routes, monitoring
+from memgraph_engine.adapters.http import monitoring
 from memgraph_engine.adapters.http.guard import Guard
 from memgraph_engine.adapters.http.limits import REQUESTS_PER_SECOND
+from memgraph_engine.adapters.http.mem0_routes import hosted, hosted_account, self_hosted
 from memgraph_engine.adapters.http.refusals import Refusal, answer_failures
+from memgraph_engine.adapters.http.routes import exploring, keys, lanes, moving, reading, tending, writing
 from memgraph_engine.adapters.http.service import Service
 
 ROUTERS = [
     monitoring.router,
-    key_routes.router,
+    keys.router,
+    writing.router,
+    reading.router,
+    lanes.router,
+    exploring.router,
+    tending.router,
+    moving.router,
+    hosted.router,
+    hosted_account.router,
+    self_hosted.router,
 ]
 
 

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPBearer
 
+from memgraph_engine.adapters.http.events import Event
 from memgraph_engine.adapters.http.keys import Key
-from memgraph_engine.adapters.http.service import Service
+from memgraph_engine.adapters.http.service import Service, scope_of
 from memgraph_engine.errors import NotFoundError
-from memgraph_engine.results import Row
+from memgraph_engine.results import Done, HistoryEntry, Row
+from memgraph_engine.rules.limits import MAX_ID_CHARS, checked_text
 
 if TYPE_CHECKING:
     from memgraph_engine import Memory
@@ -45,6 +47,28 @@ class Caller:
         if any(other is not None and str(other) != self.user_id for other in (arguments.get("user_id"), in_filters)):
             raise HTTPException(403, f"This key is tied to the user {self.user_id!r}.")
         return {**arguments, "user_id": self.user_id}
+
+    def writing(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """`scoped`, for a call that adds memories."""
+        scoped = self.scoped(arguments)
+        self.service.tend(scoped)
+        return scoped
+
+    def delete_all(self, arguments: Mapping[str, Any]) -> Done:
+        """The call itself must name an id: one that was left out by mistake must not mean all of the key's user."""
+        scope = self.scoped(scope_of(arguments))
+        self.service.events.forget(scope)
+        self.service.jobs.cancel(scope)
+        return self.memory.delete_all(**scope)
+
+    def history(self, memory_id: str) -> list[HistoryEntry]:
+        return self.memory.history(memory_id) if self.user_id is None or self.get(memory_id) else []
+
+    def event(self, event_id: str) -> Event:
+        event = self.service.events.get(checked_text(event_id, "id", MAX_ID_CHARS))
+        if event is None or self.user_id not in (None, event["user_id"]):
+            raise NotFoundError(f"No event has the id {event_id!r:.60}. Events are kept for seven days.")
+        return event
 
     def get(self, memory_id: str) -> Row | None:
         """Another user's memory looks like one that does not exist."""

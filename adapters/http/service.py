@@ -1,12 +1,17 @@
 """What the routes work with. The engine gets ready in the background, so that /health never waits."""
 
+import hashlib
 import logging
 import threading
 import time
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal
 
+from memgraph_engine.adapters.http.events import Events
+from memgraph_engine.adapters.http.jobs import Jobs
 from memgraph_engine.adapters.http.keys import Keys
 from memgraph_engine.errors import MemoryEngineError
+from memgraph_engine.rules.scope import SCOPE_KEYS, Scope
 from memgraph_engine.settings import Settings
 
 if TYPE_CHECKING:
@@ -20,10 +25,21 @@ _log = logging.getLogger(__name__)
 
 
 class Service:
-    def __init__(self, settings: Settings, memory: "Memory | None" = None) -> None:
+    def __init__(self, settings: Settings, memory: "Memory | None" = None, *, callback_url: str | None = None) -> None:
         """A `memory` that is given is closed with the service."""
         self.settings = settings
         self.keys = Keys(settings)
+        # One folder for each database, so that a job is never stored in another than it was sent to.
+        store = hashlib.sha256(f"{settings.neo4j_uri} {settings.neo4j_database}".encode()).hexdigest()[:12]
+        folder = settings.home / "http" / f"jobs-{store}"
+        self.events = Events(folder)
+        self._callbacks = None
+        if callback_url is not None:
+            from memgraph_engine.adapters.http.callbacks import Callbacks, callback_secret
+
+            self._callbacks = Callbacks(callback_url, callback_secret(settings), self.events)
+        self.jobs = Jobs(folder, self.events, lambda: self.memory, self._callbacks)
+        self._tended: set[tuple[str, str]] = set()
         self._memory = memory
         self._opening, self._probing = threading.Lock(), threading.Lock()
         self._state: State = "starting"
@@ -43,9 +59,28 @@ class Service:
             return self._memory
 
     def start(self) -> None:
+        self.jobs.start()
+        if self._callbacks:
+            self._callbacks.start()
         self.state()
 
+    def tend(self, arguments: Mapping[str, Any]) -> None:
+        """Consolidate the owner of this write in the background from now on."""
+        owner = owner_of(arguments)
+        if not self._tended.issuperset(owner.items()):
+            self.memory.upkeep.start(**owner)
+            self._tended.update(owner.items())
+
+    def reset(self) -> None:
+        self.events.forget({})
+        self.jobs.cancel({})
+        self.memory.reset()
+
     def close(self) -> None:
+        self.jobs.close()
+        if self._callbacks:
+            self._callbacks.close()
+        self.events.close()
         if self._memory and self._state == "ok":  # Otherwise it would wait for Neo4j, with nothing to write.
             self._memory.close()
 
@@ -62,7 +97,7 @@ class Service:
 
     def idle_seconds(self) -> float:
         """Getting ready counts as work, or a slow first download would never end."""
-        if self._in_use or self._state == "starting":
+        if self._in_use or self.jobs.running or self._state == "starting":
             self._last_used = time.monotonic()
         return time.monotonic() - self._last_used
 
@@ -79,3 +114,14 @@ class Service:
         finally:
             self._probed_at = time.monotonic()
             self._probing.release()
+
+
+def scope_of(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The ids that a call names, checked. There is at least one."""
+    ids = Scope.of(*map(arguments.get, SCOPE_KEYS)).as_dict()
+    return {name: value for name, value in ids.items() if value is not None}
+
+
+def owner_of(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The user, else the agent, else the run."""
+    return dict([next(iter(scope_of(arguments).items()))])

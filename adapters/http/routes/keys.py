@@ -1,24 +1,14 @@
 """Routes for keys, and for signing a browser in."""
 
 from fastapi import APIRouter
-from pydantic import BaseModel, ConfigDict
 from typing_extensions import TypedDict
 
+from memgraph_engine.adapters.http import bodies
 from memgraph_engine.adapters.http.callers import PREFIX, Calling, MainCalling
 from memgraph_engine.adapters.http.keys import KeyRow, NewKey
 from memgraph_engine.results import Done
 
 router = APIRouter(prefix=f"{PREFIX}/keys", tags=["keys"])
-
-
-class KeyFor(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-    user_id: str
-
-
-class KeyId(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-    id: str
 
 
 class KeyRows(TypedDict):
@@ -31,18 +21,20 @@ class Pass(TypedDict):
 
 
 @router.post("/add")
-def add_key(body: KeyFor, caller: MainCalling) -> NewKey:
+def add_key(body: bodies.NewKeyBody, caller: MainCalling) -> NewKey:
     """A key that reaches only this user's memory. It is shown this once."""
     return caller.service.keys.add(body.user_id)
 
 
 @router.post("/list")
 def list_keys(caller: MainCalling) -> KeyRows:
+    """The keys that are tied to users, without their secrets."""
     return KeyRows(results=caller.service.keys.rows())
 
 
 @router.post("/revoke")
-def revoke_key(body: KeyId, caller: MainCalling) -> Done:
+def revoke_key(body: bodies.ItemBody, caller: MainCalling) -> Done:
+    """End a key at once, with its tickets and sessions."""
     caller.service.keys.revoke(body.id)
     return Done(message="Revoked.")
 

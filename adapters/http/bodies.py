@@ -1,0 +1,258 @@
+"""The JSON that our own routes take. It gives the shapes; the engine checks the values."""
+
+from typing import Annotated, Any, Literal, NotRequired
+
+from pydantic import BaseModel, ConfigDict, Field, with_config
+from typing_extensions import TypedDict
+
+from memgraph_engine.adapters.http.limits import MAX_BATCH, MAX_PAGE
+
+Time = Annotated[str | float | None, Field(description="ISO text, from `2024` on down, or epoch seconds.")]
+Count = Annotated[int, Field(ge=0, le=2**31)]
+PageSize = Annotated[int, Field(ge=0, le=MAX_PAGE)]
+Batch = Field(max_length=MAX_BATCH, fail_fast=True)
+Texts = Annotated[list[str], Batch]
+Json = dict[str, Any]
+Kind = Literal["semantic", "episodic", "procedural", "working"]
+
+
+@with_config(ConfigDict(extra="allow"))
+class Message(TypedDict):
+    role: NotRequired[str | None]
+    content: NotRequired[str | list[Any] | None]
+    name: NotRequired[str | None]
+
+
+class Collection(TypedDict):
+    name: Literal["memory", "knowledge"]
+    weight: NotRequired[float]
+
+
+Messages = str | Message | Annotated[list[str | Message], Batch]
+
+
+class Body(BaseModel):
+    """An unknown field is refused, so that a misspelt one is not lost. Null means not given."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    def arguments(self, *without: str) -> Json:
+        return {name: value for name, value in vars(self).items() if value is not None and name not in without}
+
+
+class ScopeBody(Body):
+    user_id: str | None = None
+    agent_id: str | None = None
+    run_id: str | None = None
+
+
+class WriteBody(ScopeBody):
+    metadata: Json | None = None
+    timestamp: Time = None
+    valid_from: Time = None
+    valid_to: Time = None
+    expiration_date: Time = None
+    supersedes: str | Texts | None = None
+
+
+class AddCall(WriteBody):
+    messages: Messages
+    infer: bool = True
+    kind: Kind | None = None
+    idempotency_key: str | None = None
+    refine: bool = False
+
+
+class FactCall(WriteBody):
+    subject: str
+    predicate: str
+    object: str
+    text: str | None = None
+    exclusive: bool | None = None
+    confidence: float | None = None
+    subject_type: str | None = None
+    object_type: str | None = None
+
+
+class AddManyBody(Body):
+    calls: Annotated[list[AddCall], Batch]
+
+
+class AddFactsBody(Body):
+    calls: Annotated[list[FactCall], Batch]
+
+
+class KnowledgeBody(ScopeBody):
+    document: str
+    source: str | None = None
+    metadata: Json | None = None
+
+
+class IdBody(Body):
+    memory_id: str
+
+
+class UpdateBody(IdBody):
+    text: str | None = None
+    metadata: Json | None = None
+    expiration_date: Annotated[str | float | None, Field(description="Null clears it.")] = None
+
+
+class MergeBody(ScopeBody):
+    name: str
+    alias: str
+    undo: bool = False
+
+
+class ConsolidateBody(ScopeBody):
+    dry_run: bool = False
+
+
+class WithdrawBody(ScopeBody):
+    idempotency_key: str
+
+
+class ReadBody(ScopeBody):
+    filters: Json | None = None
+    reference_date: Time = None
+    known_at: Time = None
+    show_expired: bool = False
+    collections: Annotated[list[Literal["memory", "knowledge"] | Collection], Batch] | None = None
+
+
+class ProfileBody(ReadBody):
+    lane: str | None = None
+
+
+class RankBody(ProfileBody):
+    task_tags: Texts | None = None
+    top_k: Count | None = None
+    threshold: float | None = None
+    rerank: bool = False
+    explain: bool = False
+
+
+class SearchBody(RankBody):
+    query: str
+
+
+class RecallBody(SearchBody):
+    max_chars: Count | None = None
+    exclude: Annotated[list[str], Field(max_length=MAX_PAGE, fail_fast=True)] | None = None
+
+
+class ChatBody(RankBody):
+    question: str
+
+
+class GetAllBody(ReadBody):
+    top_k: PageSize = 1_000
+    offset: Count = 0
+    include_history: bool = False
+    newest_first: bool = False
+
+
+class TimelineBody(ReadBody):
+    entity: str
+
+
+class PathsBody(ReadBody):
+    start: str
+    end: str
+    max_hops: Count | None = None
+
+
+class ThinkBody(ReadBody):
+    seed: str
+    top_k: Count | None = None
+    max_hops: Count | None = None
+
+
+class CommunitiesBody(ReadBody):
+    top_k: Count | None = None
+
+
+class TopBody(ScopeBody):
+    top_k: Count | None = None
+
+
+class QueryBody(Body):
+    cypher: str
+    parameters: Json | None = None
+    max_rows: Count | None = None
+    timeout: float | None = None
+
+
+class ItemBody(Body):
+    id: str
+
+
+class SettleBody(IdBody):
+    keep_both: bool = False
+
+
+class WhyBody(ScopeBody):
+    text: str
+
+
+class ProtectBody(IdBody):
+    undo: bool = False
+
+
+class SummaryBody(ScopeBody):
+    entity: str | None = None
+
+
+class RowsBody(Body):
+    rows: Annotated[list[Json], Batch]
+
+
+class ImportRowsBody(RowsBody):
+    dry_run: bool = False
+
+
+class UserBody(Body):
+    user_id: str | None = None
+
+
+class LaneBody(UserBody):
+    name: str
+
+
+class RegisterLaneBody(LaneBody):
+    persona: str | None = None
+    domain: str | None = None
+    scope_tags: Texts | None = None
+
+
+class LaneMemoriesBody(LaneBody):
+    top_k: Count | None = None
+
+
+class GraphBody(ReadBody):
+    top_k: Count | None = None
+    around: Texts | None = None
+    memory_ids: Texts | None = None
+
+
+class EntityBody(ReadBody):
+    name: str
+    top_k: Count | None = None
+
+
+class WeighedBody(ScopeBody):
+    memory_id: str
+    known_at: Time = None
+
+
+class OwnersBody(Body):
+    top_k: Count | None = None
+
+
+class NewKeyBody(Body):
+    user_id: str
+
+
+class EventsBody(Body):
+    top_k: PageSize = 100
+    offset: Count = 0
