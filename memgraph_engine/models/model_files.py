@@ -13,10 +13,11 @@ from memgraph_engine.models import hub
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 # Pinned, so that vectors made on different days stay comparable.
 _DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-_DEFAULT_FINGERPRINT = "24ecf51ef112b746"
+_DEFAULT_FINGERPRINT = "c3c12cb6b0442b90"
 
 _TOKENIZER = "tokenizer.json"
 _WEIGHTS = "onnx/model.onnx"
+_DEFAULT_WEIGHTS = "onnx/model_quantized.onnx"
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 
@@ -33,6 +34,7 @@ class ModelSource:
         self._model = model
         folder = Path(os.path.expanduser(model)).absolute()
         self._on_hub = model == DEFAULT_MODEL or (_HUB_NAME.fullmatch(model) is not None and not folder.is_dir())
+        self._hub_weights = _DEFAULT_WEIGHTS if model == DEFAULT_MODEL else _WEIGHTS
         self.folder = cache_dir / "models" / model.replace("/", "--") if self._on_hub else folder
 
     @cached_property
@@ -45,7 +47,8 @@ class ModelSource:
 
     def present(self) -> ModelFiles | None:
         """The files, if they are on this machine."""
-        for weights in (self.folder / _WEIGHTS, self.folder / "model.onnx"):
+        names = [self._hub_weights] if self._on_hub else [_WEIGHTS, "model.onnx", _DEFAULT_WEIGHTS]
+        for weights in (self.folder / name for name in names):
             if weights.is_file() and (self.folder / _TOKENIZER).is_file():
                 return ModelFiles(self.folder / _TOKENIZER, weights)
         return None
@@ -54,7 +57,7 @@ class ModelSource:
         """The files, downloaded first if need be."""
         if self._on_hub and not self.present():
             revision = _DEFAULT_REVISION if self._model == DEFAULT_MODEL else None
-            wanted = (_TOKENIZER, _WEIGHTS)
+            wanted = (_TOKENIZER, self._hub_weights)
             hub.download("embedding", self._model, wanted, self.folder, revision=revision, setting="MGE_EMBEDDER_MODEL")
         if files := self.present():
             return files

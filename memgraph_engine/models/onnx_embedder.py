@@ -4,7 +4,8 @@ import hashlib
 import os
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +15,8 @@ from memgraph_engine.models.model_files import ModelFiles, ModelSource
 
 MAX_TOKENS = 256
 _MAX_CHARS = MAX_TOKENS * 32  # The tokenizer reads a whole text before it truncates.
-_BATCH_TOKENS = 768  # Larger batches take more memory and are no faster on a CPU.
-_MAX_THREADS = 4
+_MAX_THREADS = 8
+_TEXTS_PER_THREAD = 2
 _REMEMBERED_VECTORS = 2048
 
 
@@ -62,8 +63,7 @@ class _Network:
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(_usable_cores(), _MAX_THREADS)
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.intra_op_num_threads = 1
         options.log_severity_level = 4  # Failures arrive as exceptions.
         try:
             self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
@@ -80,35 +80,24 @@ class _Network:
         self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
 
     def run(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
-        vectors: dict[int, NDArray[np.float32]] = {}
+        """A text to a run and a run to a core: a quantised model scales its numbers by all that a batch holds."""
+        threads = min(_usable_cores(), _MAX_THREADS, len(texts) // _TEXTS_PER_THREAD)
         try:
             # encode_batch would start a thread pool, which complains in every forked child.
             tokens = [self._tokenizer.encode(text).ids for text in texts]
-            for batch in _batches(tokens):
-                vectors.update(zip(batch, self._run_batch([tokens[index] for index in batch]), strict=True))
+            if threads < 2:
+                return [self._vector(ids) for ids in tokens]
+            with ThreadPoolExecutor(threads) as pool:
+                return list(pool.map(self._vector, tokens))
         except Exception as error:
             raise ModelError(f"The embedding model failed: {_one_line(error)}") from error
-        return [vectors[index] for index in range(len(texts))]
 
-    def _run_batch(self, rows: list[list[int]]) -> Iterator[NDArray[np.float32]]:
-        ids = np.array(rows, dtype=np.int64)
+    def _vector(self, tokens: list[int]) -> NDArray[np.float32]:
+        ids = np.array([tokens], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        for states in self._session.run([self._output], {name: feed[name] for name in self._inputs})[0]:
-            vector = states.mean(axis=0) if states.ndim == 2 else states
-            yield (vector / np.linalg.norm(vector)).astype(np.float32)
-
-
-def _batches(tokens: list[list[int]]) -> Iterator[list[int]]:
-    """Indexes of texts of equal length: padding costs time, and changes the last bits of a vector."""
-    batch: list[int] = []
-    for index in sorted(range(len(tokens)), key=lambda index: len(tokens[index])):
-        length = len(tokens[index])
-        if batch and (length != len(tokens[batch[0]]) or length * (len(batch) + 1) > _BATCH_TOKENS):
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
+        states = self._session.run([self._output], {name: feed[name] for name in self._inputs})[0][0]
+        vector = states.sum(axis=0) if states.ndim == 2 else states
+        return np.asarray(vector / np.linalg.norm(vector), dtype=np.float32)
 
 
 def _usable_cores() -> int:
