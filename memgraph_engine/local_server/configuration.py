@@ -37,6 +37,11 @@ db.checkpoint.interval.volume=64MiB
 internal.dbms.bolt.netty_server_shutdown_quiet_period_duration=0s
 internal.dbms.dump_diagnostics=false
 
+# Each commit leaves a Lucene segment. By default the vector index keeps fifty of a size, and a search visits them all,
+# while the full-text indexes merge theirs at nearly every commit.
+internal.dbms.index.vector.standard_merge_factor=6
+internal.dbms.index.lucene.merge_factor=4
+
 server.http.x_forward.enabled=false
 server.memory.pagecache.size={page_cache_mb}MiB
 """

@@ -21,13 +21,16 @@ _OPTIONS = (
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
     "--sun-misc-unsafe-memory-access=allow",
     "-Djava.awt.headless=true",
-    # Start small, grow only when collecting gets costly, and give memory back while idle.
-    "-XX:+UseG1GC",
-    "-Xms128m",
-    "-XX:GCTimeRatio=4",
-    "-XX:MinHeapFreeRatio=15",
-    "-XX:MaxHeapFreeRatio=40",
-    "-XX:G1PeriodicGCInterval=60000",
+    # In a heap this small, G1 marks without a break and takes a sixth of the processor time.
+    "-XX:+UseSerialGC",
+    "-Xms256m",
+    "-Xmn96m",
+    "-XX:MinHeapFreeRatio=25",
+    "-XX:MaxHeapFreeRatio=50",
+    # Less inlining brings full speed sooner: for its first minutes the JVM compiles more than it works.
+    "-XX:MaxInlineLevel=6",
+    "-XX:FreqInlineSize=120",
+    "-XX:InlineSmallCode=1000",
     "-XX:TrimNativeHeapInterval=30000",
     # After running out of memory the server is of no use; the next call starts a new one.
     "-XX:+ExitOnOutOfMemoryError",
