@@ -57,5 +57,7 @@ class Engine:
         """After an erasure."""
         words.stem.cache_clear()
         words.name_key.cache_clear()
+        if local := self.__dict__.get("extractor"):
+            local.forget()
         if extractor := self.__dict__.get("llm_extractor"):
             extractor.clear_cache()

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from memgraph_engine import Memory
     from memgraph_engine.results import Standing, WriteResult
 
-_BATCH = 256
+_BATCH = 1024
 # A model answers slowly, and a batch is what an interruption loses.
 _BATCH_WITH_LLM = 16
 # One owner's rows are read while Neo4j writes another's. Those of one owner must keep their order.
@@ -40,7 +40,7 @@ class Sender:
             for batch in _batches((item for item in items if item.latest.get("replaced_by")), _BATCH):
                 self._link(owner, batch)
         for owner, items in plan.items():
-            for batch in _batches((item for item in items if "memory" in item.latest), _BATCH * 4):
+            for batch in _batches((item for item in items if "memory" in item.latest), _BATCH):
                 self._count(self._locate(owner, batch))
 
     def _write(self, plan: Plan) -> Iterator[int]:

@@ -40,13 +40,18 @@ class LocalExtractor:
         self._ontology = ontology
         self._embedder = embedder
         self._prepared: dict[str, list[Word]] = {}
+        self._segmented: dict[str, list[Segment]] = {}
 
     def prepare(self, messages: Sequence[Message]) -> None:
         """Tag many messages at once, which is faster. It changes no result."""
         spoken = (message.text for message in messages if message.role not in (*_HOST_ROLES, "assistant"))
         with suppress(Exception):  # It comes up again when that message is read.
-            texts = [each.plain for text in spoken for each in _to_tag(self._segments(text, prose_spans(text)))]
-            self._prepared = self._tag(texts)
+            self._segmented = segmented = {text: self._segments(text, prose_spans(text)) for text in spoken}
+            self._prepared = self._tag([each.plain for segments in segmented.values() for each in _to_tag(segments)])
+
+    def forget(self) -> None:
+        """Let go of the prepared texts."""
+        self._prepared, self._segmented = {}, {}
 
     def extract(self, message: Message, background: Background) -> Extraction:
         try:
@@ -133,7 +138,7 @@ class LocalExtractor:
         return {text: tagged_words(doc, self._knowledge) for text, doc in zip(distinct, docs, strict=True)}
 
     def _read(self, message: Message, background: Background, prose: list[Span]) -> tuple[Scene, list[Passage]]:
-        segments = self._segments(message.text, prose)
+        segments = self._segmented.get(message.text) or self._segments(message.text, prose)
         chosen, prepared = set(_to_tag(segments)), self._prepared
         wanted = [segment.plain for segment in segments if segment in chosen]
         tagged = {text: prepared[text] for text in wanted if text in prepared}

@@ -1,6 +1,6 @@
 """From tellings to drafts with vectors: guard, gate, extraction, embedding. Nothing is written here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from memgraph_engine.engine import Engine
@@ -69,8 +69,12 @@ def _redacted_object(claim: Claim, value: str) -> Redaction:
     return Redaction(value)
 
 
-def understand(engine: Engine, owner: str, readings: Sequence[Reading]) -> None:
-    """Fill in each reading's drafts."""
+def no_wait() -> None:
+    """No write is under way."""
+
+
+def understand(engine: Engine, owner: str, readings: Sequence[Reading], wait: Callable[[], None] = no_wait) -> None:
+    """Fill in each reading's drafts. `wait` returns once the store holds all that was told before them."""
     unread = []
     for reading in readings:
         telling = reading.telling
@@ -85,7 +89,7 @@ def understand(engine: Engine, owner: str, readings: Sequence[Reading]) -> None:
         else:
             unread.append(reading)
     if unread:
-        _extract(engine, owner, unread)
+        _extract(engine, owner, unread, wait)
 
 
 def embed(engine: Engine, readings: Sequence[Reading]) -> int | None:
@@ -99,13 +103,14 @@ def embed(engine: Engine, readings: Sequence[Reading]) -> int | None:
     return matrix.shape[1] if texts else None
 
 
-def _extract(engine: Engine, owner: str, readings: Sequence[Reading]) -> None:
+def _extract(engine: Engine, owner: str, readings: Sequence[Reading], wait: Callable[[], None]) -> None:
     now = clock()
     messages = [(session_uid(reading.telling.scope), _message(reading.telling, now)) for reading in readings]
+    engine.extractor.prepare([message for _, message in messages])
+    wait()
     background = OwnerBackground(engine.ontology)
     engine.database.read(lambda tx: background.load(tx, owner, messages))
     from_llm = _ask_llm(engine, readings, messages, background)
-    engine.extractor.prepare([message for _, message in messages])
     for reading, (session, message) in zip(readings, messages, strict=True):
         known = background.for_session(session)
         if reading.telling.infer and not reading.telling.imported:

@@ -2,7 +2,8 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
@@ -26,18 +27,30 @@ def write(engine: Engine, calls: Sequence[Sequence[Telling]]) -> list[WriteResul
     chunks = list(_chunks(calls))
     if len(chunks) > 1:
         _check_what_is_superseded(engine, calls)
-    for done, (owner, indexes) in enumerate(chunks):
-        readings = [intake.guard(telling) for index in indexes for telling in calls[index]]
-        intake.understand(engine, owner, readings)
-        try:
-            dimension = intake.embed(engine, readings)
-        except ModelError as error:
-            kept = sum(_keep_for_retry(engine, who, [calls[i] for i in rest], error) for who, rest in chunks[done:])
-            raise ModelError(f"{error} {kept} unwritten message(s) are kept: retry with `mge review`.") from error
+
+    def store(owner: str, indexes: list[int], readings: list[Reading], dimension: int | None) -> None:
         recorded = iter(_record(engine, owner, readings, dimension))
         for index in indexes:
             for _ in calls[index]:
                 _extend(results[index], next(recorded))
+
+    # The models work on one chunk while Neo4j stores the one before it.
+    with ThreadPoolExecutor(1) as aside:
+        earlier_stored: Callable[[], None] = intake.no_wait
+        for done, (owner, indexes) in enumerate(chunks):
+            readings = [intake.guard(telling) for index in indexes for telling in calls[index]]
+            intake.understand(engine, owner, readings, earlier_stored)
+            try:
+                dimension = intake.embed(engine, readings)
+            except ModelError as error:
+                earlier_stored()
+                kept = sum(_keep_for_retry(engine, who, [calls[i] for i in rest], error) for who, rest in chunks[done:])
+                raise ModelError(f"{error} {kept} unwritten message(s) are kept: retry with `mge review`.") from error
+            earlier_stored()
+            if done + 1 < len(chunks):
+                earlier_stored = aside.submit(store, owner, indexes, readings, dimension).result
+            else:
+                store(owner, indexes, readings, dimension)
     return results
 
 
