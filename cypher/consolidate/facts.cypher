@@ -64,6 +64,7 @@ RETURN count(fact);
 // name: records_of_standing
 <<facts_between>> AND <<fact_stands>>
 WITH fact ORDER BY fact.sequence
+WITH fact, COUNT { (fact)-[:FROM]->() } AS tellings
 RETURN collect([fact.uid] + <<record_of_fact>>), collect(CASE WHEN fact.has_findings THEN fact.uid END);
 
 // name: count_uses

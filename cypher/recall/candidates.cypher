@@ -41,7 +41,7 @@ CALL (near, matching, dated) {
   CALL (other) { MATCH (other)<-[:FROM]-(fact) WHERE <<fact_in_view>> RETURN fact LIMIT 6 }
   RETURN fact
 }
-WITH near, matching, fact WHERE fact.expires_at > $now
+WITH near, matching, COUNT { (fact)-[:FROM]->() } AS tellings, properties(fact) AS fact WHERE fact.expires_at > $now
 WITH coalesce(max(size(near)), 0) AS near, coalesce(max(size(matching)), 0) AS matching, collect([
   fact.uid, fact.id, 2 * vector.similarity.cosine(fact.embedding, $vector) - 1, fact.terms, fact.turn, fact.sitting,
   fact.position, fact.speaker, fact.role, fact.said_at, fact.event_at, fact.valid_from, fact.valid_to, fact.is_state,

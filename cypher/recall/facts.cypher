@@ -64,7 +64,9 @@ RETURN uid, <<sources_of_fact>>;
 // name: facts_with_sources
 UNWIND $rows AS uid
 MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
-RETURN fact <<fact_fields>>, <<sources_of_fact>>;
+// Each property read from a node walks its whole chain of records, so they are read once.
+WITH fact, properties(fact) AS stored
+RETURN collect([stored <<fact_fields>>, <<sources_of_fact>>]);
 
 // name: canonical_entities
 // The entity that each of these was merged into. Those that stand alone are left out.

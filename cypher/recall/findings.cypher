@@ -2,8 +2,8 @@
 // plans: fixed
 
 // name: record_of_fact
-// The fields of rules.weights.Record.
-[fact.confidence, COUNT { (fact)-[:FROM]->() }, coalesce(fact.uses, 0),
+// The fields of rules.weights.Record. It takes `tellings`, the number of sources.
+[fact.confidence, tellings, coalesce(fact.uses, 0),
  CASE WHEN fact.used_at > fact.last_said_at THEN fact.used_at ELSE fact.last_said_at END, fact.protected IS NOT NULL]
 
 // name: findings_of_facts

@@ -70,7 +70,7 @@ WHERE NOT (entity)-[:SAME_AS]->()
 OPTIONAL MATCH (store:MemStore {uid: 'store'}) USING INDEX SEEK store:MemStore(uid)
 OPTIONAL MATCH (owner:MemOwner {owner: $owner}) USING INDEX SEEK owner:MemOwner(owner)
 RETURN store <<store_fields>> AS store, owner.last_stamp AS last_stamp, owner.sequence AS size,
-       <<owner_vocabulary>> AS relations,
+       owner.revision AS revision, <<owner_vocabulary>> AS relations,
        COLLECT {
          <<entities_named>>
          RETURN [entity.uid, named.name, named.uid, named.type,

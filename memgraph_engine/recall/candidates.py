@@ -1,6 +1,7 @@
 """Fetching the facts that a question could be about, already filtered by scope and both times."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from memgraph_engine.recall.view import View
@@ -53,6 +54,8 @@ class Request(NamedTuple):
     said_within: Interval | None
     """A time whose facts get a search of their own."""
     per_index: int
+    revision: str
+    """Of the owner. Every write changes it."""
 
 
 def fetch(view: View, request: Request, wanted: int) -> tuple[list[Candidate], list[int]]:
@@ -61,11 +64,14 @@ def fetch(view: View, request: Request, wanted: int) -> tuple[list[Candidate], l
     among: list[str] | None = None
     parameters = view.parameters
     period = request.said_within
+    is_latest = view.lens.known_at is None
+    common = _common_tokens(request.revision) if is_latest else set()
+    uncounted = [token for token in request.tokens if token not in common]
     while True:
         record = view.tx.one(
             "candidates" if among is None else "candidates_among",
             vector=request.vector,
-            tokens=list(request.tokens),
+            tokens=uncounted,
             words=[" ".join(request.tokens)] if request.tokens else [],
             also=list(request.also),
             periods=[[period.start, min(period.end, parameters["known_at"])]] if period else [],
@@ -74,16 +80,24 @@ def fetch(view: View, request: Request, wanted: int) -> tuple[list[Candidate], l
             text_limit=limit * 4 if among is None else _WIDEST,
             seeds=_NEIGHBOUR_SEEDS,
             cap=_COUNT_CAP,
-            is_latest=view.lens.known_at is None,
+            is_latest=is_latest,
             **parameters,
         )
         found = _checked(view, [_candidate(view, values) for values in record["facts"]])
         if len(found) >= wanted or max(record["near"], record["matching"]) < limit or limit >= _WIDEST:
-            return found, record["counts"]
+            counts = dict(zip(uncounted, record["counts"], strict=True))
+            common.update(token for token, count in counts.items() if count == _COUNT_CAP)
+            return found, [counts.get(token, _COUNT_CAP) for token in request.tokens]
         if view.is_filtered and among is None:
             among = view.uids_in_scope()
         else:
             limit *= _WIDENING
+
+
+@lru_cache(maxsize=256)
+def _common_tokens(revision: str) -> set[str]:
+    """Those whose count has reached the cap, which are the dearest to count. Filled as searches meet them."""
+    return set()
 
 
 def _candidate(view: View, values: Sequence[Any]) -> Candidate:

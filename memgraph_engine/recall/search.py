@@ -1,6 +1,7 @@
 """The read path: question, entities, paths, candidates, ranking, rows."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TypeAlias
@@ -31,7 +32,8 @@ from memgraph_engine.rules.words import terms
 from memgraph_engine.store import schema
 from memgraph_engine.store.database import Transaction
 
-_Embed: TypeAlias = Callable[[str], list[float]]
+_Embed: TypeAlias = Callable[[str], Callable[[], list[float]]]
+"""Starts on a text, and gives a function that waits for its vector."""
 
 _OWNERS_SEARCHED = 16
 _BRIDGES = 3
@@ -89,7 +91,14 @@ def without_noise(findings: list[Finding]) -> list[Finding]:
 
 def search(engine: Engine, text: str, lens: Lens, top_k: int) -> list[Finding]:
     question = read_question(text, clock() if lens.reference is None else lens.reference)
-    embed: _Embed = cache(lambda words: embed_checked(engine.embedder, [words])[0].tolist())
+
+    @cache
+    def embed(words: str) -> Callable[[], list[float]]:
+        def vector() -> list[float]:
+            return list(embed_checked(engine.embedder, [words])[0].tolist())
+
+        # Our own model runs during the walk. A caller's may be tied to their thread.
+        return aside.submit(vector).result if engine.embedder is engine.word_embedder else cache(vector)
 
     def work(tx: Transaction) -> list[Finding]:
         owners = lens.owners(tx)
@@ -101,12 +110,13 @@ def search(engine: Engine, text: str, lens: Lens, top_k: int) -> list[Finding]:
         return sorted(findings, key=lambda finding: finding.order)[:top_k]
 
     def nearest_first(tx: Transaction, owners: list[str]) -> list[str]:
-        schema.check_embedder(tx.one("read_store")["store"], engine.embedder.name, len(embed(text)))
+        schema.check_embedder(tx.one("read_store")["store"], engine.embedder.name, len(embed(text)()))
         now = clock() if lens.reference is None else lens.reference
         parameters = View(tx, lens, "", now, question.window(now)).parameters
-        return tx.column("nearest_owners", rows=owners, vector=embed(text), limit=1, **parameters)
+        return tx.column("nearest_owners", rows=owners, vector=embed(text)(), limit=1, **parameters)
 
-    return engine.database.read(work)
+    with ThreadPoolExecutor(1) as aside:
+        return engine.database.read(work)
 
 
 class OwnerSearch:
@@ -125,8 +135,8 @@ class OwnerSearch:
         names = {cue.word for cue, named in zip(question.cues, self._is_speaker, strict=True) if named}
         self.embedded_text = question.without(names) if names and not self._is_speaker.all() else question.text
         self._vector = embed(self.embedded_text)
-        schema.check_version(overview["store"])
-        schema.check_embedder(overview["store"], engine.embedder.name, len(self._vector))
+        self._store, self._revision = overview["store"], overview["revision"]
+        schema.check_version(self._store)
         now = max(clock(), overview["last_stamp"] or 0) if lens.reference is None else lens.reference
         self.view = View(tx, lens, owner, now, question.window(now))
         self.meanings = Meanings(question, engine.ontology, engine.word_embedder, overview["relations"])
@@ -141,6 +151,7 @@ class OwnerSearch:
 
     def findings(self, top_k: int) -> list[Finding]:
         if not self.size or not top_k:
+            self._checked_vector()
             return []
         self.hits = rank(evidence) if (evidence := self.evidence(top_k)).candidates else []
         self.hits = self.theme.lift(self.hits) if self.theme else self.hits
@@ -190,7 +201,7 @@ class OwnerSearch:
         period = question.period
         said_within = period and Interval(period.start, period.end + DAYS_TO_TELL * DAY)
         pool = _POOL_OF_A_DIALOGUE if self.speakers else _POOL_BESIDE_A_PROOF if self.proofs else _POOL
-        request = Request(self._vector, tokens, list(on_paths), said_within, pool)
+        request = Request(self._checked_vector(), tokens, list(on_paths), said_within, pool, self._revision)
         fetched, counts = candidates.fetch(view, request, top_k)
         found = self._without_lookalikes([c for c in fetched if self._in_time(c, c.uid in on_paths)])
         self.matches = wording.match([candidate.terms for candidate in found], counts, self.size)
@@ -206,6 +217,11 @@ class OwnerSearch:
             bridged,
             self.predecessor,
         )
+
+    def _checked_vector(self) -> list[float]:
+        vector = self._vector()
+        schema.check_embedder(self._store, self.engine.embedder.name, len(vector))
+        return vector
 
     def _bridges(self) -> list[Path]:
         """Paths that reach a person by their role, and leave the rest of the question to what is said of them."""

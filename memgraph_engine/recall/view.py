@@ -124,7 +124,8 @@ class View:
 
     def load(self, uids: Sequence[str]) -> dict[str, Seen]:
         """Those with a source in scope, as believed at `known_at`. Whether they hold is for the caller to ask."""
-        self.adopt(self.tx.each("facts_with_sources", [uid for uid in dict.fromkeys(uids) if uid not in self._seen]))
+        if fresh := [uid for uid in dict.fromkeys(uids) if uid not in self._seen]:
+            self.adopt(self.tx.one("facts_with_sources", rows=fresh)[0])
         return {uid: seen for uid in uids if (seen := self._seen.get(uid))}
 
     def adopt(self, records: Sequence[Sequence[Any]]) -> list[Seen]:
