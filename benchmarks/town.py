@@ -63,3 +63,10 @@ class Town:
             path.append((person, attribute, self._values[person, attribute]))
             if len({subject for subject, _, _ in path}) == hops:
                 return Asked(chance.choice(_ATTRIBUTES[attribute]).format(phrase), path)
+
+
+def town_and_hub(facts: int, user_id: str) -> list[dict[str, Any]]:
+    """Half of the facts describe `Town(facts // 2)`, and half hang on one hub: the user."""
+    teas = (f"{made_up_name(number)} tea" for number in range(facts // 2))
+    likes = ({"subject": "me", "predicate": "likes", "object": tea, "user_id": user_id} for tea in teas)
+    return [*Town(facts // 2).calls(user_id), *likes]

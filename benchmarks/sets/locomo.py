@@ -15,8 +15,8 @@ def user_of(conversation: str, infer: bool = True) -> str:
     return conversation if infer else f"{conversation}-verbatim"
 
 
-def load(memory: Memory, data: Path, infer: bool = True) -> None:
-    memory.add_many(
+def calls(data: Path, infer: bool = True) -> list[dict[str, Any]]:
+    return [
         {
             "messages": {"role": "user", "name": turn["speaker"], "content": turn["text"]},
             "infer": infer,
@@ -26,16 +26,20 @@ def load(memory: Memory, data: Path, infer: bool = True) -> None:
             "run_id": str(turn["session"]),
         }
         for turn in read_lines(data / "locomo/turns.jsonl")
-    )
+    ]
+
+
+def load(memory: Memory, data: Path, infer: bool = True) -> None:
+    memory.add_many(calls(data, infer))
 
 
 def scored_questions(data: Path) -> list[dict[str, Any]]:
     return [q for q in read_lines(data / "locomo/questions.jsonl") if q["category"] in CATEGORIES and q["evidence"]]
 
 
-def score(memory: Memory, data: Path, infer: bool = True) -> dict[str, float]:
+def score(memory: Memory, data: Path, infer: bool = True, every: int = 1) -> dict[str, float]:
     shares = defaultdict(list)
-    for question in scored_questions(data):
+    for question in scored_questions(data)[::every]:
         for top_k in (10, 30):
             found = found_ids(memory, question["question"], top_k, user_id=user_of(question["conversation"], infer))
             shares[f"recall@{top_k}"].append(share_found(question["evidence"], found))

@@ -14,14 +14,14 @@ def load(memory: Memory, data: Path) -> None:
         locomo.load(memory, data)
 
 
-def questions(data: Path) -> list[tuple[str, str, bool]]:
+def questions(data: Path, every: int = 1) -> list[tuple[str, str, bool]]:
     """(conversation, question, whether it belongs there)."""
     speakers: dict[str, dict[str, None]] = {}
     for turn in read_lines(data / "locomo/turns.jsonl"):
         speakers.setdefault(turn["conversation"], {})[turn["speaker"]] = None
     order = list(speakers)
     asked = []
-    for question in locomo.scored_questions(data):
+    for question in locomo.scored_questions(data)[::every]:
         home = question["conversation"]
         away = order[(order.index(home) + 1) % len(order)]
         names = dict(zip(speakers[home], speakers[away], strict=True))
@@ -30,8 +30,8 @@ def questions(data: Path) -> list[tuple[str, str, bool]]:
     return asked
 
 
-def score(memory: Memory, data: Path) -> dict[str, float]:
-    refused = [(real, memory.chat(text, user_id=user)["abstained"]) for user, text, real in questions(data)]
+def score(memory: Memory, data: Path, every: int = 1) -> dict[str, float]:
+    refused = [(real, memory.chat(text, user_id=user)["abstained"]) for user, text, real in questions(data, every)]
     return {
         "moved questions refused": fmean(abstained for real, abstained in refused if not real),
         "real questions answered": fmean(not abstained for real, abstained in refused if real),

@@ -10,18 +10,18 @@ from benchmarks.sets.rows import found_ids, read_lines, share_found
 from memgraph_engine import Memory
 
 
-def questions(data: Path) -> list[dict[str, Any]]:
-    """Loading all takes long, so LONGMEMEVAL_EVERY=N takes every Nth question."""
-    return read_lines(data / "longmemeval/questions.jsonl")[:: int(os.environ.get("LONGMEMEVAL_EVERY", "1"))]
+def questions(data: Path, every: int | None = None) -> list[dict[str, Any]]:
+    """Loading all takes long, so `every`, or else LONGMEMEVAL_EVERY, takes every Nth question."""
+    return read_lines(data / "longmemeval/questions.jsonl")[:: every or int(os.environ.get("LONGMEMEVAL_EVERY", "1"))]
 
 
 def _sessions(data: Path) -> dict[str, dict[str, Any]]:
     return {session["id"]: session for session in read_lines(data / "longmemeval/sessions.jsonl")}
 
 
-def load(memory: Memory, data: Path) -> None:
+def load(memory: Memory, data: Path, every: int | None = None) -> None:
     sessions = _sessions(data)
-    for question in questions(data):
+    for question in questions(data, every):
         dated = [(own, sessions[own]["date"]) for own in question["sessions"]] + question["distractors"]
         memory.add_many(
             {
@@ -44,9 +44,9 @@ def evidence_of(question: dict[str, Any], sessions: dict[str, dict[str, Any]]) -
     return evidence
 
 
-def score(memory: Memory, data: Path) -> dict[str, float]:
+def score(memory: Memory, data: Path, every: int | None = None) -> dict[str, float]:
     sessions, values = _sessions(data), defaultdict(list)
-    for question in questions(data):
+    for question in questions(data, every):
         read: dict[str, Any] = {"user_id": f"lme-{question['id']}", "reference_date": question["ask_at"]}
         abstained = memory.chat(question["question"], **read)["abstained"]
         values["abstains when unanswerable" if question["abstain"] else "abstains on the rest"].append(abstained)

@@ -28,9 +28,9 @@ def load(memory: Memory, data: Path) -> None:
     )
 
 
-def score(memory: Memory, data: Path) -> dict[str, float]:
+def score(memory: Memory, data: Path, every: int = 1) -> dict[str, float]:
     right = defaultdict(list)
-    for question in read_lines(data / "mquake/questions.jsonl"):
+    for question in read_lines(data / "mquake/questions.jsonl")[::every]:
         for when, other in (("before", "after"), ("after", "before")):
             path = set(question[f"path_{when}"])
             stale = set(question[f"path_{other}"]) - path

@@ -14,15 +14,15 @@ ASKED_ON = "2026-12-01"
 OWN_STORIES = Path(__file__).parents[1] / "stories"
 
 
-def stories(data: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each with the name of its group."""
+def stories(data: Path, only: str | None = None) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each with the name of its group, or those of `only` one group."""
     for folder in (data / "stories", *sorted(OWN_STORIES.iterdir())):
-        for path in sorted(folder.glob("*.json")):
+        for path in sorted(folder.glob("*.json")) if only in (None, folder.name) else ():
             yield folder.name, json.loads(path.read_text(encoding="utf-8"))
 
 
-def load(memory: Memory, data: Path) -> None:
-    for _, story in stories(data):
+def load(memory: Memory, data: Path, only: str | None = None) -> None:
+    for _, story in stories(data, only):
         for message in story["messages"]:
             memory.add(message["text"], user_id=story["story"], timestamp=message["at"], metadata={"row": message["n"]})
 
@@ -34,9 +34,9 @@ def passes(memory: Memory, story: dict[str, Any], check: dict[str, Any]) -> bool
     return found >= set(check["want"]) and not found & set(check["not"])
 
 
-def score(memory: Memory, data: Path) -> dict[str, float]:
+def score(memory: Memory, data: Path, only: str | None = None) -> dict[str, float]:
     values = defaultdict(list)
-    for group, story in stories(data):
+    for group, story in stories(data, only):
         rows = memory.get_all(user_id=story["story"], include_history=True)["results"]
         kept = {(source["metadata"] or {})["row"] for row in rows for source in row["sources"]}
         values[f"{group}: junk dropped"] += [

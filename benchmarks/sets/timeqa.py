@@ -26,10 +26,10 @@ def load(memory: Memory, data: Path) -> None:
     )
 
 
-def score(memory: Memory, data: Path) -> dict[str, float]:
+def score(memory: Memory, data: Path, every: int = 1) -> dict[str, float]:
     facts = read_lines(data / "timeqa/facts.jsonl")
     right = defaultdict(list)
-    for question in read_lines(data / "timeqa/questions.jsonl"):
+    for question in read_lines(data / "timeqa/questions.jsonl")[::every]:
         abstained = memory.chat(question["question"], user_id=USER)["abstained"]
         right["abstains when nothing held" if question["abstain"] else "abstains on the rest"].append(abstained)
         if not question["abstain"]:
