@@ -30,6 +30,7 @@ COMMAND_MODULES = [
     "evaluate",
     "mcp",
     "serve",
+    "browse",
     "hosts",
     "db",
 ]

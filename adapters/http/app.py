@@ -24,6 +24,8 @@ from importlib import metadata
 
 from fastapi import FastAPI
 
+from memgraph_engine.adapters.explorer import routes as explorer
+from memgraph_engine.adapters.hooks import route as hooks
 from memgraph_engine.adapters.http import monitoring
 from memgraph_engine.adapters.http.guard import Guard
 from memgraph_engine.adapters.http.limits import REQUESTS_PER_SECOND
@@ -34,6 +36,7 @@ from memgraph_engine.adapters.http.service import Service
 
 ROUTERS = [
     monitoring.router,
+    hooks.router,
     keys.router,
     writing.router,
     reading.router,
@@ -41,6 +44,7 @@ ROUTERS = [
     exploring.router,
     tending.router,
     moving.router,
+    explorer.router,
     hosted.router,
     hosted_account.router,
     self_hosted.router,
@@ -56,6 +60,8 @@ def create_app(service: Service, *, hosts: Iterable[str] = (), rate: float = REQ
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
+        # Or a variable in the environment could send requests' details to a collector.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         responses={"4XX": {"model": Refusal}, "5XX": {"model": Refusal}},
     )
     app.state.service, app.state.metrics = service, monitoring.new_registry(service)

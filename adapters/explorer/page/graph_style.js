@@ -1,0 +1,64 @@
+// How the graph is drawn, in the colours of the page's theme.
+
+import { colourOf } from "./colours.js";
+
+export function graphStyle() {
+  const page = getComputedStyle(document.documentElement);
+  const [text, soft, ground, line, accent, warn, font] = ["text", "soft", "ground", "edge", "accent", "warn", "sans"].map(
+    (name) => page.getPropertyValue(`--${name}`).trim().replaceAll('"', ""),
+  );
+  const label = { "font-family": font, "text-outline-color": ground, "min-zoomed-font-size": 6, "overlay-opacity": 0 };
+  const ring = (opacity, padding) => ({ "underlay-opacity": opacity, "underlay-padding": padding });
+  const stroke = (colour) => ({ "line-color": colour, "target-arrow-color": colour });
+  const rules = {
+    node: {
+      ...label, label: "data(label)", width: "data(size)", height: "data(size)", "background-color": text,
+      color: text, "font-size": 13, "font-weight": 500, "text-valign": "bottom", "text-margin-y": 6,
+      "text-outline-width": 2, "text-outline-opacity": 0.7, "text-wrap": "ellipsis", "text-max-width": 130,
+      "underlay-color": accent, "underlay-shape": "ellipse",
+    },
+    "node[colour]": { "background-color": "data(colour)", "outline-color": "data(colour)" },
+    "node[^colour]": { "font-weight": 700, "outline-color": text },
+    "node[?hasMore]": { "outline-width": 1.5, "outline-offset": 5, "outline-opacity": 0.7 },
+    edge: {
+      ...label, ...stroke(line), width: 1.3, "curve-style": "bezier", "target-arrow-shape": "triangle",
+      "arrow-scale": 0.8, "source-distance-from-node": 3, "target-distance-from-node": 3, color: soft, "font-size": 10.5,
+      "text-rotation": "autorotate", "text-margin-y": -8, "text-wrap": "ellipsis", "text-max-width": 110,
+    },
+    "edge[?labelled], edge.lit, edge.near": { label: "data(label)" },
+    "edge[kind = 'mention']": { "line-style": "dotted", "target-arrow-shape": "none" },
+    "edge[kind = 'unheld']": { "line-style": "dashed" },
+    ".dim": { opacity: 0.38 },
+    "edge.near": { ...stroke(soft), color: text, opacity: 1 },
+    "edge.lit": { ...stroke(accent), width: 3, color: accent, "font-size": 12.5, "font-weight": 600, "text-margin-y": -10, "z-index": 2 },
+    "edge[kind = 'conflict']": { ...stroke(warn), color: warn, "line-style": "dashed" },
+    "node.lit": { ...ring(0.3, 6), "font-weight": 700, "z-index": 2 },
+    "node.chosen, node.pointed": { ...ring(0.55, 8), opacity: 1, "min-zoomed-font-size": 0, "z-index": 3 },
+  };
+  return Object.entries(rules).map(([selector, style]) => ({ selector, style }));
+}
+
+/** Paints a soft shape behind each community. They are solid here, and the canvas itself is faint. */
+export function paintHalos(cy, canvas) {
+  const [width, height] = [cy.width(), cy.height()].map((side) => Math.round(side * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = canvas.getContext("2d");
+  pen.reset();
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.transform(cy.zoom(), 0, 0, cy.zoom(), cy.pan().x, cy.pan().y);
+  Object.assign(pen, { lineWidth: 76, lineCap: "round", lineJoin: "round" });
+  const paths = new Map();
+  const join = (one, other) => {
+    const community = one.data("community");
+    if (!community || community !== other.data("community")) return;
+    if (!paths.has(community)) paths.set(community, new Path2D());
+    paths.get(community).moveTo(one.position("x"), one.position("y"));
+    paths.get(community).lineTo(other.position("x") + 0.1, other.position("y"));
+  };
+  cy.nodes().forEach((node) => join(node, node));
+  cy.edges().forEach((edge) => join(edge.source(), edge.target()));
+  for (const [community, path] of paths) {
+    pen.strokeStyle = colourOf(community);
+    pen.stroke(path);
+  }
+}

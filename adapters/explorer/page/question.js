@@ -1,0 +1,101 @@
+// The question box. Its question is asked again whenever a clock moves or a memory changes.
+
+import { call } from "./api.js";
+import { byId, coalesced, fill, h } from "./dom.js";
+import { memoryList } from "./memory_list.js";
+import { emit, lens, on, state } from "./state.js";
+import { moment, nameOf, spaced } from "./words.js";
+
+const LONG_ANSWER = 48;
+const MOST_PROOF = 30;
+const SETTLE_MS = 120;
+
+let question = "";
+let suggestions = [];
+let isNew = false;
+let timer;
+
+const refresh = coalesced(byId("answer"), async () => {
+  const [asked, times] = [question, lens()];
+  if (!asked) return show([], suggested());
+  try {
+    const answer = await call("chat", { question: asked, ...times });
+    const closest = answer.abstained ? (await call("search", { query: asked, top_k: 4, ...times })).results : [];
+    if (asked === question) show(proofOf(answer), card(answer, times), closestList(closest));
+  } catch (error) {
+    show([], h("p.problem", null, error.message));
+  }
+});
+
+function show(proof, ...parts) {
+  fill(byId("answer"), parts);
+  state.proof = proof;
+  emit("proof", { reveal: isNew });
+  isNew = false;
+}
+
+/** The best path, the memories that dispute it, and others whose value the answer names. */
+function proofOf({ answer, results }) {
+  const [best] = results;
+  if (!best) return [];
+  const isNamed = (row) => row.path.length > 0 && answer.split(/, | or /).includes(row.path.at(-1).object);
+  const rows = [best, ...results.filter((row) => best.conflicts.includes(row.id) || isNamed(row))];
+  return [...new Set(rows.flatMap((row) => [...row.path.map((hop) => hop.id), row.id]))].slice(0, MOST_PROOF);
+}
+
+function card({ answer, results, abstained, warnings = [] }, { reference_date: validAt, known_at: knownAt }) {
+  const when = [validAt && `as of ${moment(validAt)}`, knownAt && `as known on ${moment(knownAt)}`].filter(Boolean);
+  const text = abstained ? "I don’t know" : answer;
+  return h(abstained ? "div.answer.unknown" : "div.answer", null,
+    h("p.caption", null, `Answer ${when.join(", ")}`),
+    h(text.length > LONG_ANSWER ? "p.said.long" : "p.said", { id: "answer-text" }, text),
+    abstained ? h("p.soft", null, "No memory of this time answers that.") : steps(results[0]),
+    warnings.map((warning) => h("p.soft", null, warning)));
+}
+
+function steps(best) {
+  const step = (id, ...words) => h("li", null, h("button", { onclick: () => emit("memory", id) }, words));
+  const hops = best.path.map(({ id, subject, predicate, object }) =>
+    step(id, nameOf(subject), h("span", null, ` ${spaced(predicate)} → `), nameOf(object)));
+  return h("ol.steps", { "aria-label": "Path" }, hops.length ? hops : step(best.id, "See the memory"));
+}
+
+const closestList = (rows) => rows.length > 0 && [h("h3.caption", null, "Closest memories"), memoryList(rows)];
+
+function suggested() {
+  const button = (text) => h("button", { onclick: () => (ask(text), byId("question").focus()) }, text);
+  return suggestions.length > 0 && h("div.suggestions", null, suggestions.map(button));
+}
+
+function ask(text) {
+  question = text.trim();
+  byId("question").value = text;
+  isNew = Boolean(question);
+  if (question) emit("asked");
+  refresh();
+}
+
+export function startQuestions(questions) {
+  suggestions = questions;
+  ask("");
+}
+
+byId("ask").onsubmit = (event) => {
+  event.preventDefault();
+  ask(byId("question").value);
+};
+byId("unask").onclick = () => {
+  ask("");
+  byId("question").focus();
+};
+byId("question").oninput = ({ target }) => target.value || ask("");
+byId("question").onkeydown = ({ key }) => key === "Escape" && ask("");
+
+// An answer may cost a call to a language model, so it waits until the slider rests.
+on("times", () => {
+  clearTimeout(timer);
+  if (!question) return;
+  byId("answer").ariaBusy = "true";
+  timer = setTimeout(refresh, SETTLE_MS);
+});
+on("loaded", () => question && refresh());
