@@ -9,6 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 INSTALLED_AS = {"memgraph_engine": "", "adapters": "adapters/", "cypher": "cypher/"}
+BUILT_BY_NPM = "adapters/typescript/"
 
 
 def tracked_files() -> list[str]:
@@ -29,7 +30,7 @@ def wheel_files(files: list[str]) -> set[str]:
 
 def main() -> int:
     files = tracked_files()
-    parts = (name.partition("/") for name in files)
+    parts = (name.partition("/") for name in files if not name.startswith(BUILT_BY_NPM))
     expected = {f"memgraph_engine/{INSTALLED_AS[top]}{rest}" for top, _, rest in parts if top in INSTALLED_AS}
     built = wheel_files(files)
     for problem, names in (("Missing from the wheel", expected - built), ("Not in the tree", built - expected)):

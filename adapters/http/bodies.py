@@ -36,8 +36,8 @@ class Body(BaseModel):
 
     model_config = ConfigDict(extra="forbid", strict=True)
 
-    def arguments(self, *without: str) -> Json:
-        return {name: value for name, value in vars(self).items() if value is not None and name not in without}
+    def arguments(self) -> Json:
+        return {name: value for name, value in vars(self).items() if value is not None}
 
 
 class ScopeBody(Body):
@@ -203,8 +203,26 @@ class SummaryBody(ScopeBody):
     entity: str | None = None
 
 
+class ImportRow(ScopeBody):
+    id: str | None = None
+    memory: str | None = None
+    relation: Annotated[list[str], Field(min_length=3, max_length=3)] | None = None
+    metadata: Json | None = None
+    created_at: Time = None
+    updated_at: Time = None
+    valid_from: Time = None
+    valid_to: Time = None
+    expiration_date: Time = None
+    supersedes: str | Texts | None = None
+    role: str | None = None
+    actor_id: str | None = None
+    replaced_by: str | None = None
+    deleted: bool = False
+    infer: bool = False
+
+
 class RowsBody(Body):
-    rows: Annotated[list[Json], Batch]
+    rows: Annotated[list[ImportRow], Batch]
 
 
 class ImportRowsBody(RowsBody):

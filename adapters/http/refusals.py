@@ -34,6 +34,10 @@ def answer_failures(app: FastAPI) -> None:
 
 
 async def _answer(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException) and isinstance(error.__cause__, RecursionError):
+        return refusal(400, "The body is nested too deeply.")
+    if isinstance(error, HTTPException) and isinstance(error.__cause__, UnicodeError):
+        return refusal(400, "The body is not text in UTF-8.")
     if isinstance(error, HTTPException):
         return refusal(error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):
@@ -46,7 +50,8 @@ async def _answer(_: Request, error: Exception) -> Response:
 
 def _first_problem(error: RequestValidationError) -> str:
     """It never repeats the input, which may be large or secret."""
-    problem = max(error.errors()[:20], key=lambda one: len(one["loc"]))  # Of a union, the branch that got furthest.
+    # Of a union, the branch that got furthest.
+    problem = max(error.errors()[:20], key=lambda one: (not one["type"].endswith("_type"), len(one["loc"])))
     if problem["type"] == "json_invalid":
         return f"The body is not JSON: {problem['ctx']['error']} at character {problem['loc'][-1]}."
     if len(problem["loc"]) == 1:

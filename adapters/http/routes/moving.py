@@ -77,13 +77,13 @@ async def import_mem0(
 @router.post("/transfer/import_rows")
 def import_rows(body: bodies.ImportRowsBody, caller: MainCalling) -> list[WriteResult]:
     """Store rows of another memory word for word, under their own ids."""
-    return caller.memory.transfer.import_rows(body.rows, dry_run=body.dry_run)
+    return caller.memory.transfer.import_rows([row.arguments() for row in body.rows], dry_run=body.dry_run)
 
 
 @router.post("/transfer/standings")
 def standings(body: bodies.RowsBody, caller: MainCalling) -> list[Standing]:
     """What has become of each row here, by its id and scope."""
-    return caller.memory.transfer.standings(body.rows)
+    return caller.memory.transfer.standings([row.arguments() for row in body.rows])
 
 
 @router.post("/transfer/reembed", status_code=202)

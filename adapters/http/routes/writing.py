@@ -118,7 +118,8 @@ def _check(caller: Caller, call: dict[str, Any]) -> None:
     if "idempotency_key" in call:
         checked_text(call["idempotency_key"], "idempotency_key", MAX_ID_CHARS)
     shared = {name: value for name, value in call.items() if name in bodies.WriteBody.model_fields}
+    row = {"memory": "Are the arguments usable?", "created_at": shared.pop("timestamp", None), **shared}
     try:
-        caller.memory.transfer.import_rows([{"memory": "Are the arguments usable?", **shared}], dry_run=True)
+        caller.memory.transfer.import_rows([row], dry_run=True)
     except InvalidInputError as error:
         raise InvalidInputError(str(error).removeprefix("Call 0: ")) from None
