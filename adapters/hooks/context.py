@@ -18,9 +18,12 @@ _PROJECT_CHARS = 1_500
 _LONGEST_LINE = 300
 _HERE = ("this project", "this repo", "this codebase", "this app", "this service", "this package")
 _OF_REPLIES = ("answer", "reply", "replies", "respond", "response")
+# "I use Django" and "my branch" are said of the project, whoever the subject is.
+_OF_A_STACK = """uses depends_on deployed_on written_in database cache message_queue framework ci_system package_manager
+    test_framework issue_tracker monitoring_tool branch version""".split()  # noqa: SIM905
 _FOLLOWS_THE_USER = {
     "OR": [{"subjects": SELF}, {"kind": "procedural", "role": "user", "OR": [{"keywords": w} for w in _OF_REPLIES]}],
-    "NOT": [{"keywords": words} for words in _HERE],
+    "NOT": [*({"keywords": words} for words in _HERE), *({"predicates": {"contains": p}} for p in _OF_A_STACK)],
 }
 
 

@@ -17,8 +17,9 @@ from memgraph_engine.adapters.openclaw.own_words import own_words
 AGENT_ID = "openclaw"
 
 _KINDS: dict[str, Kind] = {"prompt": "prompt", "reply": "reply", "tool": "tool", "alive": "alive"}
-_OWN_CHANNELS = ("", "webchat", "cli", "tui")
+_OWN_CHANNELS = ("", "webchat")
 _OWN_SESSION = re.compile(r"agent:[^:]+:(?:[^:]+|(?:explicit|dashboard):.+)")
+_AUTOMATIC_SESSION = re.compile(r"agent:[^:]+:(?:subagent|cron|hook):")
 _GROUP_SESSION = re.compile(r"agent:[^:]+:.+?:(?:group|channel):(.+?)(?::(?:topic|thread):.*)?")
 
 
@@ -39,7 +40,7 @@ def read(home: Path, letter: Letter) -> Event | None:
     lane = config.agent_lanes.get(text_at(given, "agent"), config.lane)
     # The lanes are the owner's: other users have none.
     config = replace(config, lane=None if stranger else lane, capture=config.capture and not _is_automatic(given))
-    text = text_at(given, "text")
+    text, in_group = text_at(given, "text"), bool(_GROUP_SESSION.fullmatch(text_at(given, "session_key")))
     return Event(
         kind,
         AGENT_ID,
@@ -48,7 +49,7 @@ def read(home: Path, letter: Letter) -> Event | None:
         letter.at,
         session_id=text_at(given, "session_id"),
         turn_id=text_at(given, "run_id"),
-        text=own_words(text) if kind == "prompt" else without_secrets(text),
+        text=own_words(text, in_group=in_group) if kind == "prompt" else without_secrets(text),
         arguments=given.get("arguments"),
     )
 
@@ -70,4 +71,6 @@ def _stranger(given: Mapping[str, Any], config: Config) -> str | None:
 
 
 def _is_automatic(given: Mapping[str, Any]) -> bool:
+    if _AUTOMATIC_SESSION.match(text_at(given, "session_key")):
+        return True
     return given.get("trigger") not in (None, "user") or given.get("provenance") not in (None, "external_user")

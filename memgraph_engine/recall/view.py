@@ -134,7 +134,7 @@ class View:
         found, linked = [], findings(self.tx, facts)
         for fact, (_, stored) in zip(facts, records, strict=True):
             row = {"id": fact.id, "text": fact.text, "kind": fact.kind, "updated_at": fact.updated_at}
-            row["subjects"] = [edge.claim.subject for edge in fact.statement.edges]
+            row["edges"] = fact.statement.edges
             told = self._with_duplicates([*map(Source.from_values, stored)], linked[fact.uid])
             sources = [source for source in told if self._shows(source, row, fact.metadata_edits)]
             self._seen[fact.uid] = Seen(fact, sources) if sources else None
@@ -155,7 +155,7 @@ class View:
             uid: row["archived_at"]
             for scope in anchors
             for uid, row, source in self.tx.run("sources_in_scope", **self.parameters, **scope.as_properties())
-            if self._shows(Source.from_values(source), _with_subjects(row), json.loads(row["metadata_edits"] or "null"))
+            if self._shows(Source.from_values(source), _with_edges(row), json.loads(row["metadata_edits"] or "null"))
         }
         archived = [uid for uid, at in uids.items() if at is not None and self.lens.reaches(at)]
         return list(dict.fromkeys([*uids, *(uid for (uid,) in self.tx.each("originals_of_duplicates", archived))]))
@@ -176,13 +176,14 @@ class View:
             return True
         extras = {"id": row["id"], "kind": row["kind"], "role": source.role, "actor_id": source.speaker}
         extras |= {"memory_ids": row["id"], "keywords": row["text"], "timestamp": to_iso(source.said_at)}
-        extras["subjects"] = row["subjects"]
+        claims = [edge.claim for edge in row["edges"]]
+        extras |= {"subjects": [one.subject for one in claims], "predicates": [one.predicate for one in claims]}
         metadata = {**(source.metadata or {}), **(edits or {})}
         return selection.test(Filtered(source.scope, metadata, source.said_at, row["updated_at"], extras))
 
 
-def _with_subjects(row: Mapping[str, Any]) -> dict[str, Any]:
-    return {**row, "subjects": [edge.claim.subject for edge, _ in edges_from_json(row["claims"])]}
+def _with_edges(row: Mapping[str, Any]) -> dict[str, Any]:
+    return {**row, "edges": [edge for edge, _ in edges_from_json(row["claims"])]}
 
 
 def without_doubles(found: Iterable[Seen], lens: Lens) -> list[Seen]:

@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -29,7 +30,8 @@ class SettingsFile:
         except UnicodeDecodeError:
             raise self.refusal("is not UTF-8 text") from None
         except (ValueError, RecursionError) as error:
-            raise self.refusal(f"cannot be parsed: {str(error).replace('<string>:', 'line '):.120}") from None
+            cause = re.sub(r"<string>:(\d+) U", r"line \1, u", str(error))
+            raise self.refusal(f"cannot be parsed: {cause:.120}") from None
         if not isinstance(self.values, dict):
             raise self.refusal("does not hold a JSON object")
 

@@ -10,6 +10,9 @@ const SECONDS = { prompt: 12, reply: 2, alive: 2, tool: 90 };
 const SECONDS_TO_EXIT = 2;
 const MS_BETWEEN_SIGNS_OF_LIFE = 300_000;
 
+// By session. Only the prompt hook is sure to be told who began a run, and why.
+const running = new Map();
+
 /** Runs the hook program. It never rejects: a failure is an answer with a warning. */
 function send(event) {
   const [program, ...leading] = engine.command;
@@ -74,14 +77,19 @@ export default {
     }
 
     api.on("before_prompt_build", async (event, ctx) => {
-      const answer = await tell("prompt", originOfRun(ctx), { text: event.currentUserMessage ?? event.prompt });
+      const origin = originOfRun(ctx);
+      if (ctx.sessionId) running.set(ctx.sessionId, origin);
+      const answer = await tell("prompt", origin, { text: event.currentUserMessage ?? event.prompt });
       return { prependContext: answer.recalled || undefined, appendSystemContext: answer.snapshot || undefined };
     });
 
     api.on("agent_end", async (event, ctx) => {
+      const began = running.get(ctx.sessionId);
+      const isThisRun = began && began.run_id === ctx.runId;
+      if (isThisRun) running.delete(ctx.sessionId);
       const last = event.messages?.findLast((message) => ["user", "assistant"].includes(message?.role));
       if (event.success && last?.role === "assistant") {
-        await tell("reply", originOfRun(ctx), { text: textOf(last.content) });
+        await tell("reply", isThisRun ? began : originOfRun(ctx), { text: textOf(last.content) });
       }
     });
 
@@ -90,7 +98,8 @@ export default {
         (ctx) => ({
           ...tool,
           async execute(_callId, parameters) {
-            const { result } = await tell("tool", originOfTool(ctx), { text: tool.name, arguments: parameters });
+            const origin = running.get(ctx.sessionId) ?? originOfTool(ctx);
+            const { result } = await tell("tool", origin, { text: tool.name, arguments: parameters });
             if (result.error) throw new Error(result.error);
             return { content: [{ type: "text", text: JSON.stringify(result) }], details: result };
           },
