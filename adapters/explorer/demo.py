@@ -22,7 +22,7 @@ _REST_OF_THE_LIFE = (
     Told("2023-02-11", "Priya works at Heron Bank."),
     Told("2023-04-20", "I moved to Berlin in April 2023."),
     Told("2023-10-07", "I have a cat named Miso."),
-    Told("2023-11-12", "Priya is married to Callum."),
+    Told("2023-11-12", "Priya's husband is Callum."),
     Told("2024-01-09", "I speak German."),
     Told("2024-07-15", "My manager is Jonas."),
     Told("2024-07-29", "Jonas works at Southwind."),

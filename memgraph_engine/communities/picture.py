@@ -68,7 +68,7 @@ def _drawn(view: View, facts: Sequence[Fact]) -> Iterator[tuple[Tie, GraphEdge]]
 
 
 def _ties(view: View, fact: Fact, mentioned: dict[str, str]) -> Iterator[tuple[Tie, str | None, str | None]]:
-    """Its claims that hold. Names that it only mentions hang on the first claim, or else on the owner."""
+    """Its claims that hold. Names that it only mentions hang on a claim, on each other, or if alone on the owner."""
 
     def tie(one: tuple[str, str], other: tuple[str, str], relation: str) -> Tie:
         weight, when = 1 if relation else _MENTION_WEIGHT, (*fact.belief.interval, fact.expires_at)
@@ -89,10 +89,10 @@ def _ties(view: View, fact: Fact, mentioned: dict[str, str]) -> Iterator[tuple[T
             anchor = anchor or (target if source[0] == own else source)
     if any(edge.claim.stance is Stance.CHANGED for edge in fact.statement.edges):
         return  # What else it names is mostly what was left: "from Lisbon to Berlin".
-    others = {mentioned[name]: name for name in fact.mentions if mentioned[name] not in claimed}
-    for other in list(others.items())[:_MENTIONS_DRAWN]:
-        yield tie(anchor or (own, SELF), other, ""), None, None
-        anchor = anchor or other
+    others = [*{mentioned[name]: name for name in fact.mentions if mentioned[name] not in claimed}.items()]
+    anchor = anchor or (others.pop(0) if len(others) > 1 else (own, SELF))
+    for other in others[:_MENTIONS_DRAWN]:
+        yield tie(anchor, other, ""), None, None
 
 
 def _partly_shown(view: View, graph: Projection) -> set[str]:

@@ -21,7 +21,7 @@ const refresh = coalesced(panel, async () => {
   const hadFocus = panel.contains(document.activeElement);
   fill(panel, back, parts);
   if (takesFocus || hadFocus) panel.querySelector("h2")?.focus({ preventScroll: true });
-  if (takesFocus) (back ?? panel).scrollIntoView({ block: "nearest" });
+  if (takesFocus) back?.scrollIntoView({ block: "nearest" });
   takesFocus = false;
 });
 

@@ -64,6 +64,7 @@ export class Drawing {
         if (shown.empty()) cy.add({ data, position: data.source ? undefined : this.#entrance(data.id, graph.edges, isFirst) });
         else if (Object.keys(data).some((name) => shown.data(name) !== data[name])) shown.data(data);
       }
+      cy.nodes().forEach((node) => node.toggleClass("labelled-above", this.#hasMoreRoomAbove(node)));
     });
     if (!newcomers.length) return;
     cy.nodes().forEach((node) => {
@@ -128,6 +129,16 @@ export class Drawing {
     for (const [id, place] of placed) this.#places.set(id, place);
   }
 
+  /** Its label goes to the side whose steepest edge is the flatter. */
+  #hasMoreRoomAbove(node) {
+    const here = this.#places.get(node.id());
+    const slopes = node.neighborhood("node").map((other) => {
+      const { x, y } = this.#places.get(other.id());
+      return (y - here.y) / (Math.hypot(x - here.x, y - here.y) || 1);
+    });
+    return Math.max(...slopes) > Math.max(-Math.min(...slopes), 0.3);
+  }
+
   /** A new entity grows out of a neighbour. */
   #entrance(id, edges, isFirst) {
     const ends = isFirst ? [] : edges.filter(({ source, target }) => source === id || target === id);
@@ -176,7 +187,7 @@ function elementsOf({ entities, edges, results }) {
   const links = edges.map((edge) => ({
     id: JSON.stringify([edge.memory_id, edge.source, edge.predicate, edge.target]),
     source: edge.source, target: edge.target, memory: edge.memory_id, kind: kindOf(edge),
-    label: spaced(edge.predicate ?? ""), labelled: edges.length <= MOST_LABELLED_EDGES,
+    label: spaced(edge.predicate ?? "").slice(0, 24), labelled: edges.length <= MOST_LABELLED_EDGES,
   }));
   return [...nodes, ...links];
 }

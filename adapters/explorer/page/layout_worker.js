@@ -3,6 +3,8 @@
 importScripts("lib/d3.min.js");
 
 const TICKS = 260;
+const CLEARANCE = 50;
+const MOST_CLEARED_EDGES = 70; // In a denser graph the pushes only fight each other.
 
 /** Draws each node towards the middle of its community. */
 function gathering(nodes) {
@@ -13,6 +15,27 @@ function gathering(nodes) {
       for (const node of members) {
         node.vx += (x - node.x) * 0.16 * alpha;
         node.vy += (y - node.y) * 0.16 * alpha;
+      }
+    }
+  };
+}
+
+/** Pushes a node and an edge apart if the edge would run through the node or its label. */
+function clearing(nodes, links) {
+  return (alpha) => {
+    if (alpha > 0.5) return; // Until then, nodes must be free to cross.
+    for (const { source: a, target: b } of links) {
+      const [dx, dy] = [b.x - a.x, b.y - a.y];
+      const length = Math.hypot(dx, dy) || 1;
+      for (const node of nodes) {
+        const along = ((node.x - a.x) * dx + (node.y - a.y) * dy) / length;
+        const aside = ((node.y - a.y) * dx - (node.x - a.x) * dy) / length;
+        if (node === a || node === b || along < 0 || along > length || Math.abs(aside) > CLEARANCE) continue;
+        const push = (Math.sign(aside || 1) * (CLEARANCE - Math.abs(aside)) * 0.2) / length;
+        for (const [moved, share] of [[node, 1], [a, along / length - 1], [b, -along / length]]) {
+          moved.vx -= dy * push * share;
+          moved.vy += dx * push * share;
+        }
       }
     }
   };
@@ -52,18 +75,33 @@ function startBesideNeighbours(nodes, links) {
   });
 }
 
+/** Turns the whole picture to the angle at which it can be shown largest. */
+function turnToFit(nodes, aspect) {
+  const turned = (angle) => nodes.map(({ x, y }) => ({
+    x: x * Math.cos(angle) - y * Math.sin(angle),
+    y: x * Math.sin(angle) + y * Math.cos(angle),
+  }));
+  const span = (places, axis) => d3.max(places, (place) => place[axis]) - d3.min(places, (place) => place[axis]);
+  const options = d3.range(0, Math.PI, Math.PI / 24).map(turned);
+  const best = d3.least(options, (places) => Math.max(span(places, "x") / aspect, span(places, "y")));
+  nodes.forEach((node, index) => Object.assign(node, best[index]));
+}
+
 onmessage = ({ data: { nodes, links, aspect } }) => {
-  (nodes.some((node) => node.home) ? startBesideNeighbours : startInSectors)(nodes, links);
+  const isFresh = !nodes.some((node) => node.home);
+  (isFresh ? startInSectors : startBesideNeighbours)(nodes, links);
   const isInner = ({ source, target }) => source.community === target.community;
   const pull = (usual) => (node) => (node.home ? 0.5 : usual);
   d3.forceSimulation(nodes)
-    .force("links", d3.forceLink(links).id((node) => node.id).distance((link) => (isInner(link) ? 105 : 165)))
+    .force("links", d3.forceLink(links).id((node) => node.id).distance((link) => (isInner(link) ? 120 : 175)))
     .force("apart", d3.forceManyBody().strength(-420).distanceMax(700))
     .force("room", d3.forceCollide((node) => node.room))
+    .force("clear", links.length <= MOST_CLEARED_EDGES ? clearing(nodes, links) : null)
     .force("gather", gathering(nodes))
-    .force("x", d3.forceX((node) => node.home?.x ?? 0).strength(pull(0.05 / aspect)))
-    .force("y", d3.forceY((node) => node.home?.y ?? 0).strength(pull(0.05 * aspect)))
+    .force("x", d3.forceX((node) => node.home?.x ?? 0).strength(pull(0.055 / aspect)))
+    .force("y", d3.forceY((node) => node.home?.y ?? 0).strength(pull(0.055 * aspect)))
     .stop()
     .tick(TICKS);
+  if (isFresh) turnToFit(nodes, aspect);
   postMessage(nodes.map(({ id, x, y }) => [id, { x, y }]));
 };

@@ -72,7 +72,7 @@ function stamps(row) {
     Valid: period(row),
     Recorded: moment(row.recorded_at),
     Retracted: row.retracted_at && moment(row.retracted_at),
-    Happens: row.event_at && row.event_at !== row.valid_from && day(row.event_at),
+    "Speaks of": row.event_at && row.event_at !== row.valid_from && day(row.event_at),
     Expires: row.expiration_date && day(row.expiration_date),
     Weight: weight,
     Recalled: row.uses ? `${counted(row.uses, "time")}, last on ${day(row.used_at)}` : "Not yet",
@@ -94,7 +94,7 @@ function source({ text, role, actor_id: actor, agent_id: agent, run_id: run, cre
 
 function changes(history, row) {
   return history.map((entry, index) => {
-    const verb = index === 0 ? "Added" : history[index - 1].memory_id === entry.memory_id ? "Edited" : "Replaced it";
+    const verb = index === 0 ? "Added" : history[index - 1].memory_id === entry.memory_id ? "Edited" : "Took over";
     const isShown = entry.memory_id === row.id && entry.new_memory === row.memory;
     return memoryItem(entry.memory_id, entry.new_memory, isShown, `${verb} on ${moment(entry.updated_at)}`);
   }).toReversed();

@@ -7,6 +7,7 @@ import { emit, lens, on, state } from "./state.js";
 import { moment, nameOf, spaced } from "./words.js";
 
 const LONG_ANSWER = 48;
+const MOST_ECHOED = 200;
 const MOST_PROOF = 30;
 const SETTLE_MS = 120;
 
@@ -48,6 +49,7 @@ function card({ answer, results, abstained, warnings = [] }, { reference_date: v
   const text = abstained ? "I don’t know" : answer;
   return h(abstained ? "div.answer.unknown" : "div.answer", null,
     h("p.caption", null, `Answer ${when.join(", ")}`),
+    byId("question").scrollWidth > byId("question").clientWidth && h("p.soft.said", null, question.slice(0, MOST_ECHOED)),
     h(text.length > LONG_ANSWER ? "p.said.long" : "p.said", { id: "answer-text" }, text),
     abstained ? h("p.soft", null, "No memory of this time answers that.") : steps(results[0]),
     warnings.map((warning) => h("p.soft", null, warning)));
@@ -88,8 +90,8 @@ byId("unask").onclick = () => {
   ask("");
   byId("question").focus();
 };
-byId("question").oninput = ({ target }) => target.value || ask("");
-byId("question").onkeydown = ({ key }) => key === "Escape" && ask("");
+byId("question").addEventListener("input", ({ target }) => target.value || ask(""));
+byId("question").addEventListener("keydown", ({ key }) => key === "Escape" && ask(""));
 
 // An answer may cost a call to a language model, so it waits until the slider rests.
 on("times", () => {

@@ -9,7 +9,7 @@ import { emit, lens, on, state } from "./state.js";
 import { counted } from "./words.js";
 
 const MOST_OPENED = 10;
-const MOST_IN_LEGEND = 8;
+const MOST_IN_LEGEND = 10;
 
 let opening = null;
 let drawing = null;
