@@ -1,0 +1,158 @@
+"""How smooth the explorer is on a large memory, in Chromium: python -m benchmarks.explorer HOME USER_ID [--fill N]
+
+The store is HOME's local Neo4j, or the one at MGE_NEO4J_URI. `--fill` first writes that many facts for the user. With
+`--cheap-embedder` their vectors come from hashing, which needs a store that has no vectors of another embedder.
+"""
+
+import argparse
+import queue
+import shutil
+import statistics
+import threading
+import time
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from urllib.parse import urlencode
+
+import numpy as np
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.town import Town, made_up_name
+from memgraph_engine import Memory, Settings
+from memgraph_engine.adapters.http import running
+from memgraph_engine.adapters.http.service import Service
+from memgraph_engine.downloads import page_libraries
+
+GRAPH = "document.getElementById('graph')._cyreg?.cy"
+STEPS = 10
+# The gaps between frames, which show for how long the page did not respond.
+WATCH_FRAMES = """
+window.gaps = [];
+requestAnimationFrame(function frame(at) {
+  if (window.lastFrame) gaps.push(at - lastFrame);
+  window.lastFrame = at;
+  requestAnimationFrame(frame);
+});
+"""
+SETTLED = f"""() => new Promise(function check(done) {{
+  const busy = document.querySelector('[aria-busy=true]') || !{GRAPH};
+  busy ? setTimeout(check, 10, done) : done();
+}})"""
+
+
+class HashingEmbedder:
+    name = "benchmark-hashing"
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        vectors = np.full((len(texts), 32), 0.01, np.float32)
+        for vector, text in zip(vectors, texts, strict=True):
+            for word in text.lower().split():
+                vector[zlib.crc32(word.encode()) % len(vector)] += 1
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def fill(memory: Memory, user_id: str, facts: int) -> None:
+    """A town, and a fifth of the facts on one hub, the user; told over five years."""
+    town = Town(facts - facts // 5)
+    own = [("likes", f"{made_up_name(number)} tea") for number in range(facts // 5)]
+    own[:: len(own) // 4 + 1] = [("lives in", city) for city in ("Lisbon", "Berlin", "Oslo", "Lima")]
+    calls = [{"subject": "me", "predicate": "sister", "object": town.ask(1).path[0][0], "user_id": user_id}]
+    for number, call in enumerate(town.calls(user_id)):
+        calls.append(call)
+        if number % 4 == 0 and number // 4 < len(own):
+            predicate, value = own[number // 4]
+            calls.append({"subject": "me", "predicate": predicate, "object": value, "user_id": user_id})
+    start, step = datetime(2020, 1, 1, tzinfo=UTC), timedelta(days=5 * 365) / len(calls)
+    memory.add_facts({**call, "timestamp": start + number * step} for number, call in enumerate(calls))
+
+
+@contextmanager
+def serving(service: Service) -> Iterator[str]:
+    listening, stop = queue.Queue(), threading.Event()
+    options = {"port": 0, "on_listening": listening.put, "stop": stop}
+    server = threading.Thread(target=running.serve, args=[service], kwargs=options)
+    server.start()
+    try:
+        yield listening.get(timeout=60).url
+    finally:
+        stop.set()
+        server.join()
+
+
+def measure(page: Page, name: str, action: Callable[[], object], times: int) -> None:
+    page.evaluate("window.gaps = []")
+    waits = []
+    for _ in range(times):
+        started = time.perf_counter()
+        action()
+        page.evaluate(SETTLED)
+        waits.append(1000 * (time.perf_counter() - started))
+        page.wait_for_timeout(300)  # Its animation counts among the frames.
+    if problem := page.locator("#toast").text_content() or "".join(page.locator(".problem").all_text_contents()):
+        raise SystemExit(f"{name}: the page says: {problem}")
+    gaps, nodes = sorted(page.evaluate("gaps")), page.evaluate(f"{GRAPH}.nodes().length")
+    frames = f"{statistics.median(gaps):.0f} / {gaps[int(0.95 * len(gaps))]:.0f} / {gaps[-1]:.0f}"
+    print(f"| {name} | {statistics.median(waits):.0f} / {max(waits):.0f} | {frames} | {nodes} |", flush=True)
+
+
+def explore(page: Page, link: str, question: str) -> None:
+    def drag(selector: str, start: float, end: float, height: float) -> None:
+        box = page.locator(selector).bounding_box()
+        page.mouse.move(box["x"] + start * box["width"], box["y"] + height * box["height"])
+        page.mouse.down()
+        page.mouse.move(box["x"] + end * box["width"], box["y"] + height * box["height"], steps=40)
+        page.mouse.up()
+
+    def expand() -> None:
+        page.evaluate(f"{GRAPH}.nodes('[?hasMore]').max(node => node.degree()).ele.emit('tap') && null")
+
+    def ask() -> None:
+        page.locator("#question").fill(question)
+        page.keyboard.press("Enter")
+
+    valid, record = page.locator("#validAt"), page.locator("#knownAt")
+    print("| Action | Until shown, median / worst (ms) | Frame gap, median / p95 / worst (ms) | Entities drawn |")
+    print("|---|---|---|---|")
+    measure(page, "Open the page, first time", lambda: page.goto(link), 1)
+    measure(page, "Open the page", page.reload, 3)
+    measure(page, "Step the valid time", lambda: valid.press("ArrowLeft"), STEPS)
+    measure(page, "Drag the valid time", lambda: drag("#validAt", 0.1, 0.999, 0.5), 2)
+    measure(page, "Step the record time", lambda: record.press("ArrowLeft"), STEPS)
+    measure(page, "Drag the record time", lambda: drag("#knownAt", 0.1, 0.999, 0.5), 2)
+    measure(page, "Pan", lambda: drag("#graph", 0.02, 0.1, 0.1), 2)
+    measure(page, "Ask", ask, 3)
+    measure(page, "Expand the busiest entity", expand, 3)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("home", type=Path)
+    parser.add_argument("user_id")
+    parser.add_argument("--fill", type=int, default=0, metavar="N", help="at least 100")
+    parser.add_argument("--cheap-embedder", action="store_true")
+    parser.add_argument("--question", default="Where does my sister live?")
+    parser.add_argument("--screenshot", type=Path)
+    arguments = parser.parse_args()
+    program = shutil.which("chromium") or shutil.which("google-chrome") or parser.error("Chromium is not on PATH.")
+    settings = Settings(home=arguments.home, llm_base_url=None)
+    page_libraries.install(settings)
+    memory = Memory(settings, embedder=HashingEmbedder() if arguments.cheap_embedder else None)
+    if arguments.fill:
+        fill(memory, arguments.user_id, max(arguments.fill, 100))
+    memory.server.load_models()
+    print(f"{memory.stats(user_id=arguments.user_id)['memories']:,} memories\n")
+    service = Service(settings, memory)
+    with serving(service) as url, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program).new_page(viewport={"width": 1440, "height": 900})
+        page.add_init_script(WATCH_FRAMES)
+        fragment = urlencode({"ticket": service.keys.ticket(), "user_id": arguments.user_id})
+        explore(page, f"{url}/explorer/#{fragment}", arguments.question)
+        if arguments.screenshot:
+            page.screenshot(path=arguments.screenshot)
+
+
+if __name__ == "__main__":
+    main()
