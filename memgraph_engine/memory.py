@@ -258,8 +258,9 @@ class Memory:
     ) -> Recalled:
         """A block for a prompt, empty when nothing is relevant. Memories whose ids are in `exclude` are left out."""
         started, max_chars, left_out = time.perf_counter(), checked_count(max_chars, "max_chars"), set(exclude)
-        choose = support.relevant if arguments.get("lane") is None else serving.relevant
-        relevant = choose(self._find(query, arguments, abstains=True))
+        relevant = self._find(query, arguments, _EVIDENCE_TOP_K, serving.Reading.relevant)
+        if arguments.get("lane") is None:
+            relevant = support.relevant(relevant)
         rows = [found.row(bool(arguments.get("explain"))) for found in relevant if found.seen.fact.id not in left_out]
         text, shown = prompt_block.render(rows, max_chars, round((time.perf_counter() - started) * 1000))
         facts = {found.seen.fact.id: found.seen.fact for found in relevant}
@@ -269,7 +270,8 @@ class Memory:
     def chat(self, question: str, **arguments: Unpack[SearchArguments]) -> Answer:
         """An answer from the evidence, or "I don't know"."""
         question = _query(question)
-        return answers.answer(self._engine, question, support.supported(self._find(question, arguments, abstains=True)))
+        found = self._find(question, arguments, _EVIDENCE_TOP_K, serving.Reading.evidence)
+        return answers.answer(self._engine, question, support.supported(found))
 
     def get(self, memory_id: str) -> Row | None:
         """The latest version of a memory, whether or not it still holds."""
@@ -304,7 +306,7 @@ class Memory:
         """The few memories that say who the user is: name, home, work, partner, languages, pets."""
         lens = lens_of(arguments)
         found = self._read(profile, lens)
-        return found if lane is None else Rows(results=serving.Fence(self._engine, lens, lane).rows(found["results"]))
+        return found if lane is None else Rows(results=serving.profile(self._engine, lens, lane, found["results"]))
 
     def paths(self, start: str, end: str, *, max_hops: int = 4, **arguments: Unpack[ReadArguments]) -> Rows:
         """How two entities connect: the memories on the shortest paths between them."""
@@ -360,13 +362,19 @@ class Memory:
         check_names(scope, ScopeArguments)
         return free_query.holds_only(self._engine.database, Scope.of(**scope).owner)
 
-    def _find(self, query: str, arguments: SearchArguments, *, abstains: bool = False) -> list[Finding]:
+    def _find(
+        self,
+        query: str,
+        arguments: SearchArguments,
+        by_default: int = _DEFAULT_TOP_K,
+        in_a_lane: Callable[[serving.Reading, int], list[Finding]] = serving.Reading.ranked,
+    ) -> list[Finding]:
         text = serving.with_task_tags(_query(query), arguments.get("task_tags"))
         lens, lane = lens_of(arguments, SearchArguments), arguments.get("lane")
         top_k = size_of(arguments.get("top_k"), arguments.get("limit"), limits.MAX_SEARCH_TOP_K)
         given = arguments.get("threshold")
         threshold = 0 if given is None else limits.checked_share(given, "threshold")
-        top_k = (_EVIDENCE_TOP_K if abstains else _DEFAULT_TOP_K) if top_k is None else top_k
+        top_k = by_default if top_k is None else top_k
 
         def find(count: int) -> list[Finding]:
             if arguments.get("rerank"):
@@ -376,7 +384,7 @@ class Memory:
         if lane is None:
             findings = find(top_k)
         else:
-            findings = serving.Fence(self._engine, lens, lane).findings(find, top_k, abstains=abstains)
+            findings = in_a_lane(serving.Reading(self._engine, lens, lane, text, find), top_k)
         if given is None:
             return without_noise(findings)
         return [finding for finding in findings if finding.score >= threshold]

@@ -19,8 +19,10 @@ def system_block(profile: Sequence[Row]) -> str:
     """The summary has the form of a recalled line, so it is never learnt again if it is quoted."""
     facts: dict[str, None] = {}
     for row in profile:
-        for claim in row["claims"]:
-            fact = f"{claim['predicate'].replace('_', ' ')}: {claim['object']}{' (disputed)' * bool(row['conflicts'])}"
+        claims = [f"{claim['predicate'].replace('_', ' ')}: {claim['object']}" for claim in row["claims"]]
+        # The profile of a lane also says how the user likes replies, which no claim holds.
+        for said in [row["memory"].rstrip(".")] if "why" in row else claims:
+            fact = said + " (disputed)" * bool(row["conflicts"])
             if sum(len(each) + 2 for each in (*facts, fact)) <= _MOST_CHARS:
                 facts[fact] = None
     if not facts:

@@ -16,3 +16,12 @@ DELETE lane;
 // name: delete_lanes_of_owner
 MATCH (lane:MemLane {owner: $owner})
 DELETE lane;
+
+// name: embeddings_of_memories
+// For each id and text, the vector of a version with that text; null if it has none.
+UNWIND $rows AS row
+RETURN head(COLLECT {
+  MATCH (fact:MemFact {id: row[0]}) USING INDEX SEEK fact:MemFact(id)
+  WHERE fact.text = row[1] AND fact.embedding IS NOT NULL
+  RETURN fact.embedding LIMIT 1
+});

@@ -5,7 +5,8 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.lanes import registry
 from memgraph_engine.lanes.definition import Definition, checked_name
-from memgraph_engine.lanes.serving import Fence
+from memgraph_engine.lanes.fence import Fence
+from memgraph_engine.lanes.outlines import outline_of
 from memgraph_engine.recall import listing
 from memgraph_engine.results import Done, Lane, LaneList, Rows
 from memgraph_engine.rules.instants import to_iso
@@ -21,7 +22,7 @@ class Lanes:
         """By name."""
         owner = _owner(user_id)
         lanes = self._engine.database.read(lambda tx: registry.lanes_of(tx, owner))
-        return LaneList(results=[_described(lane, user_id) for lane in lanes])
+        return LaneList(results=[_described(self._engine, lane, user_id) for lane in lanes])
 
     def memories(self, name: str, *, user_id: str, top_k: int | None = None) -> Rows:
         """What holds now and lies in the lane, newest first, each with its `why`."""
@@ -31,7 +32,7 @@ class Lanes:
         rows = self._engine.database.read(
             lambda tx: listing.get_all(tx, lens, history=False, offset=0, top_k=None, newest_first=True)
         )
-        return Rows(results=fence.rows(rows["results"])[:most])
+        return Rows(results=fence.admitted(rows["results"])[:most])
 
     def remove(self, name: str, *, user_id: str) -> Done:
         """No memory is erased."""
@@ -42,8 +43,9 @@ class Lanes:
 
 def register(engine: Engine, user_id: str, lane: Definition) -> Lane:
     owner = _owner(user_id)
+    outline_of(lane, engine.word_embedder)  # If the model cannot be had, nothing is written.
     lanes = engine.database.write(lambda tx: registry.save(tx, owner, lane))
-    return _described(registry.named(lanes, lane.name, owner), user_id)
+    return _described(engine, registry.named(lanes, lane.name, owner), user_id)
 
 
 def _owner(user_id: str | None) -> str:
@@ -52,13 +54,13 @@ def _owner(user_id: str | None) -> str:
     return Scope.of(user_id).owner
 
 
-def _described(lane: Definition, user_id: str) -> Lane:
+def _described(engine: Engine, lane: Definition, user_id: str) -> Lane:
     return Lane(
         name=lane.name,
         user_id=str(user_id),
         persona=lane.persona,
         domain=lane.domain,
         scope_tags=list(lane.scope_tags),
-        areas=[],
+        areas=outline_of(lane, engine.word_embedder).areas,
         created_at=to_iso(lane.created_at),
     )

@@ -57,7 +57,7 @@ def supported(findings: Sequence[Finding]) -> list[Finding]:
     if max(odds.values(), default=-1) < 0:
         return []
     answers = [finding for finding in odds if odds[finding] >= 0]
-    return _with_proof([*answers, *(finding for finding in odds if _COMPANION <= odds[finding] < 0)], findings)
+    return with_proof([*answers, *(finding for finding in odds if _COMPANION <= odds[finding] < 0)], findings)
 
 
 def relevant(findings: Sequence[Finding]) -> list[Finding]:
@@ -66,7 +66,7 @@ def relevant(findings: Sequence[Finding]) -> list[Finding]:
         return proved
     judged = _judge(findings)
     chosen = [f for f, s in judged.items() if log_odds(s) >= _WORTH_A_LINE or _on_topic(f, s)]
-    return _with_proof([*chosen, *_of_theme(findings)], findings)
+    return with_proof([*chosen, *_of_theme(findings)], findings)
 
 
 def log_odds(signs: Signs) -> float:
@@ -85,7 +85,7 @@ def _proved(findings: Sequence[Finding]) -> list[Finding]:
     ends = {path.links[-1].fact for path in search.proofs}
     proved = [finding for finding in findings if finding.seen.fact.uid in ends]
     rivals = [f for f in findings[:3] if not f.hit.path and f.hit.score > _RIVAL_SHARE * findings[0].hit.score]
-    return _with_proof(proved, findings) if findings[0] in proved and not rivals else []
+    return with_proof(proved, findings) if findings[0] in proved and not rivals else []
 
 
 def _on_topic(finding: Finding, signs: Signs) -> bool:
@@ -122,7 +122,7 @@ def _judge(findings: Sequence[Finding]) -> dict[Finding, Signs]:
     return {finding: judged[finding] for finding in best if not _misses_the_person(finding, judged[finding])}
 
 
-def _with_proof(chosen: Sequence[Finding], findings: Sequence[Finding]) -> list[Finding]:
+def with_proof(chosen: Sequence[Finding], findings: Sequence[Finding]) -> list[Finding]:
     """Each is followed by the facts on its path, and by those that dispute it."""
     by_id = {finding.seen.fact.id: finding for finding in findings}
     ids = [

@@ -1,0 +1,44 @@
+"""Which memories a question in a lane is about, as a pure function."""
+
+import numpy as np
+
+from memgraph_engine.lanes.areas import Floats
+from memgraph_engine.lanes.sorting import EVERYONE, OWN, inside
+
+# Chosen on the development and tuning users of `benchmarks.sets.lanes`.
+_SHARPNESS = 20
+_TRUST_IN_THE_QUESTION = 0.5
+"""A question is short, so its own words say less of its lane than a memory's do."""
+_LEAST_SHARE = 0.0025
+_ASKED_IN_THE_LANE = 7.0
+_ABOUT_THE_LANE = 0.75
+_LEAST_RELEVANCE, _LEAST_IF_VAGUE = 0.15, 0.3
+_PLAINLY_IN_THE_LANE = 0.5
+_DOUBTFUL, _CLEARLY_MEANT = 0.1, 0.4
+_CERTAIN = 0.8
+_BESIDE_AN_ANSWER, _BESIDE_FOR_A_TASK = 0.15, 0.03
+"""A question has one answer, while a task needs all that bears on it."""
+_MOST_CHOSEN = 5
+
+
+def choose(relevance: Floats, of_memories: Floats, of_question: Floats, *, is_asking: bool) -> list[int]:
+    """Indexes of the memories to serve, the likeliest first; none if the question belongs elsewhere.
+
+    The memories are the best of the user's whole memory, so that an answer in another lane speaks against this one.
+    `relevance` is on the scale of a cosine, and the other two are `sorting.shares`.
+    """
+    topic = (of_question + _LEAST_SHARE) ** _TRUST_IN_THE_QUESTION
+    topic[OWN] *= _ASKED_IN_THE_LANE
+    joint = np.exp(_SHARPNESS * (relevance - relevance.max()))[:, None] * of_memories * topic
+    meant = joint[:, [OWN, EVERYONE]].sum(axis=1) / joint.sum()
+    if meant.sum() < _ABOUT_THE_LANE:
+        return []
+    belongs = of_memories[:, [OWN, EVERYONE]].sum(axis=1)
+    # "Sessions last an hour" could be anyone's, until a question in the lane asks for just that.
+    allowed = inside(of_memories) | ((belongs >= _DOUBTFUL) & (meant >= _CLEARLY_MEANT))
+    is_plain = of_question[OWN] + of_question[EVERYONE] >= _PLAINLY_IN_THE_LANE
+    meant *= allowed & (relevance >= (_LEAST_RELEVANCE if is_plain else _LEAST_IF_VAGUE))
+    best, *rest = np.argsort(-meant, kind="stable").tolist()
+    least = meant[best] * (_BESIDE_AN_ANSWER if is_asking else _BESIDE_FOR_A_TASK)
+    beside = [index for index in rest if meant[index] >= least and belongs[index] >= _CERTAIN]
+    return [best, *beside][:_MOST_CHOSEN] if meant[best] > _LEAST_SHARE else []
