@@ -1,4 +1,4 @@
-# The engine's command line. Build from the repository's root:
+# The engine's command line and server. Build from the repository's root:
 #   docker build -f docker/Dockerfile -t memgraph-engine .
 FROM python:3.12-slim AS build
 RUN python -m venv /opt/engine
@@ -14,5 +14,6 @@ ENV PATH=/opt/engine/bin:$PATH \
     MGE_HOME=/data \
     MGE_CACHE_DIR=/cache \
     HF_HOME=/cache/huggingface
+EXPOSE 8770
 ENTRYPOINT ["mge"]
 CMD ["--help"]

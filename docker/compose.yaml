@@ -1,4 +1,4 @@
-# Neo4j and the engine's command line. See docs/docker.md.
+# Neo4j and the engine's HTTP server. See docs/docker.md.
 name: memgraph-engine
 
 services:
@@ -38,8 +38,11 @@ services:
     build:
       context: ..
       dockerfile: docker/Dockerfile
-    # A command, not a service: `up` leaves it out, and `run` starts Neo4j for it.
-    profiles: [cli]
+    # Every interface of the container, which the host reaches only on loopback. Other services call it `mge`.
+    command: [serve, --host, 0.0.0.0, --allow-host, mge]
+    restart: unless-stopped
+    ports:
+      - 127.0.0.1:8770:8770
     depends_on:
       neo4j:
         condition: service_healthy
@@ -47,6 +50,17 @@ services:
       MGE_NEO4J_URI: bolt://neo4j:7687
       MGE_NEO4J_PASSWORD: ${MGE_NEO4J_PASSWORD:?Set MGE_NEO4J_PASSWORD to a password of 8 characters or more}
       MGE_USER_ID: ${MGE_USER_ID:-me}
+      # If it is empty, one is generated and kept in the volume.
+      MGE_API_KEY: ${MGE_API_KEY:-}
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8770/health/ready')"]
+      interval: 10s
+      timeout: 5s
+      retries: 3
+      # The first start downloads the models.
+      start_period: 10m
+    # Requests get 10 seconds to finish.
+    stop_grace_period: 30s
     volumes:
       - engine-data:/data
       - engine-cache:/cache

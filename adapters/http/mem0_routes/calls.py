@@ -12,7 +12,10 @@ from memgraph_engine.errors import InvalidInputError, NotFoundError
 from memgraph_engine.results import Done, Row, Rows, WriteResult
 from memgraph_engine.rules.scope import SCOPE_KEYS
 
-_NOT_HONOURED = ("prompt", "custom_instructions", "custom_categories", "includes", "excludes", "immutable")
+_NOT_HONOURED = (
+    *("prompt", "custom_instructions", "agent_custom_instructions", "includes", "excludes"),
+    *("custom_categories", "structured_data_schema", "immutable"),
+)
 _BESIDE_A_DELETE = {"org_id", "project_id", "org_name", "project_name", "source", "output_format", "version"}
 _SELECTS_FOR_A_DELETE = {*selecting.IDS, "filters", "metadata", "categories", "start_date", "end_date"}
 
