@@ -114,15 +114,17 @@ def explore(page: Page, link: str, question: str) -> None:
         page.keyboard.press("Enter")
 
     valid, record = page.locator("#validAt"), page.locator("#knownAt")
-    print("| Action | Until shown, median / worst (ms) | Frame gap, median / p95 / worst (ms) | Entities drawn |")
+    print(
+        "| Action | From its start until shown, median / worst (ms) | Frame gap, median / p95 / worst (ms) | Entities drawn |"
+    )
     print("|---|---|---|---|")
     measure(page, "Open the page, first time", lambda: page.goto(link), 1)
     measure(page, "Open the page", page.reload, 3)
     measure(page, "Step the valid time", lambda: valid.press("ArrowLeft"), STEPS)
-    measure(page, "Drag the valid time", lambda: drag("#validAt", 0.1, 0.999, 0.5), 2)
+    measure(page, "Drag the valid time, in 40 moves", lambda: drag("#validAt", 0.1, 0.999, 0.5), 2)
     measure(page, "Step the record time", lambda: record.press("ArrowLeft"), STEPS)
-    measure(page, "Drag the record time", lambda: drag("#knownAt", 0.1, 0.999, 0.5), 2)
-    measure(page, "Pan", lambda: drag("#graph", 0.02, 0.1, 0.1), 2)
+    measure(page, "Drag the record time, in 40 moves", lambda: drag("#knownAt", 0.1, 0.999, 0.5), 2)
+    measure(page, "Pan, in 40 moves", lambda: drag("#graph", 0.02, 0.1, 0.1), 2)
     measure(page, "Ask", ask, 3)
     measure(page, "Expand the busiest entity", expand, 3)
 

@@ -98,18 +98,15 @@ def _browse_neo4j(owner: str, *, opens: bool) -> None:
                 f"with the queries and style.grass in {ready_queries.FOLDER}."
             )
         status = memory.server.start()
-    lines = {
-        "Connect URL": status["uri"],
-        "Username": _NEO4J_USER,
-        "Password": f"in the file {Path(status['home'], 'neo4j', 'password')}",
-        "Queries": f"in the folder {ready_queries.FOLDER}",
-    }
-    note("Sign in to Neo4j Browser at ", bold(f"{status['http_url']}/browser/"))
-    for name, value in lines.items():
-        note(dim(f"  {name:<13}"), str(value))
-    note("Then run what is in its editor: it sets the captions and $owner, and draws what holds now.")
+    note("1. Sign in to Neo4j Browser at ", bold(f"{status['http_url']}/browser/"))
+    note(dim("     Connect URL  "), str(status["uri"]))
+    note(dim("     Username     "), _NEO4J_USER)
+    note(dim("     Password     "), f"in the file {Path(status['home'], 'neo4j', 'password')}")
+    note("2. Run the :style command that waits in its editor. It captions nodes and edges.")
+    note("3. Run ", bold(neo4j_browser.parameters_command(owner)))
+    note(f"4. Paste a query from {ready_queries.FOLDER}, such as now.cypher.")
     note(bold("The Browser can write.", "yellow"), " Change memories only through the engine.")
-    link = neo4j_browser.link(str(status["http_url"]), str(status["uri"]), _NEO4J_USER, owner)
+    link = neo4j_browser.link(str(status["http_url"]), str(status["uri"]), _NEO4J_USER)
     # It is thousands of characters long, so it is printed only for someone who has to open it.
     if not (opens and _open(link)):
         say(link)

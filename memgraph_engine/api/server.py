@@ -53,13 +53,15 @@ class Server:
         return Hold(self._local.hold().release if self._local else lambda: None)
 
     def install(self) -> None:
-        """Download all that first use would: the embedder, the parser, and without MGE_NEO4J_URI, Neo4j and Java."""
+        """Download all that first use would: the models, the explorer's scripts, and any local Neo4j with its Java."""
+        from memgraph_engine.downloads import page_libraries
         from memgraph_engine.models import embedders, parser
 
         if self._local:
             self._local.install()
         embedders.install(self._engine.settings)
         parser.install(self._engine.settings)
+        page_libraries.install(self._engine.settings)
 
     def ping(self) -> None:
         """Return once Neo4j has answered a query. It waits behind no other call, and writes nothing."""

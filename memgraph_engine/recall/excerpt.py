@@ -41,6 +41,8 @@ class Excerpt:
             self._take(whole, size)
             return
         self.truncated = True
+        if view.lens.known_at is not None and view.lens.reference is not None:
+            newest = view.tx.column("newest_facts", most=most, **self._likely)
         own, room = entity_uid(view.owner, SELF), size - size // 8
         self._take(self._holding(self._near([own], size // 4)), room)
         first_ring = self._ends()
@@ -80,10 +82,15 @@ class Excerpt:
             hub_degree=max(_HUB_DEGREE, wanted),
             per_relation=wanted + (len(self._chosen) if len(entities) == 1 else 0),
             stances=_DRAWN,
-            **view.parameters,
+            **self._likely,
         )
         near = (dict.fromkeys(chain(_varied(claims), _varied(mentions))) for _, claims, mentions in records)
         return list(_in_turn(islice((uid for uid in uids if uid not in self._chosen), wanted) for uids in near))
+
+    @property
+    def _likely(self) -> dict[str, Any]:
+        """Later news mostly moves a fact's end, so a sample of an earlier belief may trust the stored start."""
+        return self._view.parameters | {"end": self._view.window.end}
 
     @cached_property
     def _relations(self) -> list[str]:

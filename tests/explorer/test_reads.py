@@ -68,6 +68,13 @@ def test_a_large_memory_is_cut_with_variety_and_opens_further(memory, user):
     assert claims(narrowed) == {("user", "likes", "Secret")}
 
 
+def test_a_cut_graph_is_still_full_when_both_clocks_are_back(memory, user):
+    towns = ({"subject": f"P{n}", "object": f"T{n}", "valid_from": str(1950 + n)} for n in range(40))
+    memory.add_facts({**town, "predicate": "lives_in", "timestamp": "2020", "user_id": user} for town in towns)
+    graph = memory.explore.graph(user_id=user, top_k=4, reference_date="1955", known_at="2021")
+    assert [row["valid_from"] <= "1955-01-02" for row in graph["results"]] == [True] * 4
+
+
 def test_moments_are_the_changes_on_each_clock(memory, life):
     moments = {clock: [at[:7] for at in times] for clock, times in memory.explore.moments(user_id=life[0]).items()}
     assert moments == {

@@ -16,6 +16,7 @@ import neo4j
 import psutil
 import pytest
 
+from memgraph_engine.adapters.cli.app import run
 from memgraph_engine.errors import StoreError
 from memgraph_engine.local_server import Endpoint, LocalServer, processes
 from memgraph_engine.local_server.activity import TransactionWatch
@@ -113,6 +114,18 @@ def test_it_serves_the_browser_and_stays_on_loopback(server: LocalServer) -> Non
         "SHOW SETTINGS YIELD name, value WHERE name =~ '.*(usage_report|fleet.*|telemetry)\\\\.enabled' RETURN value"
     )
     assert ask(endpoint, reporting) == ["false"] * 4
+
+
+def test_browse_opens_the_browser_and_says_how_to_sign_in(
+    settings: Settings, server: LocalServer, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
+) -> None:
+    monkeypatch.setenv("MGE_HOME", str(settings.home))
+    assert run(["browse", "--neo4j", "--no-open"]) == 0
+    link, steps = capsys.readouterr()
+    endpoint, file = server.start(), Path(steps.partition("in the file ")[2].splitlines()[0])
+    assert "Neo4j Browser" in httpx.get(link.strip(), trust_env=False, timeout=120).text
+    assert endpoint.uri in steps
+    assert file.read_text().strip() == endpoint.password not in link + steps
 
 
 def test_load_csv_reads_neither_files_nor_urls(server: LocalServer, mirror: Mirror, tmp_path: Path) -> None:

@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { acting, confirmed, h, toast } from "./dom.js";
 import { chips, memoryItem } from "./memory_list.js";
 import { emit, state } from "./state.js";
-import { counted, day, moment, nameOf, period, standing } from "./words.js";
+import { counted, day, entityOf, moment, nameOf, period, standing } from "./words.js";
 
 const MOST_SOURCES = 10;
 const MOST_HISTORY = 50;
@@ -15,7 +15,7 @@ export async function memoryCard(id) {
     call("history", { memory_id: id }),
   ]);
   const holds = standing(row, state.validAt) === "holds";
-  const names = new Set(row.claims.flatMap(({ subject, object }) => [subject, object]).filter(Boolean));
+  const names = new Set(row.claims.flatMap(({ subject, object }) => [subject, object]).filter(Boolean).map(entityOf));
   const entity = (name) => h("button", { onclick: () => emit("entity", name) }, nameOf(name));
   return [
     h("p.row", null, holds && h("span.chip.good", null, "Holds"), chips(row), row.protected && h("span.chip", null, "Protected")),

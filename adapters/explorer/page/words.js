@@ -4,7 +4,9 @@ const DAY = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", y
 
 export const day = (iso) => DAY.format(new Date(iso));
 export const moment = (iso) => (iso.slice(11, 19) === "00:00:00" ? day(iso) : `${day(iso)}, ${iso.slice(11, 16)}`);
-export const nameOf = (name) => (name === "user" ? "You" : name);
+/** Claims name the owner as they were told. The graph always says "user". */
+export const entityOf = (name) => (["user", "me", "i", "myself"].includes(name.toLowerCase()) ? "user" : name);
+export const nameOf = (name) => (entityOf(name) === "user" ? "You" : name);
 export const spaced = (predicate) => predicate.replaceAll("_", " ");
 export const counted = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 
