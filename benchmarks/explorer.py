@@ -114,9 +114,7 @@ def explore(page: Page, link: str, question: str) -> None:
         page.keyboard.press("Enter")
 
     valid, record = page.locator("#validAt"), page.locator("#knownAt")
-    print(
-        "| Action | From its start until shown, median / worst (ms) | Frame gap, median / p95 / worst (ms) | Entities drawn |"
-    )
+    print("| Action | Start to shown, median / worst (ms) | Frame gap, median / p95 / worst (ms) | Entities drawn |")
     print("|---|---|---|---|")
     measure(page, "Open the page, first time", lambda: page.goto(link), 1)
     measure(page, "Open the page", page.reload, 3)
