@@ -26,11 +26,11 @@ export function graphStyle() {
       "arrow-scale": 0.8, "source-distance-from-node": 3, "target-distance-from-node": 3, color: soft, "font-size": 10.5,
       "text-rotation": "autorotate", "text-wrap": "wrap", "line-height": 1.5,
     },
-    // A blank second line lifts the words off the edge at any angle, which a margin does not.
-    "edge[?labelled], edge.lit, edge.near": { label: (edge) => `${edge.data("label")}\n\u00a0` },
+    // An invisible second line lifts the words off the edge at any angle, which a margin does not.
+    "edge[?labelled], edge.lit, edge.near": { label: (edge) => `${edge.data("label")}\n\u2060` },
     "edge[kind = 'mention']": { "line-style": "dotted", "target-arrow-shape": "none" },
     "edge[kind = 'unheld']": { "line-style": "dashed" },
-    ".dim": { opacity: 0.45 },
+    ".dim": { opacity: 0.55 },
     "edge.near": { ...stroke(soft), color: text, opacity: 1 },
     "edge.lit": { ...stroke(accent), width: 3, color: accent, "font-size": 12.5, "font-weight": 600, "z-index": 2 },
     "edge[kind = 'conflict']": { ...stroke(warn), color: warn, "line-style": "dashed" },

@@ -4,7 +4,8 @@ importScripts("lib/d3.min.js");
 
 const TICKS = 260;
 const CLEARANCE = 50;
-const MOST_CLEARED_EDGES = 70; // In a denser graph the pushes only fight each other.
+const SMALL = 70; // Edges. A graph of up to this many gets the finer work, which on a larger one is slow and lost.
+const ATTEMPTS = 5;
 
 /** Draws each node towards the middle of its community. */
 function gathering(nodes) {
@@ -13,8 +14,8 @@ function gathering(nodes) {
     for (const [, members] of groups) {
       const [x, y] = [d3.mean(members, (node) => node.x), d3.mean(members, (node) => node.y)];
       for (const node of members) {
-        node.vx += (x - node.x) * 0.16 * alpha;
-        node.vy += (y - node.y) * 0.16 * alpha;
+        node.vx += (x - node.x) * 0.09 * alpha;
+        node.vy += (y - node.y) * 0.09 * alpha;
       }
     }
   };
@@ -42,7 +43,7 @@ function clearing(nodes, links) {
 }
 
 /** Each community starts in a sector of its own, so that none has to pass through another. */
-function startInSectors(nodes, links) {
+function startInSectors(nodes, links, random) {
   const members = nodes.filter((node) => node.community);
   const communityOf = new Map(members.map((node) => [node.id, node.community]));
   const order = new Set();
@@ -56,11 +57,15 @@ function startInSectors(nodes, links) {
   };
   members.forEach((node) => visit(node.community));
   const places = [...order];
-  const radius = 55 * Math.sqrt(nodes.length);
+  const radius = 40 * Math.sqrt(nodes.length);
   for (const node of nodes) Object.assign(node, { x: 0, y: 0 });
-  d3.sort(members, (node) => places.indexOf(node.community)).forEach((node, index) => {
-    const angle = (2 * Math.PI * index) / members.length;
-    Object.assign(node, { x: radius * Math.cos(angle), y: radius * Math.sin(angle) });
+  // A community with few ties to the owner grows outwards, and needs little of the circle.
+  const spokes = new Set(links.flatMap(({ source, target }) => (communityOf.has(source) && communityOf.has(target) ? [] : [source, target])));
+  const sorted = d3.sort(members, (node) => places.indexOf(node.community));
+  const shares = d3.cumsum(sorted, (node) => (spokes.has(node.id) ? 1 : 0.12));
+  sorted.forEach((node, index) => {
+    const [angle, out] = [(2 * Math.PI * shares[index]) / shares.at(-1), radius * (spokes.has(node.id) ? 1 : 1.3 + random())];
+    Object.assign(node, { x: out * Math.cos(angle), y: out * Math.sin(angle) });
   });
 }
 
@@ -87,21 +92,35 @@ function turnToFit(nodes, aspect) {
   nodes.forEach((node, index) => Object.assign(node, best[index]));
 }
 
-onmessage = ({ data: { nodes, links, aspect } }) => {
-  const isFresh = !nodes.some((node) => node.home);
-  (isFresh ? startInSectors : startBesideNeighbours)(nodes, links);
+function crossings(links) {
+  const side = (a, b, c) => Math.sign((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
+  const parts = ({ source: a, target: b }, other) => side(a, b, other.source) * side(a, b, other.target) < 0;
+  return d3.cross(links, links).filter(([one, other]) => parts(one, other) && parts(other, one)).length;
+}
+
+function layOut({ nodes, links, aspect }, isFresh, random) {
+  (isFresh ? startInSectors : startBesideNeighbours)(nodes, links, random);
   const isInner = ({ source, target }) => source.community === target.community;
   const pull = (usual) => (node) => (node.home ? 0.5 : usual);
   d3.forceSimulation(nodes)
     .force("links", d3.forceLink(links).id((node) => node.id).distance((link) => (isInner(link) ? 120 : 175)))
     .force("apart", d3.forceManyBody().strength(-420).distanceMax(700))
     .force("room", d3.forceCollide((node) => node.room))
-    .force("clear", links.length <= MOST_CLEARED_EDGES ? clearing(nodes, links) : null)
+    .force("clear", links.length <= SMALL ? clearing(nodes, links) : null)
     .force("gather", gathering(nodes))
     .force("x", d3.forceX((node) => node.home?.x ?? 0).strength(pull(0.055 / aspect)))
     .force("y", d3.forceY((node) => node.home?.y ?? 0).strength(pull(0.055 * aspect)))
     .stop()
     .tick(TICKS);
   if (isFresh) turnToFit(nodes, aspect);
-  postMessage(nodes.map(({ id, x, y }) => [id, { x, y }]));
+  return { nodes, crossings: crossings(links) };
+}
+
+onmessage = ({ data }) => {
+  const isFresh = !data.nodes.some((node) => node.home);
+  const random = d3.randomLcg(0.5); // Seeded, so that the same graph gives the same picture.
+  const tried = [];
+  do tried.push(layOut(structuredClone(data), isFresh, random));
+  while (isFresh && data.links.length <= SMALL && tried.length < ATTEMPTS && tried.at(-1).crossings > 0);
+  postMessage(d3.least(tried, (one) => one.crossings).nodes.map(({ id, x, y }) => [id, { x, y }]));
 };
