@@ -56,7 +56,8 @@ def fit(areas: dict[str, dict[str, Any]], embedder: Embedder) -> dict[str, Any]:
         {
             "name": name,
             "jobs": area["jobs"],
-            "everyone": ", ".join(area["words"]) if area["everyone"] else None,
+            "words": area["words"],
+            "everyone": area["everyone"],
             "of_text": _rounded(of_text[index]),
             "of_persona": _rounded(of_persona[index]),
         }

@@ -45,7 +45,8 @@ def memory_add(
                 "id": written["id"],
                 "memory": cut(written["memory"], 300),
                 "event": written["event"],
-                "replaces": cut(written["previous_memory"], 300) if "previous_memory" in written else None,
+                # What it replaces may lie outside the caller's lane.
+                "replaces": None if caller.lane else cut(written.get("previous_memory", ""), 300) or None,
             }
         )
         for written in added["results"][:5]

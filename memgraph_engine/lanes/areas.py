@@ -22,6 +22,8 @@ class Areas:
     names: tuple[str, ...]
     jobs: tuple[tuple[frozenset[str], ...], ...]
     """For each area, the terms of each job that looks after it."""
+    topics: tuple[frozenset[frozenset[str]], ...]
+    """The same for what is spoken of in it."""
     for_everyone: NDArray[np.bool_]
     searches: tuple[str, ...]
     """Words that find the memories of each area that concerns every agent."""
@@ -39,8 +41,9 @@ def load_areas() -> Areas:
     return Areas(
         names=tuple(area["name"] for area in areas),
         jobs=tuple(tuple(frozenset(terms(job)) for job in area["jobs"]) for area in areas),
-        for_everyone=np.array([bool(area["everyone"]) for area in areas]),
-        searches=tuple(area["everyone"] for area in areas if area["everyone"]),
+        topics=tuple(frozenset(frozenset(terms(topic)) for topic in area["words"]) for area in areas),
+        for_everyone=np.array([area["everyone"] for area in areas]),
+        searches=tuple(", ".join(area["words"]) for area in areas if area["everyone"]),
         of_text=_floats([area["of_text"] for area in areas]),
         of_persona=_floats([area["of_persona"] for area in areas]),
         usual_sentence=_floats(means["examples"]),

@@ -10,18 +10,16 @@ _SHARPNESS = 20
 _TRUST_IN_THE_QUESTION = 0.5
 """A question is short, so its own words say less of its lane than a memory's do."""
 _LEAST_SHARE = 0.0025
-_ASKED_IN_THE_LANE = 7.0
-_ABOUT_THE_LANE = 0.75
-_LEAST_RELEVANCE, _LEAST_IF_VAGUE = 0.15, 0.3
-_PLAINLY_IN_THE_LANE = 0.5
+_ASKED_IN_THE_LANE = 5.0
+_ABOUT_THE_LANE = 0.8
+_LEAST_RELEVANCE = 0.16
 _DOUBTFUL, _CLEARLY_MEANT = 0.1, 0.4
 _CERTAIN = 0.8
-_BESIDE_AN_ANSWER, _BESIDE_FOR_A_TASK = 0.15, 0.03
-"""A question has one answer, while a task needs all that bears on it."""
-_MOST_CHOSEN = 5
+_BESIDE_THE_BEST = (0.04, 0.25, 0.45, 0.6, 0.7)
+"""How likely each further line must be, as a share of the first."""
 
 
-def choose(relevance: Floats, of_memories: Floats, of_question: Floats, *, is_asking: bool) -> list[int]:
+def choose(relevance: Floats, of_memories: Floats, of_question: Floats) -> list[int]:
     """Indexes of the memories to serve, the likeliest first; none if the question belongs elsewhere.
 
     The memories are the best of the user's whole memory, so that an answer in another lane speaks against this one.
@@ -36,9 +34,10 @@ def choose(relevance: Floats, of_memories: Floats, of_question: Floats, *, is_as
     belongs = of_memories[:, [OWN, EVERYONE]].sum(axis=1)
     # "Sessions last an hour" could be anyone's, until a question in the lane asks for just that.
     allowed = inside(of_memories) | ((belongs >= _DOUBTFUL) & (meant >= _CLEARLY_MEANT))
-    is_plain = of_question[OWN] + of_question[EVERYONE] >= _PLAINLY_IN_THE_LANE
-    meant *= allowed & (relevance >= (_LEAST_RELEVANCE if is_plain else _LEAST_IF_VAGUE))
+    meant *= allowed & (relevance >= _LEAST_RELEVANCE)
     best, *rest = np.argsort(-meant, kind="stable").tolist()
-    least = meant[best] * (_BESIDE_AN_ANSWER if is_asking else _BESIDE_FOR_A_TASK)
-    beside = [index for index in rest if meant[index] >= least and belongs[index] >= _CERTAIN]
-    return [best, *beside][:_MOST_CHOSEN] if meant[best] > _LEAST_SHARE else []
+    certain = (index for index in rest if belongs[index] >= _CERTAIN)
+    beside = [
+        index for index, least in zip(certain, _BESIDE_THE_BEST, strict=False) if meant[index] >= least * meant[best]
+    ]
+    return [best, *beside] if meant[best] > _LEAST_SHARE else []

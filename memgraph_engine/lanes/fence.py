@@ -15,6 +15,7 @@ from memgraph_engine.lanes.sorting import EVERYONE, NOBODY, OWN
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.recall.view import Lens
 from memgraph_engine.results import Row
+from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.words import stem, words
 
 _PIN = "lanes"
@@ -50,6 +51,9 @@ class Fence:
     def judge(self, rows: Sequence[Row]) -> Verdicts:
         vectors = self._vectors(rows)
         shares = self.shares(vectors)
+        # "My wife's name is Ana" is worded like the user's own name, and only its claims tell the two apart.
+        shares[list(map(_is_about_another, rows)), EVERYONE] = 0
+        shares /= shares.sum(axis=1, keepdims=True)
         reasons: list[str | None] = []
         for row, vector, share, by_meaning in zip(rows, vectors, shares, sorting.inside(shares), strict=True):
             if decided := self._decided(row):
@@ -98,6 +102,10 @@ class Fence:
         stored = self._engine.database.read(lambda tx: tx.column("embeddings_of_memories", rows=keys))
         size = len(load_areas().usual_sentence)  # Another size is of a store that is changing its embedder.
         return [np.array(vector, dtype=np.float32) if vector and len(vector) == size else None for vector in stored]
+
+
+def _is_about_another(row: Row) -> bool:
+    return any(claim["subject"] != SELF or claim["object_type"] in ("person", "animal") for claim in row["claims"])
 
 
 def _stems(text: str) -> str:

@@ -25,7 +25,6 @@ _POOL, _WIDENING, _WIDEST = 32, 6, 1_200
 _PER_SEARCH_FOR_EVERYONE = 8
 _SURELY_FOR_EVERYONE = 0.7
 _ASKED_FOR = "the best answer to a question in this lane"
-_SHARE_OF_THE_RANKING = 0.05
 
 
 def with_task_tags(query: str, task_tags: object) -> str:
@@ -67,8 +66,7 @@ class Reading:
         verdicts = self._fence.judge([finding.row() for finding in found])
         question = embed_checked(self._engine.word_embedder, [self._question])
         relevance = np.array(list(map(_relevance, found, verdicts.vectors @ question[0])))
-        of_question, is_asking = self._fence.shares(question)[0], found[0].search.question.is_asking
-        chosen = choose(relevance, verdicts.shares, of_question, is_asking=is_asking)
+        chosen = choose(relevance, verdicts.shares, self._fence.shares(question)[0])
         reasons = {index: why for index, why in enumerate(verdicts.reasons) if why}
         seen = {found[index].seen.fact.id for index in (*reasons, *chosen)}
         if chosen and not _has_its_path(found[chosen[0]], seen):
@@ -96,7 +94,7 @@ def _relevance(finding: Finding, cosine: float) -> float:
     hit, asked = finding.hit, finding.search
     if len(hit.path) > 1 or asked.theme or asked.predecessor or "rerank" in hit.signals:
         return hit.score
-    return cosine + _SHARE_OF_THE_RANKING * hit.score
+    return cosine
 
 
 def _fenced(finding: Finding, why: str, seen: set[str]) -> Finding:

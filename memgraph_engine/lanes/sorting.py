@@ -19,11 +19,11 @@ class Weights:
 
     area: float = 29
     persona: float = 9
-    has_a_lane: float = 3.3
+    has_a_lane: float = 2.8
     """People keep agents for what they speak of most."""
     beyond_the_areas: float = 0.5
     """What a lane's own words count for where no area fits."""
-    everyone: float = 2
+    everyone: float = 1.5
     same_job: float = 1.5
     """Two lanes of one trade share what does not clearly belong to either."""
 
