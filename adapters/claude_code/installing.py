@@ -17,6 +17,7 @@ _MARKETPLACE = "memgraph-local"
 _KNOWN = ("extraKnownMarketplaces", _MARKETPLACE)
 _ENABLED = ("enabledPlugins", f"{NAME}@{_MARKETPLACE}")
 _FROM_THE_REPOSITORY = ("enabledPlugins", f"{NAME}@memgraph-engine")
+_RECORDS = {"known_marketplaces.json": [_MARKETPLACE], "installed_plugins.json": ["plugins", _ENABLED[1]]}
 
 
 def config_folder(given: Path | None) -> Path:
@@ -26,6 +27,16 @@ def config_folder(given: Path | None) -> Path:
 class ClaudeCodePlugin(Plugin):
     def __init__(self, folder: Path | None) -> None:
         super().__init__(config_folder(folder) / "settings.json", json.loads)
+
+    def uninstall(self) -> list[str]:
+        """Claude Code has copied our entries into records of its own, and would go on listing the plugin."""
+        folder = self.settings.path.parent / "plugins"
+        records = [(SettingsFile(folder / name, json.loads), place) for name, place in _RECORDS.items()]
+        done = super().uninstall()
+        for record, place in records:
+            record.remove(place)
+            done += record.save()
+        return done
 
     def _files(self, home: Path) -> dict[str, Any]:
         manifest, hooks = (json.loads((_TEMPLATE / name).read_bytes()) for name in (_MANIFEST, _HOOKS))

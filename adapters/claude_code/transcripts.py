@@ -104,7 +104,8 @@ def _rows(path: Path, history: History) -> Iterator[dict[str, Any]]:
 
 def _is_from_a_person(row: dict[str, Any]) -> bool:
     origin = row.get("origin")
-    return not isinstance(origin, dict) or origin.get("kind") in (None, "human")
+    kind = origin.get("kind") if isinstance(origin, dict) else None
+    return kind in (None, "human") and row.get("promptSource") != "system"
 
 
 def _blocks(row: dict[str, Any]) -> list[dict[str, Any]]:

@@ -19,6 +19,8 @@ _ALLOWED = ("plugins", "allow")
 _PATHS = ("plugins", "load", "paths")
 _SLOT = ("plugins", "slots", "memory")
 _ENTRY = ("plugins", "entries", NAME)
+# It would stay loaded beside the slot's plugin, with a memory_search of its own.
+_BUILT_IN = ("plugins", "entries", "memory-core", "enabled")
 
 
 def config_file(given: Path | None) -> Path:
@@ -45,9 +47,11 @@ class OpenClawPlugin(Plugin):
             for schema in tool_schemas()
         ]
         manifest = json.loads((_TEMPLATE / _MANIFEST).read_bytes())
+        manifest["contracts"] = {"tools": [tool["name"] for tool in tools]}
+        manifest["toolMetadata"] = {tool["name"]: {"profiles": ["coding", "messaging", "full"]} for tool in tools}
         return {
             **{name: (_TEMPLATE / name).read_text(encoding="utf-8") for name in ("index.js", "package.json")},
-            _MANIFEST: {**manifest, "contracts": {"tools": [tool["name"] for tool in tools]}},
+            _MANIFEST: manifest,
             "engine.json": {"command": [*engine_command("hooks"), AGENT_ID], "home": str(home), "tools": tools},
         }
 
@@ -62,6 +66,7 @@ class OpenClawPlugin(Plugin):
             settings.append(_ALLOWED, NAME)
         settings.append(_PATHS, str(self.folder))
         settings.set(_SLOT, NAME)
+        settings.set(_BUILT_IN, False)
         settings.set([*_ENTRY, "enabled"], True)
         settings.set([*_ENTRY, "hooks", "allowConversationAccess"], True)
         if settings.get(["plugins", "enabled"]) is False or NAME in (settings.get(["plugins", "deny"]) or ()):
@@ -70,6 +75,8 @@ class OpenClawPlugin(Plugin):
     def _switch_off(self, before: SettingsFile) -> None:
         settings = self.settings
         settings.restore(_ENTRY, before)
+        if self.is_installed and settings.get(_BUILT_IN) is False:
+            settings.restore(_BUILT_IN, before)
         if settings.get(_SLOT) == NAME:
             settings.restore(_SLOT, before)
         settings.take_out(_PATHS, str(self.folder), before)

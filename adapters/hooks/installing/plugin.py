@@ -34,7 +34,7 @@ class Plugin(ABC):
         steps = [f"write the plugin to {self.folder}"]
         if self.settings.original is not None and not self.is_installed:
             steps.append(f"copy {self.settings.path} to {self.backup.name}")
-        return steps + [f"in {self.settings.path.name}, {change}" for change in self.settings.changes]
+        return steps + self.settings.changes
 
     def install(self, home: Path) -> None:
         """After `plan`. The host never sees settings that name a missing plugin."""
@@ -49,17 +49,14 @@ class Plugin(ABC):
                 self.backup.unlink(missing_ok=True)
             else:
                 write_whole(self.backup, self.settings.original)
-        if self.settings.changes:
-            self.settings.save()
+        self.settings.save()
 
     def uninstall(self) -> list[str]:
         """Only our own lines go, so what the user has changed since stays. So does the backup."""
         self._switch_off(SettingsFile(self.backup, self._parse))
-        done = [f"in {self.settings.path.name}, {change}" for change in self.settings.changes]
-        if self.settings.changes:
-            self.settings.save()
-            if self.settings.is_blank and not self.backup.exists() and not self.settings.path.is_symlink():
-                self.settings.path.unlink()
+        done = self.settings.save()
+        if done and self.settings.is_blank and not self.backup.exists() and not self.settings.path.is_symlink():
+            self.settings.path.unlink()
         if self.folder.exists():
             shutil.rmtree(self.folder)
             done.append(f"remove {self.folder}")

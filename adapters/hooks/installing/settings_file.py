@@ -51,9 +51,7 @@ class SettingsFile:
         earlier = self.get(place)
         if earlier == value:
             return
-        self.changes.append(
-            f"set {_name(place)} to {_shown(value)}" + f" (was {_shown(earlier)})" * (earlier is not None)
-        )
+        self._note(f"set {_name(place)} to {_shown(value)}" + f" (was {_shown(earlier)})" * (earlier is not None))
         while len(place) > 1 and self.get(place[:-1]) is None:
             place, value = place[:-1], {place[-1]: value}
         self._adopt(json_text.with_value(self._text, place, value))
@@ -65,7 +63,7 @@ class SettingsFile:
         elif not isinstance(items, list):
             raise self.refusal(f"has no list at {_name(place)}")
         elif item not in items:
-            self.changes.append(f"add {_shown(item)} to {_name(place)}")
+            self._note(f"add {_shown(item)} to {_name(place)}")
             self._adopt(json_text.with_value(self._text, [*place, len(items)], item))
 
     def restore(self, place: Sequence[str], before: "SettingsFile") -> None:
@@ -73,14 +71,18 @@ class SettingsFile:
         if (earlier := before.get(place)) is not None:
             self.set(place, earlier)
         elif self.get(place) is not None:
-            self.changes.append(f"remove {_name(place)}")
-            self._adopt(json_text.without(self._text, place))
+            self.remove(place)
             self._prune(place[:-1], before)
+
+    def remove(self, place: Sequence[str]) -> None:
+        if self.get(place) is not None:
+            self._note(f"remove {_name(place)}")
+            self._adopt(json_text.without(self._text, place))
 
     def take_out(self, place: Sequence[str], item: str, before: "SettingsFile") -> None:
         items = self.get(place)
         if isinstance(items, list) and item in items:
-            self.changes.append(f"remove {_shown(item)} from {_name(place)}")
+            self._note(f"remove {_shown(item)} from {_name(place)}")
             self._adopt(json_text.without(self._text, [*place, items.index(item)]))
             self._prune(place, before)
 
@@ -88,12 +90,18 @@ class SettingsFile:
     def is_blank(self) -> bool:
         return self._text.strip() == _EMPTY.strip()
 
-    def save(self) -> None:
-        """Through a link, and with the file's permissions."""
+    def save(self) -> list[str]:
+        """Through a link, and with the file's permissions. Gives the changes."""
+        if not self.changes:
+            return []
         target = Path(os.path.realpath(self.path))
         if (target.read_bytes() if target.exists() else None) != self.original:
             raise InvalidInputError(f"{self.path} has just been changed by another program. Run this again.")
         write_whole(target, self._mark + self._text.encode())
+        return self.changes
+
+    def _note(self, change: str) -> None:
+        self.changes.append(f"in {self.path.name}, {change}")
 
     def _prune(self, place: Sequence[str], before: "SettingsFile") -> None:
         while place and not self.get(place) and before.get(place) is None:
