@@ -82,7 +82,7 @@ def profile(engine: Engine, lens: Lens, lane: object, whole: Sequence[Row]) -> l
     fence = Fence(engine, lens, lane)
     searches = (search(engine, words, lens, _PER_SEARCH_FOR_EVERYONE) for words in load_areas().searches)
     near = list({finding.seen.fact.id: finding.row() for found in searches for finding in found}.values())
-    shares = fence.judge(near).shares[:, EVERYONE] if near else []
+    shares = fence.judge(near).shares[:, EVERYONE] if near else np.zeros(0)
     # These are told to every agent unasked, so they must be surer.
     shared = [row for row, share in zip(near, shares, strict=True) if share >= _SURELY_FOR_EVERYONE]
     rows: dict[str, Row] = {row["id"]: {**row, "score": None, "path": []} for row in (*shared, *whole)}
