@@ -11,6 +11,7 @@ from memgraph_engine.rules import words
 from memgraph_engine.rules.ontology import Ontology, load_ontology
 from memgraph_engine.settings import Settings
 from memgraph_engine.store.database import Database
+from memgraph_engine.understanding.topics import topic_words
 
 if TYPE_CHECKING:
     from memgraph_engine.understanding.extractor import LocalExtractor
@@ -57,6 +58,7 @@ class Engine:
         """After an erasure."""
         words.stem.cache_clear()
         words.name_key.cache_clear()
+        topic_words.cache_clear()
         if local := self.__dict__.get("extractor"):
             local.forget()
         if extractor := self.__dict__.get("llm_extractor"):

@@ -99,6 +99,11 @@ UNWIND $rows AS uid
 MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
 RETURN uid, 2 * vector.similarity.cosine(fact.embedding, $vector) - 1;
 
+// name: vectors_of_facts
+UNWIND $rows AS uid
+MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
+RETURN collect([uid, fact.embedding]);
+
 // name: search_overview
 // The owner's overview, and which of the question's words name someone who has spoken.
 <<owner_overview>>,

@@ -22,6 +22,7 @@ _PREDECESSOR = re.compile(
 _HISTORY = re.compile(r"\b(?:when (?:did|was|were)|history|ever|over time|in the past|back then|so far|ago|how long)\b")
 _FIRST = re.compile(r"\b(?:first|original(?:ly)?|initial(?:ly)?)\b")
 _PAST = re.compile(r"\b(?:did|was|were|had|(?:have|has) (?:i|we|you|he|she|they))\b")
+_PAST_VERB_FIRST = re.compile(r"wh(?:at|o|ere) (?:i |we )?(?:\w{2,}[^e]ed|ran|made|took|came|held|led|taught|drove)\b")
 _NOW = re.compile(r"\b(?:now|currently|these days|nowadays|at the moment|at present|today|still)\b")
 _ASKS = re.compile(r"(?:wh(?:at|o|ere|en)s?|which|whose|whom|how|am|is|are|was|were|do|does|did|have|has)$")
 _REQUEST = re.compile(r"\b(?:should|could|shall|suggest|recommend|ideas?|advice|tips?|how (?:do|can) (?:i|we))\b")
@@ -76,6 +77,13 @@ class Question:
     def asks_when(self) -> bool:
         return self.words[:1] == ("when",) or self.words[:2] in (("how", "long"), ("since", "when"))
 
+    @property
+    def asks_for_several(self) -> bool:
+        """As "what are my hobbies?" and "which languages do I speak?" do."""
+        opening = (cue.word for cue in self.cues if cue.place < 3 and not cue.is_name)
+        is_plural = self.words[0] in ("what", "which", "who") and any(re.search("[^su]s$", word) for word in opening)
+        return is_plural or "are" in self.words[:4]
+
     def without(self, unwanted: Container[str]) -> str:
         """Its text less some of its words, and their possessives."""
         return _WORD.sub(lambda word: "" if fold(word[1]) in unwanted else word[0], self.text).strip() or self.text
@@ -120,7 +128,8 @@ def read_question(text: str, today: Instant) -> Question:
 
 
 def _tense(text: str) -> Tense:
-    if _PREDECESSOR.search(text) and (_PAST.search(text) or not re.search(r"\b(?:before|prior to)\b", text)):
+    is_past = _PAST.search(text) or _PAST_VERB_FIRST.match(text)
+    if _PREDECESSOR.search(text) and (is_past or not re.search(r"\b(?:before|prior to)\b", text)):
         return Tense.PREDECESSOR
     if _HISTORY.search(text) or (
         _FIRST.search(text) and _PAST.search(text) and not FIRST_PERSON.isdisjoint(text.split())

@@ -14,6 +14,7 @@ from memgraph_engine.recall import candidates, linking
 from memgraph_engine.recall.candidates import Candidate, Request
 from memgraph_engine.recall.hits import Evidence, Hit
 from memgraph_engine.recall.meanings import Meanings, Strengths
+from memgraph_engine.recall.overtaking import with_later_news
 from memgraph_engine.recall.predecessor import find_predecessor
 from memgraph_engine.recall.question import Question, Tense, read_question
 from memgraph_engine.recall.ranking import DAYS_TO_TELL, rank, to_unit
@@ -154,7 +155,10 @@ class OwnerSearch:
             self._checked_vector()
             return []
         self.hits = rank(evidence) if (evidence := self.evidence(top_k)).candidates else []
-        self.hits = self.theme.lift(self.hits) if self.theme else self.hits
+        if self.theme:
+            self.hits = self.theme.lift(self.hits)
+        else:
+            self.hits = with_later_news(self.engine, self.view, self.question, self.hits, self.size)
         hits = self.hits[: top_k if self.view.lens.known_at is None else 2 * top_k]
         seen = self.view.load([hit.candidate.uid for hit in hits])
         kept = {one.fact.uid for one in without_doubles(seen.values(), self.view.lens)}

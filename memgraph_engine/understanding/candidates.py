@@ -18,6 +18,8 @@ from memgraph_engine.understanding.topics import topic_words
 _MAX_CANDIDATES = 8
 _ALIKE = 0.35
 _SPOKEN_FOR = ("relative", "friend", "neighbour", "pet", "likes", "comes_from", "visited", "manages")
+_WHEREABOUTS = ("lives_in", "works_in", "works_at", "studies_at")
+_HANDING_OVER = ("replace", "succeed", "hand", "pass", "give", "make", "refer", "become")
 _PROP_NOUNS = ("people", "one", "folk", "guy", "person", "resident", "local", "man", "woman", "boy", "girl", "staff",
                "address", "life", "house", "flat", "apartment", "uniform")  # fmt: skip
 _NOT_THE_VALUE = ("off", "not", "instead of", "out of", "than", "since", "like")
@@ -58,7 +60,13 @@ def find_candidates(scene: Scene, heard: Sequence[tuple[int, Utterance]], stated
 
 def _speaks_for_its_object(scene: Scene, claim: Claim) -> bool:
     is_a_role = claim.object_type == "person" and claim.exclusive is False
-    return is_a_role or claim.stance is Stance.NEGATED or scene.vocabulary.is_under(claim.predicate, *_SPOKEN_FOR)
+    is_anothers = claim.subject != scene.speaker.name and scene.vocabulary.is_under(claim.predicate, *_WHEREABOUTS)
+    return (
+        is_a_role
+        or is_anothers
+        or claim.stance is Stance.NEGATED
+        or scene.vocabulary.is_under(claim.predicate, *_SPOKEN_FOR)
+    )
 
 
 def _asserted(said: Utterance) -> list[Argument]:
@@ -124,6 +132,8 @@ def is_about_someone_else(scene: Scene, candidate: Candidate, known: KnownClaim 
             )
         is_theirs = known is not None and known.claim.subject != scene.speaker.name
         return subject.pronoun == "you" or (subject.pronoun in lexicon.THIRD_PERSON and not is_theirs)
+    if known is not None and _is_their_own_doing(scene, candidate, known.claim):
+        return True
     bearer = subject.owner if subject.owner is not None and not subject.owner.is_speaker else subject
     if known is not None and topic_words(bearer.called or bearer.text) & topic_words(
         f"{known.text} {known.claim.subject} {known.claim.predicate}"
@@ -138,6 +148,14 @@ def is_about_someone_else(scene: Scene, candidate: Candidate, known: KnownClaim 
         or bearer.has("other", "team")
         or scene.find(bearer) is not None
     )
+
+
+def _is_their_own_doing(scene: Scene, candidate: Candidate, held: Claim) -> bool:
+    """What my editor does is no news of who my editor is."""
+    clause, name = candidate.said.clause, held.object or ""
+    if clause.subject is None or name_key(clause.subject.text) != name_key(name) or candidate.phrase.has_title:
+        return False
+    return (held.object_type or scene.kinds.of(name)) == "person" and clause.verb.split()[0] not in _HANDING_OVER
 
 
 def has_a_role(scene: Scene, phrase: Phrase) -> bool:

@@ -7,9 +7,10 @@ from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.words import terms
 from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.clauses import Argument, Tense
+from memgraph_engine.understanding.markers import CHANGES, REMINISCES
 from memgraph_engine.understanding.phrases import Phrase, pronoun
 from memgraph_engine.understanding.scene import Entity, Scene
-from memgraph_engine.understanding.stances import CHANGES, REMINISCES, Utterance
+from memgraph_engine.understanding.stances import Utterance
 from memgraph_engine.understanding.tagging import Part
 from memgraph_engine.understanding.vocabulary import Slot
 

@@ -10,7 +10,7 @@ from memgraph_engine.models.parser import WordLists
 from memgraph_engine.understanding import lexicon
 
 _SHORTEST_TYPO = 6
-_LONG_WORD = re.compile(rf"(?<!\S)[a-z]{{{_SHORTEST_TYPO},20}}(?!\S)")
+_LONG_WORD = re.compile(rf"(?<!\S)(?<!\bat )(?<!called )(?<!named )[a-z]{{{_SHORTEST_TYPO},20}}(?!\S)")
 _ENDINGS = {
     "noun": (("s", ""), ("es", ""), ("ies", "y")),
     "verb": (("s", ""), ("es", ""), ("ies", "y"), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")),

@@ -12,9 +12,9 @@ from memgraph_engine.understanding.date_periods import Preference
 from memgraph_engine.understanding.dates import find_dates
 from memgraph_engine.understanding.drafts import Draft
 from memgraph_engine.understanding.gate import is_standing_instruction
+from memgraph_engine.understanding.markers import CORRECTS
 from memgraph_engine.understanding.reading import SHORT_MESSAGE_WORDS, Passage
 from memgraph_engine.understanding.scene import AFFIRMING, Scene
-from memgraph_engine.understanding.stances import CORRECTS
 
 MAX_DRAFT_CHARS = 1200
 _COMMENT_TERMS = 14
@@ -129,6 +129,8 @@ def _stands_alone(scene: Scene, passage: Passage) -> bool:
         return False
     if any(each.phrase.pronoun or each.phrase.determiner in ("the", "this", "that") for each in clause.arguments):
         return False
+    if passage.segment.link == "and" and subject.determiner == "the" and clause.passive:
+        return any(each.phrase.is_name for each in clause.arguments)  # "... and the house is insured with Acme"
     is_personal = subject.pronoun in ("i", "we") or (subject.owner is not None and subject.owner.is_speaker)
     return (
         is_personal

@@ -5,9 +5,10 @@ from memgraph_engine.rules.words import terms
 from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.clauses import Tense
 from memgraph_engine.understanding.copulas import looks_like_name
+from memgraph_engine.understanding.markers import CHANGES
 from memgraph_engine.understanding.phrases import Phrase
 from memgraph_engine.understanding.scene import Entity, Scene
-from memgraph_engine.understanding.stances import CHANGES, Utterance, ending
+from memgraph_engine.understanding.stances import Utterance, ending
 from memgraph_engine.understanding.vocabulary import Slot
 
 # These also tell of everyday mishaps: "I left my phone on the bus".

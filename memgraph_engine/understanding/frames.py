@@ -6,9 +6,10 @@ from memgraph_engine.rules.words import terms
 from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.clauses import Tense
 from memgraph_engine.understanding.copulas import looks_like_name, place_named
+from memgraph_engine.understanding.markers import CHANGES
 from memgraph_engine.understanding.phrases import Phrase
 from memgraph_engine.understanding.scene import Entity, Scene, placeholder
-from memgraph_engine.understanding.stances import CHANGES, Utterance, ending
+from memgraph_engine.understanding.stances import Utterance, ending
 from memgraph_engine.understanding.tagging import Part
 from memgraph_engine.understanding.vocabulary import Slot
 

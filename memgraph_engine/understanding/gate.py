@@ -9,6 +9,7 @@ from memgraph_engine.rules.words import terms
 from memgraph_engine.understanding.classifier import CHATTER
 from memgraph_engine.understanding.clauses import Clause, Mood, Tense
 from memgraph_engine.understanding.phrases import Phrase
+from memgraph_engine.understanding.phrasing import phrasing_of
 from memgraph_engine.understanding.reading import Passage
 
 _STANDING = re.compile(
@@ -25,6 +26,7 @@ _PREFERENCE_VERBS = ("use", "prefer", "avoid", "keep", "remember", "assume")
 _PLENTY = 9
 """So many words of content are a statement, whatever else the message is."""
 _PLENTY_BETWEEN_PEOPLE = 4
+_UNLIKE_CHATTER = -3
 _ASSISTANT_MINIMUM = 4
 _ASSISTANT_PLENTY = 20
 
@@ -64,6 +66,8 @@ def judge(passages: Sequence[Passage], classify: Callable[[], dict[str, float]],
         if not re.search(r"\b(?:my|our)\b", text, re.IGNORECASE):
             return Verdict(round(min(max(quality, 0.0), 0.3), 2), "reply_instruction")
         quality -= 0.2
+    if any(clause.mood is Mood.FACT for clause in clauses) and phrasing_of(text).chatter < _UNLIKE_CHATTER:
+        quality += 0.2
     if any(_tells_of_someone(clause) for clause in clauses):
         quality += 0.12
     if any(passage.mentions for passage in passages) and any(passage.asserts for passage in passages) and content > 2:

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.understanding.candidates import Candidate, is_about_someone_else, is_own_named_thing
 from memgraph_engine.understanding.clauses import Tense
+from memgraph_engine.understanding.markers import CHANGES
 from memgraph_engine.understanding.scene import Entity, Scene
-from memgraph_engine.understanding.stances import CHANGES
 from memgraph_engine.understanding.tagging import Part
 from memgraph_engine.understanding.topics import topic_words
 from memgraph_engine.understanding.vocabulary import Slot

@@ -86,7 +86,7 @@ ENDING = _set(
 )
 STATIVE = _set(
     """be have live reside work use drive ride run own keep study teach report play like love enjoy hate prefer
-    speak date host store take bank train shoot manage lead base depend rely go do eat wear"""
+    speak date host store take bank train shoot manage lead base depend rely go do eat wear employ"""
 )
 SETTLED = _set("live reside work drive bank study report")
 ACQUIRING = _set("get buy order pick_up adopt lease install receive choose pick")

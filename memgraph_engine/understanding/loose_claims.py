@@ -9,8 +9,9 @@ from memgraph_engine.understanding.clauses import Mood, Tense
 from memgraph_engine.understanding.copulas import (
     schedule_claims,
 )
+from memgraph_engine.understanding.markers import CHANGES
 from memgraph_engine.understanding.scene import Entity
-from memgraph_engine.understanding.stances import CHANGES, Utterance, ending
+from memgraph_engine.understanding.stances import Utterance, ending
 from memgraph_engine.understanding.vocabulary import Slot
 
 _EMPTY_VERBS = ("be", "need", "require", "want", "know", "see", "mean", "say", "feel", "seem", "sound", "look", "let")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.drafts import KnownClaim
+from memgraph_engine.understanding.markers import CHANGES
 from memgraph_engine.understanding.scene import Scene
-from memgraph_engine.understanding.stances import CHANGES
 from memgraph_engine.understanding.topics import topic_words
 
 _SHORTLIST = 4

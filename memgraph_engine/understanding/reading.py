@@ -11,21 +11,13 @@ from memgraph_engine.understanding.candidates import find_candidates
 from memgraph_engine.understanding.clauses import Clause, Mood, Tense, read_clauses
 from memgraph_engine.understanding.implications import implied_claims
 from memgraph_engine.understanding.known_names import with_known_names
+from memgraph_engine.understanding.markers import ADDS, CHANGES, CORRECTS, SUPPOSES, WISHES
 from memgraph_engine.understanding.phrases import Phrase
 from memgraph_engine.understanding.relations import clause_claims
 from memgraph_engine.understanding.revisions import revised_claims
 from memgraph_engine.understanding.scene import AFFIRMING, Entity, Scene
 from memgraph_engine.understanding.segments import Segment
-from memgraph_engine.understanding.stances import (
-    ADDS,
-    CHANGES,
-    CORRECTS,
-    SUPPOSES,
-    WISHES,
-    Utterance,
-    recalls_the_past,
-    slot_of,
-)
+from memgraph_engine.understanding.stances import Utterance, recalls_the_past, slot_of
 from memgraph_engine.understanding.tagging import Word
 
 SHORT_MESSAGE_WORDS = 40
@@ -67,7 +59,7 @@ def read(scene: Scene, segments: Sequence[Segment], words: Sequence[list[Word]])
         _share_moods(group, wordings[number])
     heard: list[tuple[int, Utterance]] = []
     for index, passage in enumerate(passages):
-        _inherit_subject(passage, passages[index - 1] if index else None)
+        _inherit_subject(passage, _last_clause_before(passages, index))
         for clause in passage.clauses:
             said = Utterance(clause, _wording(scene, passage), wordings[passage.segment.sentence], scene)
             heard.append((index, said))
@@ -163,6 +155,16 @@ def _is_taken_as_given(clause: Clause, wording: str) -> bool:
 
 def _carries_on(mood: Mood, segment: Segment) -> bool:
     return mood is Mood.UNREAL or (mood is Mood.PLAN and segment.subject_dropped)
+
+
+def _last_clause_before(passages: Sequence[Passage], index: int) -> Passage | None:
+    """Within a sentence, an aside with no verb does not break the thread."""
+    for before in reversed(passages[:index]):
+        if before.segment.sentence != passages[index].segment.sentence:
+            break
+        if before.clauses and not before.clauses[0].fragment:
+            return before
+    return passages[index - 1] if index else None
 
 
 def _inherit_subject(passage: Passage, before: Passage | None) -> None:

@@ -1,5 +1,7 @@
 """The claims of one clause: the surest reading of it that gives any."""
 
+from dataclasses import replace
+
 from memgraph_engine.rules.claims import Claim
 from memgraph_engine.understanding.changes import switch_claims
 from memgraph_engine.understanding.clauses import Mood, Tense
@@ -81,9 +83,13 @@ def _subject(said: Utterance, topic: Phrase) -> Entity | None:
 def _naming_claims(said: Utterance, topic: Phrase) -> list[Claim]:
     """As in "her name is Mabel" and "my sister's name is Ana"."""
     scene, name = said.scene, said.clause.after(None)
-    if topic.head.lower != "name" or topic.owner is None or topic.owner.is_speaker or name is None:
+    if topic.head.lower != "name" or topic.owner is None or name is None:
         return []
     bearer = topic.owner
+    if len(topic.words) > 1 and topic.words[-2].lower in scene.vocabulary.roles:  # "my sister name"
+        bearer = replace(topic, words=topic.words[:-1])
+    elif bearer.is_speaker:
+        return []
     if bearer.owner is not None and (owner := scene.owner_of(bearer)):
         slot = scene.slot(owner, bearer)
         return said.claim(owner, slot, Entity(name.text, slot.object_type))

@@ -31,7 +31,7 @@ _DOUBT = 0.07
 _SURE_OF_THE_PAST = 0.4
 _SURE_BETWEEN_PEOPLE = 0.85
 _AS_IF_NEWS = {"past": 0.0, "word_of_change": 1.0, "change_in_clause": 1.0, "sounds_like_fact": 0.0, "uncued": 0.0,
-               "uncued_open_slot": 0.0, "occasion": 0.0}  # fmt: skip
+               "uncued_open_slot": 0.0, "occasion": 0.0, "phrased_as_change": 0.5, "phrased_as_aside": 0.2}  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,7 @@ _SUBJECT = r"(?:i|im|ive|we|he|she|shes|hes|they|it|its|my|our|his|her|now|thats
 _BREAK = re.compile(
     rf""",\s+|;\s*|:\s+|\s+[-–]+\s+|\s*—\s*|\s+(?=[(\[])|(?<=[)\]])\s+
     |\s+(?=(?:but|because|bc|cuz|although|whereas|even\s(?:though|tho)|unless)\s)
-    |\s+(?=(?:and|so|since|though|if|when|while|until)\s{_SUBJECT})
+    |\s+(?=(?:and|so|since|though|if|when|while|until)\s{_SUBJECT})|\s+(?=and\sthe\s(?:\w+\s){{1,2}}(?:is|has)\s)
     |(?<!\bis)(?<!\bam)(?<!are)(?<!was)(?<!['’][sm])(?<!\bim)(?<!its)(?<!not)(?<!and)(?<!\bbe)\s+(?=so\s(?:no|don['’]?t|do|never|please|pls
     |\w+\s(?:it|me|them|that|the|my|a|any|everything))\s)
     |\s+(?=and\s(?P<verb>\w+\s\w+))|\s+(?=(?:do|can|should|could|would|am)\si\s)
@@ -170,7 +170,8 @@ class Segmenter:
             first.endswith("ing") and {"is", "was", "has", "helps", "makes", "can"} & set(opening)
         ):
             return plain
-        if re.fullmatch(r"[a-z-]{2,}[^e]ed|used|dyed", first) and not re.fullmatch(r"\w+(?:[^s]s|ed)", opening[1]):
+        is_adjective = opening[1] not in ("his", "its", "this", "as") and re.fullmatch(r"\w+(?:[^s]s|ed)", opening[1])
+        if re.fullmatch(r"[a-z-]{2,}[^e]ed|used|dyed", first) and not is_adjective:
             return "I " + lowered
         if first in self._verbs or " ".join(opening[:2]) in self._verbs:
             return ("I'm " if first.endswith("ing") else "I ") + lowered

@@ -9,10 +9,12 @@ from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.candidates import Candidate, is_own_named_thing, kinship
 from memgraph_engine.understanding.classifier import CHANGE, CHATTER, FACT
 from memgraph_engine.understanding.clauses import Mood, Tense
+from memgraph_engine.understanding.markers import CHANGES, FOR_A_WHILE
 from memgraph_engine.understanding.overlaps import Overlap
 from memgraph_engine.understanding.phrases import Phrase
+from memgraph_engine.understanding.phrasing import phrasing_of
 from memgraph_engine.understanding.scene import Scene
-from memgraph_engine.understanding.stances import CHANGES, Utterance
+from memgraph_engine.understanding.stances import Utterance
 from memgraph_engine.understanding.topics import topic_words
 
 Signs = dict[str, float]
@@ -26,18 +28,14 @@ _FROM_NOW = re.compile(
 _THE_OLD_ONE = re.compile(r"\b(?:the|my|our) (?:old|last|former|previous)\b", re.IGNORECASE)
 _NEW_THING = re.compile(r"\bnew (\w+(?: \w+)?)", re.IGNORECASE)
 _ARRIVAL = re.compile(r"\b(?:finally|at last|just|already|first|official\w*)\b", re.IGNORECASE)
-_FOR_A_WHILE = re.compile(
-    r"\b(?:for (?:now|(?:the|a|a few|two) (?:day|night|week|weekend|fortnight|summer)s?)"
-    r"|(?<!from )(?<!of )this week(?:end)?|while|until|till|temporar\w+|holiday|vacation|trip|visit\w*|staying"
-    r"|covering|borrow\w*|rental|hired?|tri(?:al|ed))\b",
-    re.IGNORECASE,
-)
 _OF_THE_SPEAKER = re.compile(r"\b(?:I|im|ive|me|my|we|us|our)\b", re.IGNORECASE)
 
 
 def message_signs(scene: Scene, heard: Sequence[Utterance]) -> Signs:
-    text, scores = scene.message.text, scene.change_scores
+    text, scores, phrasing = scene.message.text, scene.change_scores, phrasing_of(scene.message.text)
     return {
+        "phrased_as_change": 0.5 + math.tanh(phrasing.change / 4),
+        "phrased_as_aside": 1 + math.tanh(phrasing.aside / 4),
         "word_of_change": bool(CHANGES.search(text) or _CONTRAST.search(text)),
         "from_now": bool(_FROM_NOW.search(text) or _CONTRAST.search(text)),
         "verb_of_change": any(map(_tells_of_change, heard)),
@@ -123,7 +121,7 @@ def clause_signs(scene: Scene, overlap: Overlap, candidate: Candidate) -> Signs:
     return {
         "figure_of_another_thing": is_figure and is_of_another,
         "figure_of_an_occasion": is_figure and (is_occasion or phrase.determiner == "this" or phrase.has("last")),
-        "for_a_while": bool(_FOR_A_WHILE.search(said.sentence)),
+        "for_a_while": bool(FOR_A_WHILE.search(said.sentence)),
         "past": clause.tense is Tense.PAST,
         "passing": said.is_passing,
         "change_in_clause": bool(CHANGES.search(said.segment)) or _tells_of_change(said),

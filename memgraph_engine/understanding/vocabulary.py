@@ -107,4 +107,5 @@ def _forms(verb: str) -> set[str]:
     forms = {verb, f"{verb}s", f"{root}ed", f"{root}ing", f"{verb}{verb[-1]}ed", f"{verb}{verb[-1]}ing"}
     if verb.endswith("y"):
         forms |= {f"{verb[:-1]}ies", f"{verb[:-1]}ied"}
+    forms -= {"scraped", "scraping"}  # Elsewhere a single consonant is a slip: "stoped".
     return forms | ({f"{verb}es"} if verb.endswith(("ch", "sh", "o")) else set())

@@ -5,7 +5,8 @@ import re
 import neo4j
 import pytest
 
-from memgraph_engine.store.queries import fixed_queries, fixed_query, named_queries
+from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.queries import bind, fixed_queries, fixed_query, named_queries
 
 WHOLE_STORE = {"reset_batch", "stats_of_store", "all_owners", "export_tombstones"}
 # Writes use these too, though their file does not fix their plans.
@@ -43,3 +44,34 @@ def test_only_queries_about_the_whole_store_scan(memory, empty_store, scans):
         for n in range(12)
     )
     assert scans() == {}
+
+
+def hits_of(plan):
+    return plan.get("dbHits", 0) + sum(map(hits_of, plan.get("children", ())))
+
+
+def test_a_profiled_recall_scans_nothing_and_costs_the_same_beside_a_larger_owner(memory, user, monkeypatch):
+    memory.add_many({"messages": text, "user_id": user} for text in ("My sister is Ana", "Ana lives in Oslo"))
+    profiles, run = {}, Transaction.run
+
+    def profiled(tx, name, /, **parameters):
+        text, given = bind(name, parameters)
+        options, _, rest = text.replace("\nCYPHER 25", " CYPHER 25", 1).partition("\n")
+        if name in fixed_queries() and name != "count_uses":
+            profiles[name] = tx._inner.run(f"PROFILE {options}\n{rest}", given).consume().profile
+        return run(tx, name, **parameters)
+
+    def cost():
+        with monkeypatch.context() as patched:
+            patched.setattr(Transaction, "run", profiled)
+            assert "Oslo" in memory.recall("Where does my sister live?", user_id=user)["text"]
+        assert {"search_overview", "walk_step", "candidates", "facts_with_sources"} <= set(profiles)
+        assert [one for plan in profiles.values() for one in operators(plan) if "Scan" in one] == []
+        return sum(map(hits_of, profiles.values()))
+
+    alone = cost()
+    memory.add_facts(
+        {"subject": f"Ana {n}", "predicate": "lives_in", "object": "Oslo", "user_id": f"{user}-large"}
+        for n in range(300)
+    )
+    assert 0 < cost() <= 1.1 * alone

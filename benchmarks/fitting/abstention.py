@@ -1,7 +1,7 @@
-"""Fits the weights in memgraph_engine/recall/support.py: python -m benchmarks.calibrate DATA --home HOME
+"""Fits the weights in memgraph_engine/recall/support.py: python -m benchmarks.fitting.abstention DATA --home HOME
 
-HOME must hold stories, near_misses, locomo and timeqa, as `python -m benchmarks.quality --home HOME` leaves it. It never uses the
-held-out stories, and takes only a third of LoCoMo's questions. Unlike the other benchmarks, it looks inside the engine.
+HOME must hold the training stories, as `benchmarks.fitting.overtaking` leaves them, and near_misses, locomo and timeqa,
+as `benchmarks.quality` does. It takes only a third of LoCoMo's questions, and no story that is scored.
 """
 
 import argparse
@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from benchmarks.fitting.training_stories import training_stories
 from benchmarks.scratch import scratch_memory
 from benchmarks.sets import locomo_refusals, near_misses, stories, timeqa
 from benchmarks.sets.rows import read_lines
 from memgraph_engine.recall.signs import Signs, signs_of
 from memgraph_engine.recall.support import JUDGED
 
-GROUP_WEIGHTS = {"stories": 3.0, "crossed stories": 1.0, "near misses": 2.0, "locomo": 2.0, "timeqa": 1.0}
+GROUP_WEIGHTS = {"stories": 4.0, "crossed stories": 0.5, "near misses": 1.5, "locomo": 2.0, "timeqa": 1.0}
 # Refusing what is known annoys more than answering with a memory that lies near.
 ANSWERABLE_WEIGHT = 2.2
 AGAINST = {"never_said", "subject_missing", "no_subject_found", "role_missing", "someone_else", "wrong_time"}
@@ -33,12 +34,12 @@ class Example(NamedTuple):
 
 
 def examples(data: Path) -> Iterator[Example]:
-    told = [story for group, story in stories.stories(data) if group != "held-out"]
+    told = training_stories()
     for story, stranger in zip(told, told[1:] + told[:1], strict=True):
-        for check in story["checks"]:
+        for check in (check for n, check in enumerate(story["checks"]) if check["kind"] == "unknown" or n % 3 == 0):
             asked = {"user_id": story["story"], "reference_date": check.get("as_of") or stories.ASKED_ON}
             yield Example("stories", check["ask"], check["kind"] != "unknown", asked)
-            if check["kind"] in ("plain", "hop"):
+            if check["kind"] == "plain":
                 yield Example("crossed stories", check["ask"], False, asked | {"user_id": stranger["story"]})
     yield from (Example("near misses", text, known, {"user_id": user}) for user, text, known in near_misses.questions())
     for index, (user, question, real) in enumerate(locomo_refusals.questions(data)):

@@ -1,4 +1,4 @@
-"""Fits the change detector to revision_pairs.txt: python -m benchmarks.fit_revisions
+"""Fits the change detector to revision_pairs.txt: python -m benchmarks.fitting.revisions
 
 It writes change_examples.toml and revision_weights.toml in memgraph_engine/understanding. It needs no database, and
 looks inside the engine.
@@ -39,7 +39,7 @@ PREDICATES |= {"ci": "ci_system"} | {
 AGAINST = """figure_of_another_thing figure_of_an_occasion for_a_while sounds_like_fact other_topic no_word_shared
     holder_half_named outranked accumulates speaker_absent third_party other_type noun_for_name common_noun
     ends_in_noun title_differs known_before one_day_for_many repeats_old_words past passing plain_word_as_subject
-    strange_subject strange_object same_verb_other_thing uncued uncued_open_slot occasion"""
+    strange_subject strange_object same_verb_other_thing uncued uncued_open_slot occasion phrased_as_aside"""
 EITHER_WAY = "learnt_slot named_holder figure is_subject source copula result restates bias"
 
 
@@ -88,7 +88,7 @@ def write_examples() -> None:
     for chain in chains(0):
         label = PREDICATES.get(chain.slot, CHANGE) if chain.changes else FACT
         examples[label] |= dict.fromkeys(chain.texts[-1:] if chain.changes else chain.texts[1:])
-    lines = ["# Written by `python -m benchmarks.fit_revisions`, from model-labelled sentences."]
+    lines = ["# Written by `python -m benchmarks.fitting.revisions`, from model-labelled sentences."]
     for label, texts in examples.items():
         lines += ["", f"{label} = [", *(f"    {json.dumps(text, ensure_ascii=False)}," for text in texts), "]"]
     revisions.WEIGHTS_FILE.with_name("change_examples.toml").write_text("\n".join(lines) + "\n", encoding="utf-8")
@@ -143,7 +143,7 @@ def main() -> None:
     worth = np.array([0.5 if in_slot and not right else 1.0 for _, in_slot, right in rows])
     weights = fit(signs, np.array([row[2] for row in rows], dtype=float), worth, names)
     lines = [f"{name} = {weight:.2f}\n" for name, weight in zip(names, weights, strict=True) if abs(weight) >= 0.005]
-    heading = "# The weight of each sign in signs.py. Written by `python -m benchmarks.fit_revisions`.\n"
+    heading = "# The weight of each sign in signs.py. Written by `python -m benchmarks.fitting.revisions`.\n"
     revisions.WEIGHTS_FILE.write_text(heading + "".join(lines), encoding="utf-8")
 
 
