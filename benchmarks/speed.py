@@ -12,15 +12,17 @@ from typing import Any
 
 import psutil
 
+from benchmarks.floors import embedder_and_store_rates
 from benchmarks.scratch import scratch_memory
 from benchmarks.sets.rows import read_lines
-from benchmarks.town import Town, made_up_name
+from benchmarks.town import Town, town_and_hub
 from memgraph_engine import Memory
 
 USER = "speed"
 WARM_UP = 150
 TIMED = 300
 TURNS = 700
+FLOOR_TEXTS = 5_000
 
 
 def report(measure: str, value: str) -> None:
@@ -40,10 +42,7 @@ def report_times(measure: str, call: Callable[[Any], Any], inputs: Iterable[Any]
 
 
 def measure_reads(memory: Memory, facts: int) -> None:
-    """Half of the facts describe a town, and half hang on one hub: the user."""
-    town = Town(facts // 2)
-    likes = [{"subject": "me", "predicate": "likes", "object": f"{made_up_name(n)} tea"} for n in range(facts // 2)]
-    calls = [*town.calls(USER), *({**call, "user_id": USER} for call in likes)]
+    town, calls = Town(facts // 2), town_and_hub(facts, USER)
     report("add_facts", f"{len(calls) / seconds(lambda: memory.add_facts(calls)):.0f} a second")
     memory.add_fact("me", "sister", town.ask(1).path[0][0], user_id=USER)
 
@@ -54,10 +53,16 @@ def measure_reads(memory: Memory, facts: int) -> None:
         report_times(f"search, {hops} hop(s)", lambda q: memory.search(q, user_id=USER), questions(hops), WARM_UP)
     through_hub = ["Where does my sister live?", "Which tea do I like?", "Who is my sister's boss?"] * 40
     report_times(
-        f"search from a hub of {len(likes):,} edges", lambda q: memory.search(q, user_id=USER), through_hub, 30
+        f"search from a hub of {facts // 2:,} edges", lambda q: memory.search(q, user_id=USER), through_hub, 30
     )
     report_times("recall", lambda q: memory.recall(q, user_id=USER), questions(2), WARM_UP)
     report(f"Neo4j resident, {len(calls):,} facts", f"{(memory.server.status()['rss_bytes'] or 0) / 1e6:.0f} MB")
+
+
+def measure_floors(memory: Memory) -> None:
+    texts = [f"{call['subject']} {call['predicate']} {call['object']}" for call in town_and_hub(FLOOR_TEXTS, USER)]
+    embedding, writing = embedder_and_store_rates(memory, texts)
+    report("The embedder alone; bare vectors into Neo4j", f"{embedding:.0f}; {writing:.0f} a second")
 
 
 def measure_commands(memory: Memory) -> None:
@@ -96,6 +101,7 @@ def main() -> None:
         measure_reads(memory, arguments.facts)
         measure_commands(memory)
         measure_writes(memory, arguments.data)
+        measure_floors(memory)
 
 
 if __name__ == "__main__":

@@ -46,7 +46,8 @@ class Sessions:
     def of(self, event: Event) -> Session:
         name = (event.agent_id, event.user_id, event.session_id)
         with self._lock:
-            session = self._known[name] = self._known.pop(name, None) or Session(emptied_at=event.at)
+            known = self._known.pop(name, None)
+            session = self._known[name] = known or Session(emptied_at=event.at)
             if len(self._known) > _MOST_SESSIONS:
                 del self._known[next(iter(self._known))]
             return session

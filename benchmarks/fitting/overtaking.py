@@ -5,6 +5,7 @@ Fit the phrasing first. HOME keeps the loaded stories, so that `--no-load` can s
 
 import argparse
 import json
+import warnings
 from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from benchmarks.fitting.phrasing import unseen_phrasings
@@ -22,7 +24,7 @@ from memgraph_engine import Memory
 from memgraph_engine.recall import overtaking, remarks, search
 from memgraph_engine.recall.hits import Hit
 
-NETWORKS, UNITS = 4, 8
+NETWORKS, UNITS, EPOCHS = 4, 8, 12
 BYSTANDER_WEIGHT = 0.2
 """Of a leader that is neither right nor wrong."""
 
@@ -70,15 +72,18 @@ def fit(asked: list[Asked]) -> dict[str, Any]:
     """Several small networks side by side are one wider network that gives their mean."""
     signs, labels, weights = zip(*examples(asked), strict=True)
     table = np.array([list(one.values()) for one in signs], dtype=float)
+    mean, spread = table.mean(axis=0), table.std(axis=0) + 0.05
     nets = [
-        MLPClassifier((UNITS,), alpha=0.02, batch_size=512, learning_rate_init=0.006, max_iter=25, random_state=seed)
-        for seed in range(NETWORKS)
+        MLPClassifier((UNITS,), alpha=0.05, batch_size=512, learning_rate_init=0.005, max_iter=EPOCHS, random_state=n)
+        for n in range(NETWORKS)
     ]
-    for net in nets:
-        net.fit(table, labels, sample_weight=np.array(weights))
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Stopping early is meant.
+        for net in nets:
+            net.fit((table - mean) / spread, labels, sample_weight=np.array(weights))
+    inputs = np.hstack([net.coefs_[0] for net in nets]) / spread[:, None]
     return {
-        "inputs": dict(zip(signs[0], np.hstack([net.coefs_[0] for net in nets]).round(3).tolist(), strict=True)),
-        "hidden_bias": np.hstack([net.intercepts_[0] for net in nets]).round(3).tolist(),
+        "inputs": dict(zip(signs[0], inputs.round(3).tolist(), strict=True)),
+        "hidden_bias": (np.hstack([net.intercepts_[0] for net in nets]) - mean @ inputs).round(3).tolist(),
         "output": (np.hstack([net.coefs_[1][:, 0] for net in nets]) / NETWORKS).round(3).tolist(),
         "bias": round(float(np.mean([net.intercepts_[1] for net in nets])), 3),
     }

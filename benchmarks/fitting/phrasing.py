@@ -58,9 +58,7 @@ def main() -> None:
     unseen = unseen_phrasings(stories, [[told["text"] for told in story["messages"]] for story in stories])
     pairs = [(labels, unseen[text]) for story in stories for text, labels in labelled(story)]
     for name, truth, odds in zip(Phrasing._fields, *np.array(pairs).transpose(1, 2, 0), strict=True):
-        print(
-            f"{name}: {truth.sum():.0f} examples, area under the curve {roc_auc_score(truth, odds):.3f} on unseen stories"
-        )
+        print(f"{name}: {truth.sum():.0f} examples, AUC {roc_auc_score(truth, odds):.3f} on unseen stories")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """Loosely worded two- and three-hop questions over 3,000 generated facts. It needs no data files."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from benchmarks.town import Asked, Town
 from memgraph_engine import Memory
@@ -15,9 +17,12 @@ def load(memory: Memory, data: Path) -> None:
     memory.add_facts(Town(FACTS).calls(USER))
 
 
-def is_found(memory: Memory, asked: Asked) -> bool:
-    rows = memory.search(asked.question, user_id=USER, top_k=5)["results"]
+def holds_path(rows: Sequence[Any], asked: Asked) -> bool:
     return {(c["subject"], c["predicate"], c["object"]) for row in rows for c in row["claims"]} >= set(asked.path)
+
+
+def is_found(memory: Memory, asked: Asked) -> bool:
+    return holds_path(memory.search(asked.question, user_id=USER, top_k=5)["results"], asked)
 
 
 def score(memory: Memory, data: Path) -> dict[str, float]:

@@ -8,7 +8,7 @@ from memgraph_engine.recall.search import Finding
 from memgraph_engine.recall.signs import Signs, signs_of
 from memgraph_engine.rules.collections import collection_of
 
-# A logistic model, fitted by `python -m benchmarks.fitting.abstention`. A memory supports an answer at log odds of 0 or more.
+# A logistic model, fitted by `python -m benchmarks.fitting.abstention`. Log odds of 0 or more support an answer.
 WEIGHTS = Signs(
     cosine=4.61,
     attribute_cosine=0.64,
