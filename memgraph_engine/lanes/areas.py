@@ -1,4 +1,4 @@
-"""Areas of life and work, as directions among the default model's vectors, fitted by `benchmarks.fit_lanes`."""
+"""Areas of life and work, as directions among the default model's vectors, fitted by `benchmarks.fitting.lanes`."""
 
 import json
 from dataclasses import dataclass

@@ -5,6 +5,7 @@ from dataclasses import replace
 from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.words import name_key, terms
 from memgraph_engine.understanding import lexicon
+from memgraph_engine.understanding.bystanders import acts_alone
 from memgraph_engine.understanding.clauses import Clause
 from memgraph_engine.understanding.copulas import place_named, qualified, schedule_claims
 from memgraph_engine.understanding.phrases import Phrase
@@ -17,9 +18,8 @@ _EXCHANGING = ("replace", "swap", "trade", "exchange", "part-exchange", "ditch",
 
 
 _CARRYING = ("move", "migrate", "transfer", "port", "hand")
-
-
 _ALIKE = 0.4
+_AKIN = 0.25
 
 
 def switch_claims(said: Utterance, subject: Entity | None) -> list[Claim]:
@@ -37,9 +37,14 @@ def switch_claims(said: Utterance, subject: Entity | None) -> list[Claim]:
     if owner is None:
         return []
     held = (scene.claims_naming(old, owner) or scene.claims_naming(old)) if old else []
+    if new is not clause.subject and acts_alone(scene, clause, said.segment):
+        held = [claim for claim in held if claim.subject != scene.speaker.name]
+        if owner == scene.speaker:
+            return []
     if held and (topic is None or name_key(held[-1].subject) == name_key(owner.name)):
         return replacement(said, held[-1], new)
-    if subject is not None and (handed_over := [c for c in scene.values(owner.name) if c.object == subject.name]):
+    handed_over = [claim for claim in scene.values(owner.name) if subject and claim.object == subject.name]
+    if handed_over and (new.has_title or clause.verb.startswith("hand") or scene.kinds.of(new) == "person"):
         return replacement(said, handed_over[-1], new)
     if old is not None and old.owner is not None and not old.is_name and slot is None:
         slot = scene.slot(owner, old)
@@ -88,13 +93,22 @@ def _what_changes(
 def _slot_for(said: Utterance, owner: Entity, named: Slot | None, new: Phrase) -> Slot | None:
     scene, slot = said.scene, named
     if named is not None and named.exclusive and not scene.values(owner.name, named.predicate):
-        slot = _slot_by_kind(said, owner, new, moves=False) or (named if new.is_name or new.is_amount else None)
+        slot = _akin(scene, named, _slot_by_kind(said, owner, new, moves=False))
+        slot = slot or (named if new.is_name or new.is_amount else None)
     elif named is None or named.exclusive is False:
-        slot = _slot_by_kind(said, owner, new, moves=named is None)
+        slot = _akin(scene, named, _slot_by_kind(said, owner, new, moves=named is None))
         if slot is None and said.clause.verb.startswith(("switch", "migrate", "upgrade", "replace")) and new.is_bare:
             return Slot("uses")
     kind = slot.object_type if slot else None
     return slot if kind is None or kind == "place" or new.is_name or scene.kinds.fits(new, kind) else None
+
+
+def _akin(scene: Scene, named: Slot | None, guessed: Slot | None) -> Slot | None:
+    """A guess from the new value must not go against the words that say what has changed."""
+    if named is None or guessed is None:
+        return guessed
+    likeness = scene.kinds.likeness(*(slot.predicate.replace("_", " ") for slot in (named, guessed)))
+    return guessed if likeness >= _AKIN else None
 
 
 def replacement(said: Utterance, held: Claim, new: Phrase, stance: Stance | None = None) -> list[Claim]:
@@ -144,13 +158,10 @@ def _slot_by_kind(said: Utterance, owner: Entity, new: Phrase, *, moves: bool) -
     same_noun = [claim for claim in held if head and claim.exclusive and terms(claim.predicate)[-1:] == head]
     if len(same_noun) == 1:
         return slot_of(same_noun[0])
-    kind = scene.kinds.of(new)
-    if (
-        moves
-        and verb in ("move", "transfer")
-        and owner.type in ("person", None)
-        and kind in (None, "place", "person", "thing")
-    ):
+    kind, moved = scene.kinds.of(new), said.clause.after(None)
+    # Who is moved by somebody else may be going to another team or shift.
+    places = ("place",) if verb == "move" and moved and moved.is_speaker else (None, "place", "person", "thing")
+    if moves and verb in ("move", "transfer") and owner.type in ("person", None) and kind in places:
         start = next(index for index, each in enumerate(said.clause.arguments) if each.phrase is new)
         if place_named(scene, said.clause.arguments[start:]) and not any(
             c.object_type == "platform" for c in held if owner.type is None

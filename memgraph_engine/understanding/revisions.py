@@ -14,6 +14,7 @@ from pathlib import Path
 from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.words import name_key, terms
 from memgraph_engine.understanding import lexicon
+from memgraph_engine.understanding.bystanders import acts_alone
 from memgraph_engine.understanding.candidates import Candidate, has_a_role, is_about_someone_else, is_same_sort
 from memgraph_engine.understanding.changes import replacement
 from memgraph_engine.understanding.clauses import Mood
@@ -78,6 +79,8 @@ def readings(
 ) -> Iterator[Reading]:
     overlaps = shortlist(scene, _left_behind(scene, heard, stated))
     for overlap in overlaps:
+        if _is_news_of_another(scene, heard, overlap.known):
+            continue
         contenders = _contenders(scene, candidates, stated, overlap.known.claim)
         if not (fresh := [pair for pair in contenders if _is_fresh(scene, overlap, pair[0])]):
             continue
@@ -96,6 +99,12 @@ def _weights() -> dict[str, float]:
 
 def _chance(signs: Signs) -> float:
     return 1 / (1 + math.exp(-sum(weight * signs[name] for name, weight in _weights().items())))
+
+
+def _is_news_of_another(scene: Scene, heard: Sequence[Utterance], known: KnownClaim) -> bool:
+    own_words = topic_words(f"{known.text} {known.claim.predicate}")
+    is_the_speakers = known.claim.subject == scene.speaker.name
+    return is_the_speakers and bool(heard) and acts_alone(scene, heard[0].clause, scene.message.text, own_words)
 
 
 def _contenders(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from memgraph_engine.rules.claims import Claim
 from memgraph_engine.understanding import lexicon
+from memgraph_engine.understanding.bystanders import OF_THE_SPEAKER, is_third_party
 from memgraph_engine.understanding.candidates import Candidate, is_own_named_thing, kinship
 from memgraph_engine.understanding.classifier import CHANGE, CHATTER, FACT
 from memgraph_engine.understanding.clauses import Mood, Tense
@@ -28,7 +29,6 @@ _FROM_NOW = re.compile(
 _THE_OLD_ONE = re.compile(r"\b(?:the|my|our) (?:old|last|former|previous)\b", re.IGNORECASE)
 _NEW_THING = re.compile(r"\bnew (\w+(?: \w+)?)", re.IGNORECASE)
 _ARRIVAL = re.compile(r"\b(?:finally|at last|just|already|first|official\w*)\b", re.IGNORECASE)
-_OF_THE_SPEAKER = re.compile(r"\b(?:I|im|ive|me|my|we|us|our)\b", re.IGNORECASE)
 
 
 def message_signs(scene: Scene, heard: Sequence[Utterance]) -> Signs:
@@ -76,8 +76,8 @@ def slot_signs(scene: Scene, heard: Sequence[Utterance], overlap: Overlap, best:
         "accumulates": not scene.is_exclusive(claim),
         "said_new": bool(topic_words(" ".join(_NEW_THING.findall(text))) & own_words),
         "named_holder": is_theirs,
-        "speaker_absent": is_learnt and not is_theirs and not _OF_THE_SPEAKER.search(text),
-        "third_party": any(_is_third_party(scene, each, own_words) for said in heard for each in _phrases(said)),
+        "speaker_absent": is_learnt and not is_theirs and not OF_THE_SPEAKER.search(text),
+        "third_party": any(is_third_party(scene, each, own_words) for said in heard for each in _phrases(said)),
     }
 
 
@@ -158,16 +158,6 @@ def joint_signs(signs: Signs) -> Signs:
 def _phrases(said: Utterance) -> list[Phrase]:
     clause = said.clause
     return [*([clause.subject] if clause.subject else []), *(e.phrase for e in (*clause.fronted, *clause.arguments))]
-
-
-def _is_third_party(scene: Scene, phrase: Phrase, own_words: frozenset[str]) -> bool:
-    """A relative, friend or colleague who has no part in the known claim."""
-    if phrase.owner is not None and _is_third_party(scene, phrase.owner, own_words):
-        return True
-    if phrase.pronoun or topic_words(f"{phrase.text} {phrase.called or ''}") & own_words:
-        return False
-    roles = (scene.vocabulary.slot(Phrase((word,))).predicate for word in phrase.words)
-    return any(scene.vocabulary.is_under(role, "relative", "friend", "colleague", "neighbour") for role in roles)
 
 
 def _is_another_attribute(subject: Phrase, own_words: frozenset[str]) -> bool:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from benchmarks import fit_lanes
+from benchmarks.fitting import lanes as fit_lanes
 from memgraph_engine import Settings
 from memgraph_engine.lanes import areas, sorting
 from memgraph_engine.lanes.definition import Definition

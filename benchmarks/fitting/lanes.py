@@ -1,4 +1,4 @@
-"""Fits the areas that lanes are made of: python -m benchmarks.fit_lanes
+"""Fits the areas that lanes are made of: python -m benchmarks.fitting.lanes
 
 It reads lane_areas.toml, and no benchmark set, and rewrites memgraph_engine/lanes/areas.json. Embedding the examples
 takes a quarter of a minute, which is why the engine ships the result and does not learn it at its first start.
