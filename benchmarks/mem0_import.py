@@ -5,21 +5,16 @@ python -m benchmarks.mem0_import --rows 100000
 
 import argparse
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 import uuid
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-import psutil
-
+from benchmarks.commands import timed_command
 from benchmarks.scratch import scratch_memory
 
 LEAST_ROWS_A_SECOND = 100
@@ -60,37 +55,18 @@ def made_up_rows(count: int, users: int) -> Iterator[dict[str, Any]]:
         }
 
 
-def timed_import(export: Path, environment: dict[str, str]) -> tuple[dict[str, Any], float, int]:
-    """The command's report, its seconds from start to exit, and its greatest resident size in bytes."""
-    command = [sys.executable, "-m", "memgraph_engine.adapters.cli", "import-mem0", str(export), "--json"]
-    with tempfile.TemporaryFile() as output:
-        started, peak = time.perf_counter(), 0
-        process = subprocess.Popen(command, env=environment, stdout=output)
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, psutil.Process(process.pid).memory_info().rss)
-            time.sleep(0.05)
-        seconds = time.perf_counter() - started
-        if process.returncode:
-            sys.exit(process.returncode)
-        output.seek(0)
-        return json.load(output), seconds, peak
-
-
 def measure(rows: int, users: int, home: Path, export: Path) -> bool:
     with export.open("w", encoding="utf-8") as file:
         json.dump({"results": list(made_up_rows(rows, users))}, file)
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(("MGE_NEO4J", "MGE_LLM"))}
-    environment["MGE_HOME"] = str(home)
-    report, seconds, peak = timed_import(export, environment)
-    again, seconds_again, _ = timed_import(export, environment)
+    report, seconds, peak = timed_command(home, "import-mem0", export)
+    again, seconds_again, _ = timed_command(home, "import-mem0", export)
     if (report["imported"], again["unchanged"]) != (rows, rows):
         sys.exit(f"Of {rows:,} rows, {report['imported']:,} were imported and {again['unchanged']:,} found again.")
     print(f"{rows:,} rows of {users:,} users in {seconds:.1f} s, {report['superseded']:,} superseded")
     print(f"rows a second  {rows / seconds:7.0f}  (target: {LEAST_ROWS_A_SECOND} or more)")
-    print(f"peak MB        {peak / 1e6:7.0f}  (target: under {MOST_MEGABYTES})")
+    print(f"peak MB        {peak:7.0f}  (target: under {MOST_MEGABYTES})")
     print(f"second run, s  {seconds_again:7.1f}")
-    return rows / seconds >= LEAST_ROWS_A_SECOND and peak / 1e6 < MOST_MEGABYTES
+    return rows / seconds >= LEAST_ROWS_A_SECOND and peak < MOST_MEGABYTES
 
 
 def main() -> None:
