@@ -1,5 +1,7 @@
 """The one module that talks to the Neo4j driver: connections, transactions, retries and errors."""
 
+import os
+import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -67,6 +69,14 @@ class _SharedDrivers:
         self._lock = threading.Lock()
         self._drivers: dict[_Login, neo4j.Driver] = {}
         self._users: Counter[_Login] = Counter()
+        self._inherited: list[neo4j.Driver] = []
+        if sys.platform != "win32":
+            os.register_at_fork(after_in_child=self._leave_to_parent)
+
+    def _leave_to_parent(self) -> None:
+        """A forked process must not use its parent's connections, nor drop them: the driver would say goodbye."""
+        self._inherited += self._drivers.values()
+        self._lock, self._drivers, self._users = threading.Lock(), {}, Counter()
 
     def acquire(self, login: _Login) -> neo4j.Driver:
         uri, user, password = login
@@ -106,6 +116,7 @@ class Database:
         self._login: _Login | None = None
         self._driver: neo4j.Driver | None = None
         self._ready = False
+        self._pid = os.getpid()
 
     def read(self, work: Callable[[Transaction], T]) -> T:
         return self.in_session(lambda session: session.execute_read(lambda inner: work(Transaction(inner))))
@@ -136,10 +147,16 @@ class Database:
         return self.local_server is None or self.local_server.status()["state"] == "running"
 
     def close(self) -> None:
+        self._notice_fork()
         with self._lock:
             if self._login:
                 _DRIVERS.release(self._login)
             self._login, self._driver, self._ready = None, None, False
+
+    def _notice_fork(self) -> None:
+        if self._pid != os.getpid():
+            self._lock, self._login, self._driver, self._ready = threading.RLock(), None, None, False
+            self._pid = os.getpid()
 
     def _attempt(self, work: Callable[[neo4j.Session], T], fetch_size: int) -> T:
         driver = self._connected()
@@ -157,6 +174,7 @@ class Database:
         return driver.session(database=self._settings.neo4j_database, bookmark_manager=bookmarks, fetch_size=fetch_size)
 
     def _connected(self) -> neo4j.Driver:
+        self._notice_fork()
         with self._lock:
             if self._driver and self._ready:
                 return self._driver
