@@ -1,7 +1,9 @@
 """The connection to an OpenAI-compatible server: its credentials, its retries and its errors."""
 
+import os
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -17,6 +19,9 @@ ATTEMPTS = 3
 _FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 5.0
 _CONNECT_SECONDS = 5.0
+_LOOPBACK = ("127.0.0.1", "localhost", "::1", "0.0.0.0")
+# By name, because the library uses httpx or httpx2, depending on its version.
+_DROPPED = ("RemoteProtocolError", "ReadError", "WriteError")
 _HEADERS_SENT = frozenset({"accept", "accept-encoding", "connection", "content-length", "content-type", "host"})
 
 
@@ -27,6 +32,10 @@ class RefusedError(ModelError):
         super().__init__(message)
         self.status = status
         self.retry_after = retry_after
+
+
+class _DroppedError(ModelError):
+    """The server closed the connection, as many do with one that has been idle."""
 
 
 class Endpoint:
@@ -41,10 +50,11 @@ class Endpoint:
         self._timeout_seconds = timeout_seconds
         self.label = f"{prefix}_BASE_URL ({_host(prefix, base_url)})"
         self._client: OpenAI | None = None
+        self._pid = os.getpid()
         self._lock = threading.Lock()
 
     def request(self, path: str, body: Mapping[str, Any] | None = None) -> Any:
-        """POST the body, or GET without one, and give the parsed reply. Only 429 and 5xx are tried again."""
+        """POST the body, or GET without one, and give the parsed reply. What may pass is tried again."""
         from tenacity import Retrying, retry_if_exception, stop_after_attempt
 
         retrying = Retrying(
@@ -58,29 +68,30 @@ class Endpoint:
         # `from None`: the library's errors hold the request, and the request holds the key.
         try:
             client = self._connected()
-            return client.get(path, cast_to=object) if body is None else client.post(path, cast_to=object, body=body)
+            reply = client.get(path, cast_to=object) if body is None else client.post(path, cast_to=object, body=body)
         except openai.APITimeoutError:
             raise ModelError(f"{self.label} did not answer within {self._timeout_seconds:g} s.") from None
         except openai.APIConnectionError as error:
-            raise ModelError(f"{self.label} cannot be reached: {self._safe(error.__cause__ or error)}") from None
+            kind = _DroppedError if type(error.__cause__).__name__ in _DROPPED else ModelError
+            raise kind(f"{self.label} cannot be reached: {self._safe(error.__cause__ or error)}") from None
         except openai.APIStatusError as error:
             status = error.status_code
             # A server that rejects a key often quotes part of it.
             reason = f"check {self._prefix}_API_KEY." if status in (401, 403) else self._safe(error.body)
-            retry_after = error.response.headers.get("retry-after", "")
-            raise RefusedError(
-                f"{self.label} answered HTTP {status}: {reason}",
-                status,
-                float(retry_after) if retry_after.isdecimal() else None,
-            ) from None
+            message = f"{self.label} answered HTTP {status}: {reason}"
+            raise RefusedError(message, status, _retry_after(error.response.headers)) from None
         except (openai.OpenAIError, ValueError, RecursionError) as error:
             raise ModelError(f"The exchange with {self.label} could not be read: {self._safe(error)}") from None
+        if isinstance(reply, dict) and reply.get("error"):  # A gateway may send its 200 before the model has failed.
+            raise ModelError(f"{self.label} reported an error: {self._safe(reply['error'])}")
+        return reply
 
     def _connected(self) -> "OpenAI":
         import openai
 
         with self._lock:
-            if self._client is None:
+            if self._client is None or self._pid != os.getpid():  # A forked process needs connections of its own.
+                self._pid, address = os.getpid(), urlsplit(self._base_url)
                 # Whatever is left as None here, the library would take from an OPENAI_* variable.
                 self._client = openai.OpenAI(
                     base_url=self._base_url,
@@ -91,7 +102,10 @@ class Endpoint:
                     max_retries=0,
                     timeout=openai.Timeout(self._timeout_seconds, connect=min(self._timeout_seconds, _CONNECT_SECONDS)),
                     http_client=openai.DefaultHttpxClient(
-                        follow_redirects=False, event_hooks={"request": [self._set_headers]}
+                        follow_redirects=False,
+                        event_hooks={"request": [self._set_headers]},
+                        # httpx takes the system's proxy on macOS and Windows, but not its exception for this machine.
+                        trust_env=not (address.scheme == "http" and address.hostname in _LOOPBACK),
                     ),
                 )
             return self._client
@@ -122,7 +136,17 @@ def _host(prefix: str, base_url: str) -> str:
 
 
 def _may_pass(error: BaseException) -> bool:
-    return isinstance(error, RefusedError) and (error.status == 429 or error.status >= 500)
+    if isinstance(error, RefusedError):
+        return error.status in (408, 409, 429) or error.status >= 500
+    return isinstance(error, _DroppedError)
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        with suppress(KeyError, ValueError):
+            if (seconds := float(headers[name]) / per_second) >= 0:
+                return seconds
+    return None
 
 
 def _pause(state: "RetryCallState") -> float:

@@ -95,6 +95,8 @@ class EndpointLLM:
                 raise ModelError(f"The reply of {self._endpoint.label} was cut off ({reason}).")
             case {"choices": [{"message": {"content": str(text)}}, *_]} if text.strip():
                 return text
+            case {"choices": [{"message": {"refusal": str()}}, *_]}:
+                raise ModelError(f"The model at {self._endpoint.label} declined to answer.")
         raise ModelError(f"{self._endpoint.label} did not answer with a chat message.")
 
 

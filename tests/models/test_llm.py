@@ -1,5 +1,6 @@
 import json
 import traceback
+from types import SimpleNamespace
 
 import openai
 import pytest
@@ -54,7 +55,8 @@ def test_busy_and_failing_servers_are_tried_again_but_not_for_ever():
         (Raw('{"choices": []}'), "did not answer with a chat message"),
         (Raw("<html>Welcome</html>", "text/html"), "did not answer with a chat message"),
         (Raw('{"choices": ['), "could not be read"),
-        (Raw('{"choices": [', missing_bytes=50), "cannot be reached"),
+        (Raw('{"choices": [{"message": {"content": null, "refusal": "No."}}]}'), "declined"),
+        (Raw(json.dumps({"error": {"message": f"no provider for {KEY}"}})), "reported an error: no provider"),
         (Status(404, "no such model"), "HTTP 404: no such model"),
         (Status(401, f"bad key {KEY[:9]}***"), "check MGE_LLM_API_KEY"),
         (Status(402, f"no credit on {KEY}"), "no credit"),
@@ -65,6 +67,37 @@ def test_a_bad_reply_is_one_error_with_no_retry_and_no_key(step, message):
         llm_at(server, llm_api_key=KEY).complete(HELLO, schema=SCHEMA)
     assert len(server.requests) == 1
     assert KEY[:9] not in "".join(traceback.format_exception(caught.value))
+
+
+def test_a_dropped_connection_is_tried_again():
+    with ScriptedLLM(Raw('{"choices": [', missing_bytes=50), Status(408), "hi") as server:
+        assert llm_at(server).complete(HELLO) == "hi"
+
+
+@pytest.mark.parametrize(
+    ("headers", "pause"),
+    [
+        ({"Retry-After": "1.5"}, 1.5),
+        ({"Retry-After": "1", "retry-after-ms": "250"}, 0.25),
+        ({"Retry-After": "3600"}, 5),
+        ({"Retry-After": "nan"}, 0.5),
+    ],
+)
+def test_the_pause_is_the_one_that_the_server_asks_for(monkeypatch, headers, pause):
+    pauses = []
+    monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=pauses.append))
+    with ScriptedLLM(Status(429, headers=headers), "hi") as server:
+        llm_at(server).complete(HELLO)
+    assert pauses == [pause]
+
+
+def test_a_server_on_this_machine_is_not_reached_through_a_proxy(monkeypatch):
+    with ScriptedLLM("hi") as server, ScriptedLLM() as proxy:
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.setenv(name, "elsewhere.invalid")
+        monkeypatch.setenv("http_proxy", proxy.base_url.removesuffix("/v1"))
+        assert llm_at(server).complete(HELLO) == "hi"
+    assert proxy.requests == []
 
 
 def test_a_silent_server_times_out():
