@@ -51,6 +51,12 @@ def test_an_installed_copy_packs_the_same_wheel_as_the_checkout(installed, tmp_p
                 assert theirs.read(name) == ours.read(name)
 
 
+def test_the_wheel_has_the_other_hosts_plugins_and_nothing_of_npms(tmp_path):
+    with zipfile.ZipFile(build_wheel(tmp_path)) as wheel:
+        assert "memgraph_engine/adapters/claude_code/plugin/.claude-plugin/plugin.json" in wheel.namelist()
+        assert [name for name in wheel.namelist() if "/typescript/" in name] == []
+
+
 def test_uninstall_restores_hermes_and_a_git_clone_installs_in_its_place(installed, hermes, memory, user, tmp_path):
     environment = installed.environment
     memory.add("I live in Porto.", user_id=user)

@@ -93,8 +93,12 @@ def _package_files() -> Iterator[tuple[str, bytes]]:
         for path in sorted(folder.rglob("*")):
             parts = path.relative_to(folder).parts
             elsewhere = package == _PACKAGE and parts[0] in _MAPPED
-            if path.is_file() and not elsewhere and not any(part.startswith((".", "__pycache__")) for part in parts):
+            if path.is_file() and not elsewhere and all(map(_is_packed, parts)):
                 yield "/".join((*package.split("."), *parts)), path.read_bytes()
+
+
+def _is_packed(name: str) -> bool:
+    return name == ".claude-plugin" or not (name.startswith(".") or name in ("__pycache__", "typescript"))
 
 
 def _hash(content: bytes) -> str:
