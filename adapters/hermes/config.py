@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from memgraph_engine.adapters.hosting.config import checked, read_values
+from memgraph_engine.private_files import write_private
 
 if TYPE_CHECKING:
     from memgraph_engine import Settings
@@ -84,9 +85,7 @@ def save_config(home: Home, values: Mapping[str, Any]) -> None:
     merged = {**read_values(home.config_file), **values}
     config = checked(Config, merged, home.config_file)
     home.ours.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft = home.config_file.with_suffix(".new")
-    draft.write_text(json.dumps({name: getattr(config, name) for name in merged}, indent=2) + "\n", encoding="utf-8")
-    draft.replace(home.config_file)
+    write_private(home.config_file, json.dumps({name: getattr(config, name) for name in merged}, indent=2) + "\n")
 
 
 def engine_settings(config: Config, look_up: Callable[[str], str | None], *, with_llm: bool = False) -> "Settings":

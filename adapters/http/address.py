@@ -1,9 +1,12 @@
-"""Where the running server is: a file under MGE_HOME that only its user can read. Standard library only."""
+"""Where the running server is: a file under MGE_HOME that only its user can read."""
 
 import json
 import os
+import sys
 from collections import namedtuple
 from contextlib import suppress
+
+from memgraph_engine.private_files import write_private
 
 Address = namedtuple("Address", "url pid key")
 """`url` has no trailing slash, and `key` is the main key."""
@@ -16,18 +19,17 @@ def file_in(home: Folder) -> str:
 
 
 def find(home: Folder) -> Address | None:
-    """None if no server runs. On Windows the file of one that was killed is not noticed, so expect a refusal too."""
+    """None if no server runs. One that was killed leaves its file behind."""
     try:
         with open(file_in(home), "rb") as file:
             address = Address(**json.load(file))
-        if os.name == "posix":  # Elsewhere this call would end the process.
-            os.kill(address.pid, 0)
+        return address if _is_alive(address.pid) else None
     except (OSError, ValueError, TypeError, OverflowError):
         return None
-    return address
 
 
 def publish(home: Folder, address: Address) -> None:
+    os.makedirs(os.path.dirname(file_in(home)), mode=0o700, exist_ok=True)
     write_private(file_in(home), json.dumps(address._asdict()))
 
 
@@ -38,12 +40,13 @@ def withdraw(home: Folder, address: Address) -> None:
             os.unlink(file_in(home))
 
 
-def write_private(path: Folder, text: str) -> None:
-    """Whole or not at all, and on disk when it returns."""
-    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-    draft = f"{os.fspath(path)}.{os.urandom(4).hex()}.draft"
-    with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(text.encode())
-        file.flush()
-        os.fsync(file.fileno())
-    os.replace(draft, path)
+def _is_alive(pid: int) -> bool:
+    if sys.platform == "win32":
+        # There os.kill is no mere question, and a closed port takes longer to refuse than a prompt's hook may wait.
+        import psutil
+
+        return psutil.pid_exists(pid)
+    with suppress(OSError):
+        os.kill(pid, 0)
+        return True
+    return False

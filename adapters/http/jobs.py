@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
-from memgraph_engine.adapters.http.address import write_private
 from memgraph_engine.adapters.http.events import Event, Events, EventType, new_id, without_text
 from memgraph_engine.adapters.http.limits import MAX_WAITING_JOBS
 from memgraph_engine.adapters.inbox import Drainer
 from memgraph_engine.errors import DownloadError, MemoryEngineError, StoreUnavailableError
+from memgraph_engine.private_files import write_private
 from memgraph_engine.understanding.guard import redact_json
 
 if TYPE_CHECKING:

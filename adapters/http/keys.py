@@ -14,8 +14,8 @@ from typing import NamedTuple
 from filelock import FileLock
 from typing_extensions import TypedDict
 
-from memgraph_engine.adapters.http.address import write_private
 from memgraph_engine.errors import InvalidInputError, NotFoundError
+from memgraph_engine.private_files import write_private
 from memgraph_engine.rules.scope import checked_id
 from memgraph_engine.settings import Settings
 
@@ -95,7 +95,8 @@ class Keys:
         secret, now = _new_secret(), datetime.now(UTC).isoformat(timespec="seconds")
         digest = _digest(secret)
         row = KeyRow(id=_id_of(digest), user_id=str(checked_id(user_id, "user_id")), created_at=now)
-        self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for folder in (self._folder.parent, self._folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_private(self._file(row["id"]), json.dumps({**row, "sha256": digest}))
         return NewKey(**row, key=secret)
 

@@ -12,8 +12,8 @@ import uvicorn
 from memgraph_engine.adapters.http import address
 from memgraph_engine.adapters.http.app import create_app
 from memgraph_engine.adapters.http.limits import REQUESTS_PER_SECOND
+from memgraph_engine.adapters.http.listening import listen
 from memgraph_engine.adapters.http.service import Service
-from memgraph_engine.errors import InvalidInputError
 
 _EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1", "": "127.0.0.1"}
 _TICKS_A_SECOND = 10
@@ -31,7 +31,7 @@ def serve(
     stop: threading.Event | None = None,
 ) -> None:
     """Port 0 takes a free one. Off the main thread no signal arrives, so give `stop`. It closes `service`."""
-    with _listen(host, port) as listener:
+    with listen(host, port) as listener:
         name = _EVERY_INTERFACE.get(host, host)
         name = f"[{name}]" if ":" in name else name
         here = address.Address(f"http://{name}:{listener.getsockname()[1]}", os.getpid(), service.keys.main)
@@ -79,14 +79,3 @@ class _Server(uvicorn.Server):
             with suppress(OSError):
                 address.publish(home, self._here)
         return False
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "it is no address of this machine"
-        raise InvalidInputError(f"Port {port} of {host} cannot be used: {cause}. See --port and --host.") from None
-    # asyncio sets this only on sockets of its own making. Without it each answer waits 40 ms for an acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener

@@ -1,7 +1,6 @@
 """Serving any number of clients on this machine over streamable HTTP."""
 
 import asyncio
-import os
 import secrets
 import socket
 
@@ -12,9 +11,9 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import Receive, Scope, Send
 
+from memgraph_engine.adapters.http import listening
 from memgraph_engine.adapters.mcp.backend import Backend
 from memgraph_engine.adapters.mcp.server import build_server
-from memgraph_engine.errors import InvalidInputError
 
 _LOOPBACK = "127.0.0.1"
 _PATH = "/mcp"
@@ -26,11 +25,7 @@ _OWN_NAMES = TransportSecuritySettings(
 
 def listen(port: int) -> tuple[socket.socket, str]:
     """The socket, and the address to give a client. Port 0 takes a free one."""
-    try:
-        listener = socket.create_server((_LOOPBACK, port))
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno else error
-        raise InvalidInputError(f"Port {port} cannot be used: {cause}. Choose another with --port.") from None
+    listener = listening.listen(_LOOPBACK, port)
     return listener, f"http://{_LOOPBACK}:{listener.getsockname()[1]}{_PATH}"
 
 

@@ -4,7 +4,8 @@ import hashlib
 import secrets
 
 from memgraph_engine.errors import StoreError
-from memgraph_engine.local_server.state import USER, ServerFolder, write_private
+from memgraph_engine.local_server.state import USER, ServerFolder
+from memgraph_engine.private_files import write_private
 
 _HASH_ROUNDS = 1024
 

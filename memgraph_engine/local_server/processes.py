@@ -53,10 +53,16 @@ def wait_for_exit(process: psutil.Process, seconds: float) -> bool:
 
 def shut_down(process: psutil.Process) -> None:
     """Ask, then insist. Neo4j replays its transaction log after a kill, so no commit is lost."""
-    with suppress(psutil.NoSuchProcess):
-        process.terminate()
-    if not wait_for_exit(process, _SHUTDOWN_SECONDS):
-        kill(process)
+    family = [process]
+    with suppress(psutil.Error):
+        # On Windows, the `java` on PATH is often a launcher whose child is the JVM.
+        family += process.children(recursive=True)
+    for member in family:
+        with suppress(psutil.NoSuchProcess):
+            member.terminate()
+    for member in family:
+        if not wait_for_exit(member, _SHUTDOWN_SECONDS):
+            kill(member)
 
 
 def kill(process: psutil.Process) -> None:

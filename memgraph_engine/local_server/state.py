@@ -1,10 +1,10 @@
 """The server's folder under MGE_HOME, and the record that processes share about the server in it."""
 
 import json
-import os
-import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
+
+from memgraph_engine.private_files import write_private
 
 LOOPBACK = "127.0.0.1"
 USER = "neo4j"
@@ -75,21 +75,3 @@ class ServerFolder:
         except FileNotFoundError:
             return []
         return [line for line in text.splitlines() if line.strip() and not line.startswith("\t")][-lines:]
-
-
-def write_private(path: Path, text: str) -> None:
-    """Replace a file in one step with one that only this user can read."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
-    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    for attempts_left in reversed(range(20)):
-        try:
-            draft.replace(path)
-            return
-        except PermissionError:
-            # Windows refuses while another process is reading the file.
-            if not attempts_left:
-                raise
-            time.sleep(0.05)

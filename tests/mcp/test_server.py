@@ -227,6 +227,13 @@ def test_stdout_holds_only_the_protocol_and_the_local_neo4j_is_held(neo4j_env, t
                 assert watcher.server.status()["holds"] == 0
 
 
+def test_the_backend_cannot_reach_the_protocols_input():
+    """On Windows, numpy's import waits on standard input for as long as the protocol does."""
+    script = "from memgraph_engine.adapters.mcp import stdio; stdio.serve(lambda: print(len(open(0).read())))"
+    done = subprocess.run([sys.executable, "-c", script], input=json.dumps(INITIALIZE), capture_output=True, text=True)
+    assert (done.returncode, done.stderr.split()[-1:]) == (0, ["0"])
+
+
 def test_http_wants_the_key_and_a_loopback_name(neo4j_env):
     with http_server({**neo4j_env, "MGE_API_KEY": "sesame"}) as url, httpx.Client(trust_env=False) as client:
 
@@ -244,7 +251,7 @@ def test_a_port_in_use_is_named(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert run(["mcp", "--port", str(port)]) == 1
-    assert capsys.readouterr().err.startswith(f"error: Port {port} cannot be used")
+    assert capsys.readouterr().err.startswith(f"error: Port {port} of 127.0.0.1 cannot be used")
 
 
 def test_a_missing_sdk_is_named(monkeypatch, capsys):

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from memgraph_engine.adapters.hooks.installing.settings_file import SettingsFile, write_whole
+from memgraph_engine.adapters.hooks.installing.settings_file import SettingsFile
 from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.private_files import write_private
 
 NAME = "memgraph"
 
@@ -43,12 +44,12 @@ class Plugin(ABC):
         (self.folder / _MARK).touch()
         for name, content in files.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            write_whole(self.folder / name, (content if isinstance(content, str) else _as_json(content)).encode())
+            write_private(self.folder / name, content if isinstance(content, str) else _as_json(content))
         if not self.is_installed:
             if self.settings.original is None:
                 self.backup.unlink(missing_ok=True)
             else:
-                write_whole(self.backup, self.settings.original)
+                write_private(self.backup, self.settings.original)
         self.settings.save()
 
     def uninstall(self) -> list[str]:

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from memgraph_engine.adapters.hooks.installing import json_text
 from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.private_files import write_private
 
 Place: TypeAlias = Sequence[str | int]
 
@@ -97,7 +98,7 @@ class SettingsFile:
         target = Path(os.path.realpath(self.path))
         if (target.read_bytes() if target.exists() else None) != self.original:
             raise InvalidInputError(f"{self.path} has just been changed by another program. Run this again.")
-        write_whole(target, self._mark + self._text.encode())
+        write_private(target, self._mark + self._text.encode(), keep_mode=True)
         return self.changes
 
     def _note(self, change: str) -> None:
@@ -110,21 +111,6 @@ class SettingsFile:
 
     def _adopt(self, text: str) -> None:
         self._text, self.values = text, self._parse(text)
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """A new file is for its owner only: settings often hold keys."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
-    try:
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            draft.chmod(path.stat().st_mode & 0o777)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _name(place: Place) -> str:
