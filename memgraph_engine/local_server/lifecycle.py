@@ -15,6 +15,7 @@ from filelock import FileLock
 
 from memgraph_engine.errors import DownloadError, StoreUnavailableError
 from memgraph_engine.local_server import processes
+from memgraph_engine.local_server.backups import back_up_before
 from memgraph_engine.local_server.configuration import write_configuration
 from memgraph_engine.local_server.jars import install_jars, neo4j_version
 from memgraph_engine.local_server.java import Java, install_java
@@ -70,6 +71,7 @@ def _start(folder: ServerFolder, settings: Settings) -> ServerRecord:
     java, library = install(settings)
     _end_processes(folder)
     prepare_password(folder)
+    back_up_before(neo4j_version(), folder)
     print("Starting the local Neo4j...", file=sys.stderr, flush=True)
     for _ in range(_START_ATTEMPTS):
         last = folder.read_record()

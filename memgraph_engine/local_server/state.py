@@ -36,6 +36,9 @@ class ServerFolder:
         self.root = root
         self.conf = root / "conf"
         self.data = root / "data"
+        # The Neo4j release that last opened the data.
+        self.data_version = self.data / "neo4j-version"
+        self.backups = root / "backups"
         self.logs = root / "logs"
         self.holds = root / "holds"
         self.console_log = self.logs / "console.log"

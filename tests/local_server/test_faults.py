@@ -101,6 +101,32 @@ def test_a_jvm_that_dies_is_reported_with_its_last_words(tmp_path: Path, monkeyp
     assert "Could not reserve enough space" in faults(settings)["local server"].detail
 
 
+@needs_a_shell
+def test_the_data_is_copied_before_another_neo4j_touches_it(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    folder = ServerFolder.under(tmp_path / "home")
+    store = folder.data / "databases" / "neo4j" / "neostore"
+    store.parent.mkdir(parents=True)
+    store.write_text("as it was")
+    folder.data_version.write_text("2025.01.0\n")
+    java = broken_java(tmp_path / "java", "25")
+    java.write_text(java.read_text().replace("echo Could", f"echo rewritten > '{store}'; echo Could"))
+    monkeypatch.setenv("JAVA_HOME", str(tmp_path / "java"))
+    server = LocalServer(Settings(home=tmp_path / "home"))
+
+    folder.backups.touch()
+    with pytest.raises(StoreUnavailableError, match=r"must be copied .* Nothing was changed"):
+        server.start()
+    assert store.read_text() == "as it was"
+
+    folder.backups.unlink()
+    for _ in range(2):
+        with pytest.raises(StoreUnavailableError, match="stopped while starting"):
+            server.start()
+    (backup,) = folder.backups.iterdir()
+    assert backup.name.startswith("neo4j-2025.01.0-")
+    assert ((backup / store.relative_to(folder.root)).read_text(), store.read_text()) == ("as it was", "rewritten\n")
+
+
 def test_the_compose_file_runs_the_locked_version() -> None:
     compose = Path(__file__).parents[2] / "docker" / "compose.yaml"
     assert f"image: neo4j:{jars.neo4j_version()}\n" in compose.read_text()
