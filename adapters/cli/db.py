@@ -1,15 +1,16 @@
 """`mge db` and `mge doctor`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from memgraph_engine.adapters.cli.options import AsJson, open_memory
 from memgraph_engine.adapters.cli.output import bold, dim, error, say, show
-from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.errors import InvalidInputError, MemoryEngineError
 
 if TYPE_CHECKING:
-    from memgraph_engine.results import Checks, ServerStatus
+    from memgraph_engine import Memory
+    from memgraph_engine.results import Check, Checks, ServerStatus
 
 app = typer.Typer()
 db = typer.Typer(help="Start, stop or look at the local Neo4j.")
@@ -38,10 +39,13 @@ def status(as_json: AsJson = False) -> None:
 
 
 @app.command()
-def doctor(as_json: AsJson = False) -> None:
+def doctor(
+    verify: Annotated[bool, typer.Option("--verify", help="Also read the whole graph and check it.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """Say what is wrong and what to do about it.
 
-    It downloads, starts and changes nothing.
+    Without --verify, it downloads, starts and changes nothing.
     """
     checks: Checks
     try:
@@ -51,11 +55,20 @@ def doctor(as_json: AsJson = False) -> None:
         checks = {"ok": False, "results": [{"name": "settings", "ok": False, "detail": str(problem), "remedy": remedy}]}
     else:
         with memory:
-            checks = memory.server.checks()
+            invariants = _invariants(memory) if verify else []  # First, as it may start the server.
+            results = memory.server.checks()["results"] + invariants
+        checks = {"ok": all(check["ok"] for check in results), "results": results}
     show(checks, as_json, _describe_checks)
     if not checks["ok"]:
         error(f"Needs attention: {', '.join(check['name'] for check in checks['results'] if not check['ok'])}.")
         raise typer.Exit(1)
+
+
+def _invariants(memory: "Memory") -> "list[Check]":
+    try:
+        return memory.server.verify()["results"]
+    except MemoryEngineError as problem:
+        return [{"name": "graph", "ok": False, "detail": f"Not verified. {problem}", "remedy": "Put that right first."}]
 
 
 def _describe_status(status: "ServerStatus") -> None:

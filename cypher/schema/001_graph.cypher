@@ -1,6 +1,5 @@
 // Version 1. Every statement can be repeated, because an interrupted migration starts its file again.
 
-CREATE CONSTRAINT mem_store IF NOT EXISTS FOR (n:MemStore) REQUIRE n.uid IS UNIQUE;
 CREATE CONSTRAINT mem_owner IF NOT EXISTS FOR (n:MemOwner) REQUIRE n.owner IS UNIQUE;
 CREATE CONSTRAINT mem_session IF NOT EXISTS FOR (n:MemSession) REQUIRE n.uid IS UNIQUE;
 CREATE CONSTRAINT mem_turn IF NOT EXISTS FOR (n:MemTurn) REQUIRE n.uid IS UNIQUE;

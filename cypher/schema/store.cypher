@@ -17,10 +17,20 @@ RETURN versions[0] AS version;
 // name: await_indexes
 CALL db.awaitIndexes(600);
 
-// name: set_schema_version
-// Never lowers the version, whichever of two racing processes comes last.
+// name: constrain_store
+// Before any migration, so that two processes cannot each lock a node of their own.
+CREATE CONSTRAINT mem_store IF NOT EXISTS FOR (n:MemStore) REQUIRE n.uid IS UNIQUE;
+
+// name: lock_store
+// Held while a migration's statements run in other transactions, so none of those may touch MemStore.
 MERGE (store:MemStore {uid: 'store'})
-SET store.schema_version = CASE WHEN store.schema_version > $version THEN store.schema_version ELSE $version END;
+  ON CREATE SET store.schema_version = 0
+SET store.uid = 'store'
+RETURN store <<store_fields>> AS store;
+
+// name: set_schema_version
+MATCH (store:MemStore {uid: 'store'})
+SET store.schema_version = $version;
 
 // name: claim_embedder
 // The first write decides the embedder. Touching the node first locks it, so two first writes cannot both win.

@@ -82,6 +82,12 @@ class Server:
         results = run_checks(self._engine)
         return Checks(ok=all(check["ok"] for check in results), results=results)
 
+    def verify(self) -> Checks:
+        """Read the whole graph, and say which of its invariants hold. Others may go on writing meanwhile."""
+        from memgraph_engine.verification.verifying import verify
+
+        return verify(self._engine.database)
+
     def _only_local(self, action: str) -> "LocalServer":
         if self._local is None:
             raise InvalidInputError(f"MGE_NEO4J_URI is set, so there is no local Neo4j to {action}. Unset it first.")

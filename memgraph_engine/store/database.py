@@ -6,6 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeAlias, TypeVar
 from urllib.parse import urlsplit
 
@@ -189,10 +190,13 @@ class Database:
                     raise
                 raise self._unreachable(error) from error
             if self._migrates:
-                with self._session(self._driver) as session:
-                    schema.migrate(lambda work: session.execute_write(lambda inner: work(Transaction(inner))))
+                schema.migrate(partial(self._write_through, self._driver))
             self._ready = True
             return self._driver
+
+    def _write_through(self, driver: neo4j.Driver, work: Callable[[Transaction], T]) -> T:
+        with self._session(driver) as session:
+            return session.execute_write(lambda inner: work(Transaction(inner)))
 
     def _find_server(self) -> _Login:
         if self.local_server:

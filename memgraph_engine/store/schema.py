@@ -1,13 +1,18 @@
 """The store's schema version and embedder, and the migrations between versions."""
 
+import re
 from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from memgraph_engine.errors import StoreError, StoreUnavailableError
-from memgraph_engine.store.queries import migrations
+from memgraph_engine.store.queries import migrations, query
 
 if TYPE_CHECKING:
     from memgraph_engine.store.database import Transaction
+
+    _InTransaction = Callable[[Callable[[Transaction], Any]], Any]
 
 # The first release whose vector index can filter by owner and time.
 _OLDEST_NEO4J = (2026, 2)
@@ -17,20 +22,37 @@ def current_version() -> int:
     return max(migrations())
 
 
-def migrate(in_transaction: "Callable[[Callable[[Transaction], Any]], Any]") -> None:
-    """Bring the store to the current version. Every step can be repeated, so a race or a crash does no harm."""
+def index_names() -> list[str]:
+    """Of the indexes and constraints that the migrations leave."""
+    text = "\n".join(chain([query("constrain_store")], *migrations().values()))
+    last_actions = {name: action for action, name in re.findall(r"(CREATE|DROP) [A-Z ]+ (mem_\w+)", text)}
+    return [name for name, action in last_actions.items() if action == "CREATE"]
+
+
+def migrate(in_transaction: "_InTransaction") -> None:
+    """Bring the store to the current version. `in_transaction` must be able to run one transaction inside another."""
     store = in_transaction(lambda tx: tx.one("read_store")["store"])
     check_version(store)
     found = store["schema_version"] if store else 0
     if found == current_version():
         return
     check_server(in_transaction(lambda tx: tx.one("server_version")["version"]))
-    for version, statements in migrations().items():
+    if store is None:
+        in_transaction(lambda tx: tx.run("constrain_store"))
+    for version in migrations():
         if version > found:
-            for statement in statements:
-                in_transaction(lambda tx, text=statement: tx.run_text(text))  # type: ignore[misc]
-            in_transaction(lambda tx: tx.run("await_indexes"))
-            in_transaction(lambda tx, done=version: tx.run("set_schema_version", version=done))  # type: ignore[misc]
+            in_transaction(partial(_migrate_to, version, in_transaction))
+
+
+def _migrate_to(version: int, in_transaction: "_InTransaction", locking: "Transaction") -> None:
+    """The lock is a transaction's, so it ends with a process that dies, and the next one starts the file again."""
+    store = locking.one("lock_store")["store"]
+    check_version(store)
+    if store["schema_version"] < version:
+        for statement in migrations()[version]:
+            in_transaction(lambda tx, text=statement: tx.run_text(text))  # type: ignore[misc]
+        in_transaction(lambda tx: tx.run("await_indexes"))
+        locking.run("set_schema_version", version=version)
 
 
 def check_version(store: Mapping[str, Any] | None) -> None:

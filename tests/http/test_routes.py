@@ -14,6 +14,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "http.md"
 # About the calling process, or about a path or an address that the server would have to open.
 NOT_SERVED = {"close", "from_config", "transfer/import_catalog", "upkeep/start", "upkeep/stop"}
 NOT_SERVED |= {f"server/{name}" for name in ("start", "stop", "hold", "install", "ping", "load_models")}
+NOT_SERVED |= {"server/verify"}  # It can take minutes.
 NOT_SENT = {"limit", "data", "memory_type", "path", "progress"}
 
 

@@ -1,0 +1,1 @@
+"""`mge doctor --verify`: whether the graph's invariants hold."""
