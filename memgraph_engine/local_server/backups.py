@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from memgraph_engine.errors import StoreUnavailableError
-from memgraph_engine.local_server.state import ServerFolder, write_private
+from memgraph_engine.local_server.state import ServerFolder
+from memgraph_engine.private_files import write_private
 
 
 def back_up_before(version: str, folder: ServerFolder) -> None:
