@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     neo4j_user: str = "neo4j"
     neo4j_password: SecretStr | None = None
     neo4j_database: str = "neo4j"
+    neo4j_ca_file: Path | None = None
 
     idle_seconds: float = Field(default=1800, ge=0)
     heap_mb: int = Field(default=1024, ge=256)
@@ -61,7 +62,7 @@ class Settings(BaseSettings):
             problem = error.errors()[0]
             raise InvalidInputError(f"Setting MGE_{str(problem['loc'][0]).upper()}: {problem['msg']}.") from None
 
-    @field_validator("home", "cache_dir", "ontology")
+    @field_validator("home", "cache_dir", "neo4j_ca_file", "ontology")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()

@@ -1,6 +1,7 @@
 """Write the lock of Neo4j's jars. For maintainers: it needs Maven, which users do not.
 
 python scripts/lock_neo4j.py 2026.08.1
+python scripts/lock_neo4j.py 5.26.30 --for-tests
 """
 
 import argparse
@@ -10,7 +11,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-LOCK = Path(__file__).parent.parent / "memgraph_engine" / "local_server" / "neo4j.lock"
+ROOT = Path(__file__).parent.parent
+LOCK = ROOT / "memgraph_engine" / "local_server" / "neo4j.lock"
+TEST_LOCKS = ROOT / "tests" / "servers" / "releases"
 HEADER = "# Written by scripts/lock_neo4j.py. Columns: group:artifact:version[:classifier], bytes, SHA-256.\n"
 POM = """\
 <project>
@@ -50,12 +53,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("version", help="the version of org.neo4j:neo4j")
     parser.add_argument("--browser", default="5.24.0", help="the version of org.neo4j.client:neo4j-browser")
+    parser.add_argument("--for-tests", action="store_true", help="lock a release that only the tests run")
     arguments = parser.parse_args()
+    lock = TEST_LOCKS / f"{arguments.version}.lock" if arguments.for_tests else LOCK
     with tempfile.TemporaryDirectory() as folder:
         repository = resolve(arguments.version, arguments.browser, Path(folder))
         lines = sorted(lock_line(jar, repository) for jar in repository.rglob("*.jar"))
-    LOCK.write_text(HEADER + "".join(lines), newline="\n")
-    print(f"Locked {len(lines)} jars in {LOCK}")
+    lock.write_text(HEADER + "".join(lines), newline="\n")
+    print(f"Locked {len(lines)} jars in {lock}")
 
 
 if __name__ == "__main__":

@@ -73,6 +73,8 @@ def choose_neo4j(tmp_path_factory: pytest.TempPathFactory) -> AbstractContextMan
     if uri := os.environ.get("MGE_TEST_NEO4J_URI"):
         user = os.environ.get("MGE_TEST_NEO4J_USER", "neo4j")
         return nullcontext((uri, user, os.environ.get("MGE_TEST_NEO4J_PASSWORD", "")))
+    if release := os.environ.get("MGE_TEST_NEO4J_RELEASE"):
+        return released_neo4j(release, tmp_path_factory.mktemp("server"))
     if docker_answers():
         return container_neo4j()
     return local_neo4j(tmp_path_factory.mktemp("server"))
@@ -94,6 +96,14 @@ def container_neo4j() -> Iterator[Login]:
     container = Neo4jContainer(f"neo4j:{neo4j_version()}", password=os.urandom(16).hex())
     with container.with_env("NEO4J_dbms_usage__report_enabled", "false"):
         yield container.get_connection_url(), container.username, container.password
+
+
+@contextmanager
+def released_neo4j(release: str, home: Path) -> Iterator[Login]:
+    from tests.servers.launcher import running
+
+    with running(release, home) as server:
+        yield server.uri, "neo4j", server.password
 
 
 @contextmanager

@@ -9,17 +9,12 @@
 RETURN fact.uid ORDER BY fact.sequence DESC LIMIT $limit;
 
 // name: nearest_to_facts
-CYPHER 25
+<<language_of_search>>
 UNWIND $rows AS uid
 MATCH (lone:MemFact {uid: uid}) USING INDEX SEEK lone:MemFact(uid) WHERE lone.embedding IS NOT NULL
 CALL (lone) {
   WITH lone, lone.owner AS owner, lone.embedding AS vector
-  MATCH (fact:MemFact)
-  SEARCH fact IN (
-    VECTOR INDEX mem_fact_embedding FOR vector
-    WHERE fact.owner = owner AND fact.valid_to >= $now AND fact.retracted_at >= $latest
-    LIMIT 6
-  ) SCORE AS score
+  <<search_standing>>
   WITH lone, fact, 2 * score - 1 AS cosine WHERE fact <> lone AND cosine >= $cosine AND <<fact_stands>>
   RETURN fact, cosine ORDER BY cosine DESC, fact.sequence LIMIT $limit
 }

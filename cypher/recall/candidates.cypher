@@ -5,15 +5,7 @@
 fact.valid_from < $end AND fact.valid_to > $start AND fact.recorded_at <= $known_at AND fact.retracted_at > $known_at
 
 // name: nearest_facts
-// The filter runs inside the index, so a small owner is not crowded out by a large one. It compares as floats,
-// which blurs far dates, so the exact test follows.
-MATCH (fact:MemFact)
-SEARCH fact IN (
-  VECTOR INDEX mem_fact_embedding FOR $vector
-  WHERE fact.owner = owner AND fact.valid_from <= $end AND fact.valid_to >= $start
-    AND fact.recorded_at <= $known_at AND fact.retracted_at >= $known_at
-  LIMIT $limit
-) SCORE AS score
+<<search_in_view>>
 WITH fact, score WHERE <<fact_in_view>>
 
 // name: matching_facts
@@ -58,17 +50,12 @@ RETURN near, matching, facts, COLLECT {
 } AS counts
 
 // name: candidates
-CYPHER 25
+<<language_of_search>>
 WITH $owner AS owner
 WITH COLLECT {
        UNWIND $periods AS period
        WITH owner, period[0] AS first, period[1] AS last
-       MATCH (fact:MemFact)
-       SEARCH fact IN (
-         VECTOR INDEX mem_fact_embedding FOR $vector
-         WHERE fact.owner = owner AND fact.recorded_at >= first AND fact.recorded_at <= last
-         LIMIT 24
-       )
+       <<search_in_period>>
        WITH fact WHERE <<fact_in_view>>
        RETURN fact
      } AS dated,
@@ -89,7 +76,7 @@ WITH [] AS dated,
 
 // name: nearest_owners
 // For an agent or a run that spans many users: those whose best fact is nearest.
-CYPHER 25
+<<language_of_search>>
 UNWIND $rows AS owner
 CALL (owner) { <<nearest_facts>> RETURN max(score) AS best }
 RETURN owner ORDER BY coalesce(best, 0) DESC;

@@ -46,8 +46,5 @@ OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};
 CREATE FULLTEXT INDEX mem_entity_terms IF NOT EXISTS FOR (n:MemEntity) ON EACH [n.terms]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};
 
-CYPHER 25 CREATE VECTOR INDEX mem_fact_embedding IF NOT EXISTS FOR (n:MemFact) ON n.embedding
-WITH [n.owner, n.valid_from, n.valid_to, n.recorded_at, n.retracted_at]
-OPTIONS {indexConfig: {
-  `vector.similarity_function`: 'cosine', `vector.quantization.type`: 'NONE', `vector.default_search_expansion_factor`: 3.0
-}};
+// It depends on the server: see cypher/dialects/.
+<<vector_index>>;

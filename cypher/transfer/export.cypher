@@ -34,7 +34,7 @@ CALL () {
   WHERE node.owner = $owner AND node.sequence >= 0 RETURN node
   UNION ALL
   UNWIND [label IN [$label] WHERE NOT label IN ['MemTurn', 'MemFact', 'MemDecision']] AS label
-  MATCH (node:$(label) {owner: $owner}) RETURN node
+  MATCH (node:$($label) {owner: $owner}) RETURN node
 }
 
 // name: export_nodes

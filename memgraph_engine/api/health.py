@@ -66,14 +66,13 @@ def _models(engine: Engine) -> Check:
 def _store(engine: Engine) -> list[Check]:
     database = Database(engine.settings, migrates=False)
     try:
-        version, store = database.read(lambda tx: (tx.one("server_version")["version"], tx.one("read_store")["store"]))
-        schema.check_server(version)
+        store = database.read(lambda tx: tx.one("read_store")["store"])
     except MemoryEngineError as error:
         own = "Run `mge db stop`, then `mge db start`."
         other = "Correct the MGE_NEO4J_* settings, or unset MGE_NEO4J_URI to use the local Neo4j."
         return [_check("connection", error, own if database.local_server else other)]
     else:
-        connection = _check("connection", f"Neo4j {version} answers at {database.address}.")
+        connection = _check("connection", f"Neo4j {database.server_version} answers at {database.address}.")
     finally:
         database.close()
     return [connection, _schema(store), _embedder(engine, store)]

@@ -29,7 +29,11 @@ class Jar:
 
 @cache
 def locked_jars() -> tuple[Jar, ...]:
-    lines = Path(__file__).with_name("neo4j.lock").read_text(encoding="ascii").splitlines()
+    return read_lock(Path(__file__).with_name("neo4j.lock"))
+
+
+def read_lock(lock: Path) -> tuple[Jar, ...]:
+    lines = lock.read_text(encoding="ascii").splitlines()
     return tuple(_parse(line) for line in lines if not line.startswith("#"))
 
 
@@ -57,11 +61,11 @@ def install_jars(cache_dir: Path, mirror: str | None) -> Path:
     """Check every jar, download those that are missing or damaged, and give their folder."""
     folder = library_folder(cache_dir)
     if missing_or_damaged(locked_jars(), folder):
-        _download(folder, mirror)
+        download_jars(locked_jars(), folder, mirror, f"Neo4j {neo4j_version()}")
     return folder
 
 
-def _download(folder: Path, mirror: str | None) -> None:
+def download_jars(jars: Sequence[Jar], folder: Path, mirror: str | None, title: str) -> None:
     from filelock import FileLock
     from jgo.constants import MAVEN_CENTRAL_URL
 
@@ -73,8 +77,8 @@ def _download(folder: Path, mirror: str | None) -> None:
         # Another process may have fetched them while this one waited for the lock.
         files = [
             RemoteFile(f"{repository}/{jar.repository_path}", folder / jar.file_name, jar.size, jar.sha256)
-            for jar in missing_or_damaged(locked_jars(), folder)
+            for jar in missing_or_damaged(jars, folder)
         ]
         if files:
             remedy = "Check the network or MGE_MAVEN_MIRROR and try again, or set MGE_NEO4J_URI to use another Neo4j."
-            download_files(files, title=f"Neo4j {neo4j_version()}", remedy=remedy)
+            download_files(files, title=title, remedy=remedy)

@@ -3,25 +3,25 @@
 import os
 import sys
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeAlias, TypeVar
-from urllib.parse import urlsplit
+from typing import Any, TypeVar
 
 import neo4j
 from neo4j import exceptions
+from neo4j.api import BookmarkManager
 from tenacity import RetryCallState, Retrying, retry_if_exception, wait_random_exponential
 
 from memgraph_engine.errors import InvalidInputError, StoreError, StoreUnavailableError
 from memgraph_engine.local_server import LocalServer
 from memgraph_engine.settings import Settings
-from memgraph_engine.store import schema
-from memgraph_engine.store.queries import bind
+from memgraph_engine.store import dialects, schema
+from memgraph_engine.store.login import Login, login_from
+from memgraph_engine.store.queries import FILTERED, UNFILTERED, Dialect, bind
 
 T = TypeVar("T")
-_Login: TypeAlias = tuple[str, str, str | None]
 
 _ATTEMPTS = 4
 _ATTEMPTS_WHEN_BUSY = 12
@@ -30,6 +30,8 @@ _ELECTION_SECONDS = 15
 _CONNECTION_LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.DatabaseUnavailable)
 # Raised when another process creates the same index or constraint, or deletes a node, at the same moment.
 _RACES = ("AlreadyExists", "ConstraintCreationFailed", "IndexCreationFailed", "EntityNotFound")
+# Raised when the database was replaced, or restored from a backup, since our last commit.
+_STALE_BOOKMARK = ("InvalidBookmark", "BookmarkTimeout")
 
 
 class RaceLostError(StoreUnavailableError):
@@ -39,11 +41,12 @@ class RaceLostError(StoreUnavailableError):
 class Transaction:
     """Runs named queries. Work given a transaction may run more than once, so it must have no other effect."""
 
-    def __init__(self, inner: neo4j.ManagedTransaction) -> None:
+    def __init__(self, inner: neo4j.ManagedTransaction, dialect: Dialect) -> None:
         self._inner = inner
+        self.dialect = dialect
 
     def run(self, query_name: str, /, **parameters: Any) -> list[neo4j.Record]:
-        return list(self._inner.run(*bind(query_name, parameters)))
+        return list(self._inner.run(*bind(query_name, parameters, self.dialect)))
 
     def one(self, query_name: str, /, **parameters: Any) -> neo4j.Record:
         (record,) = self.run(query_name, **parameters)
@@ -57,7 +60,7 @@ class Transaction:
         return self.run(query_name, rows=rows, **parameters) if rows else []
 
     def stream(self, query_name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
-        return iter(self._inner.run(*bind(query_name, parameters)))
+        return iter(self._inner.run(*bind(query_name, parameters, self.dialect)))
 
     def run_text(self, statement: str) -> None:
         self._inner.run(statement).consume()
@@ -68,8 +71,9 @@ class _SharedDrivers:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._drivers: dict[_Login, neo4j.Driver] = {}
-        self._users: Counter[_Login] = Counter()
+        self._drivers: dict[Login, neo4j.Driver] = {}
+        self._users: Counter[Login] = Counter()
+        self._bookmarks: dict[tuple[Login, str], BookmarkManager] = defaultdict(neo4j.GraphDatabase.bookmark_manager)
         self._inherited: list[neo4j.Driver] = []
         if sys.platform != "win32":
             os.register_at_fork(after_in_child=self._leave_to_parent)
@@ -78,29 +82,43 @@ class _SharedDrivers:
         """A forked process must not use its parent's connections, nor drop them: the driver would say goodbye."""
         self._inherited += self._drivers.values()
         self._lock, self._drivers, self._users = threading.Lock(), {}, Counter()
+        self._bookmarks.clear()
 
-    def acquire(self, login: _Login) -> neo4j.Driver:
-        uri, user, password = login
+    def acquire(self, login: Login) -> neo4j.Driver:
         with self._lock:
             if login not in self._drivers:
-                self._drivers[login] = neo4j.GraphDatabase.driver(
-                    uri,
-                    auth=None if password is None else (user, password),
-                    connection_timeout=_CONNECT_SECONDS,
-                    connection_acquisition_timeout=_CONNECT_SECONDS + 2,
-                    # Only a cluster gains from waiting; a single server that is down should be reported or restarted.
-                    max_transaction_retry_time=_ELECTION_SECONDS if uri.startswith("neo4j") else 0,
-                    notifications_min_severity="OFF",
-                    telemetry_disabled=True,
-                )
+                self._drivers[login] = _new_driver(login)
             self._users[login] += 1
             return self._drivers[login]
 
-    def release(self, login: _Login) -> None:
+    def release(self, login: Login) -> None:
         with self._lock:
             self._users[login] -= 1
             if not self._users[login]:
                 self._drivers.pop(login).close()
+
+    def bookmarks(self, login: Login, database: str) -> BookmarkManager:
+        """This process's latest commits. A member of a cluster answers a read only once it has them."""
+        with self._lock:
+            return self._bookmarks[login, database]
+
+
+def _new_driver(login: Login) -> neo4j.Driver:
+    uri = login.uri
+    trust: dict[str, Any] = {}
+    if login.ca_file:  # The driver takes it only with a scheme that does not itself ask for TLS.
+        uri = uri.replace("+s://", "://", 1)
+        trust = {"encrypted": True, "trusted_certificates": neo4j.TrustCustomCAs(str(login.ca_file))}
+    return neo4j.GraphDatabase.driver(
+        uri,
+        auth=None if login.password is None else (login.user, login.password),
+        connection_timeout=_CONNECT_SECONDS,
+        connection_acquisition_timeout=_CONNECT_SECONDS + 2,
+        # Only a cluster gains from waiting; a single server that is down should be reported or restarted.
+        max_transaction_retry_time=_ELECTION_SECONDS if uri.startswith("neo4j") else 0,
+        telemetry_disabled=True,
+        **trust,
+    )
 
 
 _DRIVERS = _SharedDrivers()
@@ -114,22 +132,25 @@ class Database:
         self._migrates = migrates
         self.local_server = None if settings.neo4j_uri else LocalServer(settings)
         self._lock = threading.RLock()
-        self._login: _Login | None = None
+        self._login: Login | None = None
         self._driver: neo4j.Driver | None = None
         self._ready = False
         self._pid = os.getpid()
+        self._bookmarks: BookmarkManager | None = None
+        self.dialect: Dialect = FILTERED
+        self.server_version = ""
 
     def read(self, work: Callable[[Transaction], T]) -> T:
-        return self.in_session(lambda session: session.execute_read(lambda inner: work(Transaction(inner))))
+        return self.in_session(lambda session: session.execute_read(self._managed(work)))
 
     def write(self, work: Callable[[Transaction], T]) -> T:
         """All or nothing. A commit whose answer was lost is tried again, so `work` must notice its own result."""
-        return self.in_session(lambda session: session.execute_write(lambda inner: work(Transaction(inner))))
+        return self.in_session(lambda session: session.execute_write(self._managed(work)))
 
     def streaming(self, work: Callable[[Transaction], T], *, write: bool = False) -> T:
         """For work that uses `Transaction.stream` on more than fits in memory."""
         execute = neo4j.Session.execute_write if write else neo4j.Session.execute_read
-        return self.in_session(lambda session: execute(session, lambda inner: work(Transaction(inner))), fetch_size=500)
+        return self.in_session(lambda session: execute(session, self._managed(work)), fetch_size=500)
 
     def in_session(self, work: Callable[[neo4j.Session], T], fetch_size: int = -1) -> T:
         """With a `fetch_size`, records arrive that many at a time, as they are read."""
@@ -159,20 +180,34 @@ class Database:
             self._lock, self._login, self._driver, self._ready = threading.RLock(), None, None, False
             self._pid = os.getpid()
 
+    def _managed(self, work: Callable[[Transaction], T]) -> Callable[[neo4j.ManagedTransaction], T]:
+        return lambda inner: work(Transaction(inner, self.dialect))
+
     def _attempt(self, work: Callable[[neo4j.Session], T], fetch_size: int) -> T:
         driver = self._connected()
         if self.local_server:
             self.local_server.touch()
         try:
-            with self._session(driver, fetch_size) as session:
+            with self._session(driver, self._bookmarks, fetch_size) as session:
                 return work(session)
         except _CONNECTION_LOST:
             self._ready = False
             raise
+        except exceptions.Neo4jError as error:
+            index_is_gone = self.dialect == UNFILTERED and dialects.UNFILTERED_INDEX in str(error.message)
+            if index_is_gone or str(error.code).endswith(_STALE_BOOKMARK):
+                self._ready = False
+                raise RaceLostError(f"The database changed under this process: {_first_line(error)}.") from error
+            raise
 
-    def _session(self, driver: neo4j.Driver, fetch_size: int = -1) -> neo4j.Session:
-        bookmarks = driver.execute_query_bookmark_manager
-        return driver.session(database=self._settings.neo4j_database, bookmark_manager=bookmarks, fetch_size=fetch_size)
+    def _session(self, driver: neo4j.Driver, bookmarks: BookmarkManager | None, fetch_size: int = -1) -> neo4j.Session:
+        # Given to the driver, the filter on notifications would keep an old server from even saying its version.
+        return driver.session(
+            database=self._settings.neo4j_database,
+            bookmark_manager=bookmarks,
+            fetch_size=fetch_size,
+            notifications_min_severity="OFF",
+        )
 
     def _connected(self) -> neo4j.Driver:
         self._notice_fork()
@@ -184,31 +219,35 @@ class Database:
                 self.close()
                 self._driver, self._login = _DRIVERS.acquire(login), login
             try:
-                self._driver.verify_connectivity()
+                self.server_version = self._driver.get_server_info().agent.removeprefix("Neo4j/")
             except (exceptions.DriverError, exceptions.DatabaseUnavailable, ValueError) as error:
                 if self.local_server:
                     raise
                 raise self._unreachable(error) from error
+            best = dialects.of_server(self.server_version)
             if self._migrates:
-                schema.migrate(partial(self._write_through, self._driver))
+                self._bookmarks = _DRIVERS.bookmarks(login, self._settings.neo4j_database)
+                self.dialect = schema.prepare(partial(self._write_afresh, self._driver, self._bookmarks), best)
             self._ready = True
             return self._driver
 
-    def _write_through(self, driver: neo4j.Driver, work: Callable[[Transaction], T]) -> T:
-        with self._session(driver) as session:
-            return session.execute_write(lambda inner: work(Transaction(inner)))
+    def _write_afresh(self, driver: neo4j.Driver, bookmarks: BookmarkManager, work: Callable[[Transaction], T]) -> T:
+        """The leader has every commit, of any process, so its bookmark replaces ours, which may be of a lost past."""
+        earlier = bookmarks.get_bookmarks()
+        with self._session(driver, None) as session:
+            result = session.execute_write(self._managed(work))
+            bookmarks.update_bookmarks(earlier, session.last_bookmarks().raw_values)
+        return result
 
-    def _find_server(self) -> _Login:
+    def _find_server(self) -> Login:
         if self.local_server:
             endpoint = self.local_server.start()
-            return endpoint.uri, endpoint.user, endpoint.password
-        password = self._settings.neo4j_password
-        secret = password.get_secret_value() if password else None
-        return _checked_uri(str(self._settings.neo4j_uri)), self._settings.neo4j_user, secret
+            return Login(endpoint.uri, endpoint.user, endpoint.password)
+        return login_from(self._settings)
 
     @property
     def address(self) -> str:
-        uri = self._login[0] if self._login else str(self._settings.neo4j_uri)
+        uri = self._login.uri if self._login else str(self._settings.neo4j_uri)
         scheme, separator, rest = uri.rpartition("://")
         return scheme + separator + rest.rpartition("@")[2]
 
@@ -228,18 +267,14 @@ class Database:
         except exceptions.TransientError as error:
             raise StoreUnavailableError(f"Neo4j is busy: {_first_line(error)}. Try again.") from error
         except exceptions.Neo4jError as error:
+            if str(error.code).endswith("DatabaseNotFound"):
+                name = self._settings.neo4j_database
+                raise StoreError(
+                    f"Neo4j at {self.address} has no database {name!r}. Check MGE_NEO4J_DATABASE."
+                ) from error
             raise StoreError(f"Neo4j refused: {_first_line(error)} ({error.code}).") from error
         except exceptions.DriverError as error:
             raise self._unreachable(error) from error
-
-
-def _checked_uri(uri: str) -> str:
-    """The driver takes any port, and one past 65535 would wrap round to another."""
-    try:
-        _ = urlsplit(uri).port
-    except ValueError:  # Its message may quote a password in the address.
-        raise InvalidInputError("MGE_NEO4J_URI must have the form bolt://HOST:PORT.") from None
-    return uri
 
 
 def _is_passing(error: BaseException) -> bool:

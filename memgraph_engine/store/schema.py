@@ -1,58 +1,60 @@
 """The store's schema version and embedder, and the migrations between versions."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from memgraph_engine.errors import StoreError, StoreUnavailableError
-from memgraph_engine.store.queries import migrations, query
+from memgraph_engine.store import dialects
+from memgraph_engine.store.dialects import InTransaction
+from memgraph_engine.store.queries import FILTERED, UNFILTERED, Dialect, expanded, migrations, query
 
 if TYPE_CHECKING:
     from memgraph_engine.store.database import Transaction
-
-    _InTransaction = Callable[[Callable[[Transaction], Any]], Any]
-
-# The first release whose vector index can filter by owner and time.
-_OLDEST_NEO4J = (2026, 2)
 
 
 def current_version() -> int:
     return max(migrations())
 
 
-def index_names() -> list[str]:
+def index_names(dialect: Dialect) -> list[str]:
     """Of the indexes and constraints that the migrations leave."""
-    text = "\n".join(chain([query("constrain_store")], *migrations().values()))
+    text = expanded("\n".join(chain([query("constrain_store")], *migrations().values())), dialect)
     last_actions = {name: action for action, name in re.findall(r"(CREATE|DROP) [A-Z ]+ (mem_\w+)", text)}
     return [name for name, action in last_actions.items() if action == "CREATE"]
 
 
-def migrate(in_transaction: "_InTransaction") -> None:
-    """Bring the store to the current version. `in_transaction` must be able to run one transaction inside another."""
+def prepare(in_transaction: InTransaction, best: Dialect) -> Dialect:
+    """Bring the store to the current version, and give its dialect. `best` is that of the server.
+
+    `in_transaction` must be able to run one transaction inside another.
+    """
     store = in_transaction(lambda tx: tx.one("read_store")["store"])
     check_version(store)
-    found = store["schema_version"] if store else 0
-    if found == current_version():
-        return
-    check_server(in_transaction(lambda tx: tx.one("server_version")["version"]))
+    found, dialect = (store["schema_version"], dialects.of_store(store)) if store else (0, best)
     if store is None:
         in_transaction(lambda tx: tx.run("constrain_store"))
     for version in migrations():
         if version > found:
-            in_transaction(partial(_migrate_to, version, in_transaction))
+            in_transaction(partial(_migrate_to, version, dialect, in_transaction))
+    return dialects.catch_up(in_transaction) if (dialect, best) == (UNFILTERED, FILTERED) else dialect
 
 
-def _migrate_to(version: int, in_transaction: "_InTransaction", locking: "Transaction") -> None:
+def _migrate_to(version: int, dialect: Dialect, in_transaction: InTransaction, locking: "Transaction") -> None:
     """The lock is a transaction's, so it ends with a process that dies, and the next one starts the file again."""
-    store = locking.one("lock_store")["store"]
+    store = locking.one("lock_store", unfiltered=dialect == UNFILTERED)["store"]
     check_version(store)
     if store["schema_version"] < version:
         for statement in migrations()[version]:
-            in_transaction(lambda tx, text=statement: tx.run_text(text))  # type: ignore[misc]
+            in_transaction(partial(_run, expanded(statement, dialect)))
         in_transaction(lambda tx: tx.run("await_indexes"))
         locking.run("set_schema_version", version=version)
+
+
+def _run(statement: str, tx: "Transaction") -> None:
+    tx.run_text(statement)
 
 
 def check_version(store: Mapping[str, Any] | None) -> None:
@@ -83,9 +85,3 @@ def check_not_reembedding(store: Mapping[str, Any] | None) -> None:
 def check_not_importing(owner: str, importing: str | None) -> None:
     if importing:
         raise StoreUnavailableError(f"{owner} is being imported. If that was interrupted, run `mge import` again.")
-
-
-def check_server(version: str) -> None:
-    if tuple(int(part) for part in version.replace("-", ".").split(".")[:2] if part.isdigit()) < _OLDEST_NEO4J:
-        year, month = _OLDEST_NEO4J
-        raise StoreError(f"Neo4j {version} is too old: memgraph-engine needs {year}.{month:02} or later.")

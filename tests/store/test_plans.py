@@ -22,11 +22,12 @@ def operators(plan):
 
 
 @pytest.fixture
-def scans(neo4j_settings):
+def scans(neo4j_settings, memory):
     def found():
         plans = {}
         for name in QUERIES:
-            text = fixed_query(name)[0].replace("CYPHER replan=skip", "CYPHER replan=force EXPLAIN")
+            text, _ = fixed_query(name, memory._engine.database.dialect)
+            text = text.replace("CYPHER replan=skip", "CYPHER replan=force EXPLAIN")
             plans[name] = [one for one in operators(driver.execute_query(text, given={}).summary.plan) if "Scan" in one]
         assert all(plans.pop(name) for name in WHOLE_STORE)
         return {name: scanning for name, scanning in plans.items() if scanning}
@@ -55,8 +56,8 @@ def test_a_profiled_recall_scans_nothing_and_costs_the_same_beside_a_larger_owne
     profiles, run = {}, Transaction.run
 
     def profiled(tx, name, /, **parameters):
-        text, given = bind(name, parameters)
-        options, _, rest = text.replace("\nCYPHER 25", " CYPHER 25", 1).partition("\n")
+        text, given = bind(name, parameters, tx.dialect)
+        options, _, rest = text.replace("\nCYPHER ", " CYPHER ", 1).partition("\n")
         if name in fixed_queries() and name != "count_uses":
             profiles[name] = tx._inner.run(f"PROFILE {options}\n{rest}", given).consume().profile
         return run(tx, name, **parameters)
