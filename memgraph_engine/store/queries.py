@@ -39,7 +39,11 @@ def bind(name: str, parameters: Mapping[str, Any], dialect: Dialect = FILTERED) 
 
 @cache
 def query(name: str, dialect: Dialect = FILTERED) -> str:
-    return _expanded(named_queries(dialect)[name], dialect)
+    return expanded(named_queries(dialect)[name], dialect)
+
+
+def expanded(text: str, dialect: Dialect) -> str:
+    return _FRAGMENT.sub(lambda match: query(match[1], dialect), text)
 
 
 @cache
@@ -70,13 +74,11 @@ def fixed_queries() -> frozenset[str]:
 
 
 @cache
-def migrations(dialect: Dialect = FILTERED) -> dict[int, list[str]]:
-    """The statements of each numbered file in cypher/schema/, in order."""
+def migrations() -> dict[int, list[str]]:
+    """The statements of each numbered file in cypher/schema/, in order, not yet `expanded`."""
     return {
         int(file.name.partition("_")[0]): [
-            _expanded(statement.strip(), dialect)
-            for statement in _COMMENT.sub("", _read(file)).split(";")
-            if statement.strip()
+            statement.strip() for statement in _COMMENT.sub("", _read(file)).split(";") if statement.strip()
         ]
         for file in _cypher_files(_ROOT / "schema")
         if file.name[0].isdigit()
@@ -86,10 +88,6 @@ def migrations(dialect: Dialect = FILTERED) -> dict[int, list[str]]:
 @cache
 def _file_texts() -> list[str]:
     return [_read(file) for folder in _ROOT.iterdir() if folder.name != _DIALECTS for file in _cypher_files(folder)]
-
-
-def _expanded(text: str, dialect: Dialect) -> str:
-    return _FRAGMENT.sub(lambda match: query(match[1], dialect), text)
 
 
 def _quoted(label: str) -> str:

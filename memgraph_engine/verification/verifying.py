@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 
 from memgraph_engine.results import Checks
-from memgraph_engine.store import schema
+from memgraph_engine.store import dialects, schema
 from memgraph_engine.store.database import Database, Transaction
 from memgraph_engine.verification.breaches import Breach, Tally
 from memgraph_engine.verification.facts import breaches_of_facts
@@ -33,7 +33,7 @@ def verify(database: Database) -> Checks:
 
 def _unusable_indexes(tx: Transaction) -> Iterator[Breach]:
     states = {index["name"]: index["state"] for index in tx.run("index_states")}
-    for name in schema.index_names():
+    for name in schema.index_names(dialects.of_store(tx.one("read_store")["store"])):
         if (state := states.get(name, "missing")) != "ONLINE":
             yield Breach("", "indexes", f"{name} is {state.lower()}")
 
