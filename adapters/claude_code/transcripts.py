@@ -14,7 +14,7 @@ from memgraph_engine.adapters.claude_code.own_words import is_command, own_words
 from memgraph_engine.adapters.claude_code.projects import project_of
 from memgraph_engine.adapters.hooks.events import Event, text_at
 from memgraph_engine.adapters.inbox import without_secrets
-from memgraph_engine.adapters.tools import FORGETTING_TOOL
+from memgraph_engine.adapters.tools.toolbox import FORGETTING_TOOL
 from memgraph_engine.errors import InvalidInputError
 
 _NOT_SAID = ("isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage")

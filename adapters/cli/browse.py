@@ -1,7 +1,5 @@
 """`mge browse`."""
 
-import os
-import sys
 import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,7 +8,7 @@ from urllib.parse import urlencode
 import typer
 
 from memgraph_engine.adapters.cli.options import UserId, open_memory
-from memgraph_engine.adapters.cli.output import bold, dim, note, say
+from memgraph_engine.adapters.cli.output import bold, dim, exit_at_once, note, say
 from memgraph_engine.errors import InvalidInputError
 
 if TYPE_CHECKING:
@@ -71,9 +69,7 @@ def _explore(settings: "Settings", user_id: str, port: int, *, opens: bool) -> N
         threading.Thread(target=_hand_over, args=arguments, kwargs={"opens": opens}, daemon=True).start()
 
     running.serve(service, port=port, on_listening=announce)
-    # Calls have finished. A model may still be loading, and native code can crash if Python shuts down under it.
-    sys.stderr.flush()
-    os._exit(0)
+    exit_at_once()
 
 
 def _ticket_of(server: "Address") -> str | None:

@@ -1,13 +1,11 @@
 """`mge mcp`."""
 
-import os
-import sys
 from typing import Annotated
 
 import typer
 
 from memgraph_engine.adapters.cli.options import InLane, RunId, UserId
-from memgraph_engine.adapters.cli.output import note
+from memgraph_engine.adapters.cli.output import exit_at_once, note
 from memgraph_engine.errors import InvalidInputError
 
 app = typer.Typer()
@@ -47,9 +45,7 @@ def mcp(
         from memgraph_engine.adapters.mcp import stdio
 
         stdio.serve(lambda: Backend(settings, user, agent_id, run_id, lane))
-        # Calls have finished. A model may still be loading, and native code can crash if Python shuts down under it.
-        sys.stderr.flush()
-        os._exit(0)
+        exit_at_once()
 
 
 @app.command("claude-code-tools", hidden=True)

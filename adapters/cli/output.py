@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TextIO
+from typing import Any, NamedTuple, NoReturn, TextIO
 
 import typer
 
@@ -87,6 +87,12 @@ def confirm(question: str, yes: bool) -> None:
         raise InvalidInputError(f"{question} There is no terminal to ask at, so add --yes. Nothing was changed.")
     if not typer.confirm(visible(question), err=True):
         raise InvalidInputError("Not confirmed. Nothing was changed.")
+
+
+def exit_at_once() -> NoReturn:
+    """When a server has stopped. A model may still be loading, and native code can crash if Python ends under it."""
+    sys.stderr.flush()
+    os._exit(0)
 
 
 @contextmanager

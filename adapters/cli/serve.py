@@ -1,13 +1,11 @@
 """`mge serve` and `mge keys`."""
 
-import os
-import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from memgraph_engine.adapters.cli.options import AsJson
-from memgraph_engine.adapters.cli.output import dim, note, say, show, warn
+from memgraph_engine.adapters.cli.output import dim, exit_at_once, note, say, show, warn
 from memgraph_engine.adapters.http.limits import REQUESTS_PER_SECOND
 
 if TYPE_CHECKING:
@@ -60,9 +58,7 @@ def serve(
         rate=rate_limit,
         on_listening=announce,
     )
-    # Calls have finished. A model may still be loading, and native code can crash if Python shuts down under it.
-    sys.stderr.flush()
-    os._exit(0)
+    exit_at_once()
 
 
 @keys.command("show")

@@ -25,7 +25,7 @@ from memgraph_engine.adapters.hosting.patience import in_background
 from memgraph_engine.adapters.hosting.summary import system_block
 from memgraph_engine.adapters.hosting.wording import as_query, describe
 from memgraph_engine.adapters.inbox import without_secrets
-from memgraph_engine.adapters.tools import FORGETTING_TOOL, Toolbox
+from memgraph_engine.adapters.tools.toolbox import FORGETTING_TOOL, Toolbox
 from memgraph_engine.errors import MemoryEngineError, StoreUnavailableError
 
 # Hermes drops a recall after 8 s, and ends the process 30 s into its clean-up.

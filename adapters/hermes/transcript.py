@@ -14,7 +14,7 @@ from memgraph_engine.adapters.hermes.config import Home
 from memgraph_engine.adapters.hermes.exchange import Exchange
 from memgraph_engine.adapters.hermes.identity import Origin
 from memgraph_engine.adapters.hermes.own_words import SUMMARY_OPENINGS, own_words
-from memgraph_engine.adapters.tools import FORGETTING_TOOL
+from memgraph_engine.adapters.tools.toolbox import FORGETTING_TOOL
 from memgraph_engine.errors import InvalidInputError
 
 _JSON_PREFIX = "\x00json:"

@@ -11,7 +11,7 @@ from memgraph_engine.adapters.hooks.folder import Folder
 from memgraph_engine.adapters.hooks.sessions import Session, Sessions
 from memgraph_engine.adapters.hosting.engine import HostedEngine
 from memgraph_engine.adapters.hosting.wording import describe
-from memgraph_engine.adapters.tools import FORGETTING_TOOL, Toolbox
+from memgraph_engine.adapters.tools.toolbox import FORGETTING_TOOL, Toolbox
 from memgraph_engine.errors import MemoryEngineError, StoreUnavailableError
 
 if TYPE_CHECKING:

@@ -1,1 +1,1 @@
-"""What the adapters of Hermes, Claude Code and OpenClaw have in common."""
+"""What the adapters of agents' hosts have in common."""

@@ -20,6 +20,7 @@ _SECONDS_BETWEEN_PINGS = 1
 def in_background(work: Callable[[], T]) -> Future[T]:
     """On a daemon thread: a pool's threads would keep the host from exiting while a call hangs."""
     job: Future[T] = Future()
+    job.set_running_or_notify_cancel()  # From here on, one waiter's cancellation does not reach the others.
 
     def run() -> None:
         try:

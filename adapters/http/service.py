@@ -55,7 +55,7 @@ class Service:
                 from memgraph_engine import Memory
 
                 self._memory = Memory(self.settings)
-                self._hold = self._memory.server.hold()
+                self._memory.server.hold()
             return self._memory
 
     def start(self) -> None:

@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from memgraph_engine.adapters.hosting.patience import in_background
 from memgraph_engine.adapters.tools import Toolbox
 from memgraph_engine.errors import MemoryEngineError
 from memgraph_engine.settings import Settings
@@ -28,9 +28,9 @@ class Backend:
     ) -> None:
         self.lane = lane
         self._settings, self._user_id, self._agent_id, self._run_id = settings, user_id, agent_id, run_id
-        self._memory = _in_background(self._open)
-        self._connected = _in_background(lambda: self._prepare(lambda memory: memory.is_sole_owner(user_id=user_id)))
-        self._models = _in_background(lambda: self._prepare(lambda memory: memory.server.load_models()))
+        self._memory = in_background(self._open)
+        self._connected = in_background(lambda: self._prepare(lambda memory: memory.is_sole_owner(user_id=user_id)))
+        self._models = in_background(lambda: self._prepare(lambda memory: memory.server.load_models()))
 
     async def call(self, name: str, arguments: object) -> dict[str, Any]:
         await _outcome(self._connected)
@@ -48,7 +48,7 @@ class Backend:
             return self._settings.query_tool
         await _outcome(self._connected)
         with suppress(MemoryEngineError):
-            return await _outcome(_in_background(lambda: self._toolbox().offers_query()))
+            return await _outcome(in_background(lambda: self._toolbox().offers_query()))
         return False
 
     def _open(self) -> "Memory":
@@ -75,21 +75,6 @@ class Backend:
             query_tool=self._settings.query_tool,
             lane=self.lane,
         )
-
-
-def _in_background(work: Callable[[], T]) -> Future[T]:
-    """On a daemon thread: a download or a slow start must not keep the process once its client has gone."""
-    future: Future[T] = Future()
-    future.set_running_or_notify_cancel()  # From here on, one waiter's cancellation does not reach the others.
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, name="mge-mcp", daemon=True).start()
-    return future
 
 
 async def _outcome(future: Future[T]) -> T:

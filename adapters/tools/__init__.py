@@ -1,5 +1,5 @@
 """The tools that an agent's model can call, defined once for every host. Importing this loads no model or driver."""
 
-from memgraph_engine.adapters.tools.toolbox import FORGETTING_TOOL, Toolbox, ToolSchema, tool_schemas
+from memgraph_engine.adapters.tools.toolbox import Toolbox, ToolSchema, tool_schemas
 
-__all__ = ["FORGETTING_TOOL", "ToolSchema", "Toolbox", "tool_schemas"]
+__all__ = ["ToolSchema", "Toolbox", "tool_schemas"]

@@ -65,7 +65,7 @@ def _parsed(text: str) -> "URL":
     try:
         from sqlalchemy import exc, make_url
     except ImportError:
-        raise InvalidInputError("A catalogue needs SQLAlchemy: pip install 'memgraph-engine[catalog]'.") from None
+        raise InvalidInputError("A catalogue needs SQLAlchemy: pip install sqlalchemy.") from None
     try:
         url = make_url(text.strip())
     except (exc.ArgumentError, ValueError):  # The message may quote the password.

@@ -72,11 +72,6 @@ class Ontology:
         """Its parent first, and not itself."""
         return list(self._ancestors.get(self.canonical(predicate), ()))
 
-    def descendants(self, predicate: str) -> set[str]:
-        """Every predicate below it, and not itself."""
-        name = self.canonical(predicate)
-        return {other for other, above in self._ancestors.items() if name in above}
-
     def type_ancestors(self, type_name: str) -> list[str]:
         """Its parent first, and not itself."""
         return list(self._type_ancestors.get(_identifier(type_name), ()))

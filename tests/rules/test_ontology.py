@@ -40,10 +40,10 @@ def test_only_known_single_valued_predicates_are_exclusive() -> None:
 
 
 def test_subsumption() -> None:
-    assert {"uses", "deployed_on", "database"} <= BUILT_IN.descendants("depends on")
+    assert all("depends_on" in BUILT_IN.ancestors(name) for name in ("uses", "deployed on", "database"))
     assert BUILT_IN.ancestors("laptop") == ["uses", "depends_on"]
     assert BUILT_IN.type_ancestors("incident") == ["event"]
-    assert BUILT_IN.descendants("juggles") == set()
+    assert BUILT_IN.ancestors("juggles") == []
 
 
 def test_a_users_file_adds_entries_and_extends_known_ones(tmp_path: Path) -> None:
@@ -53,7 +53,7 @@ def test_a_users_file_adds_entries_and_extends_known_ones(tmp_path: Path) -> Non
         '[predicates.works_at]\r\nexclusive = false\r\nverbs = ["moonlight at"]\r\n',
     )
     assert ontology.is_exclusive("moored at")
-    assert "moored_at" in ontology.descendants("located_in")
+    assert "located_in" in ontology.ancestors("moored_at")
     assert not ontology.is_exclusive("works_at")
     assert {"work at", "moonlight at"} <= set(ontology.predicates["works_at"].wordings)
     assert load_ontology(None).is_exclusive("works_at")
