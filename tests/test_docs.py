@@ -4,15 +4,24 @@ import sys
 from pathlib import Path
 
 import pytest
+import typer
 
 from memgraph_engine import AsyncMemory, Memory, Settings
+from memgraph_engine.adapters.cli import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted((ROOT / "docs").glob("*.md"))
+MGE = typer.main.get_command(app.build())
+
+every_page = pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
 
 
 def read(name):
     return (ROOT / name).read_text(encoding="utf-8")
+
+
+def examples(name):
+    return re.findall(r"```python\n(.*?)```", read(name), re.DOTALL)
 
 
 def public_names(thing):
@@ -34,13 +43,61 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES if f"(docs/{page.name})" not in read("README.md")] == []
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
+@every_page
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", read(page))
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_readme_example_prints_what_it_says(neo4j_env):
-    (example,) = re.findall(r"```python\n(.*?)```", read("README.md"), re.DOTALL)
-    run = subprocess.run([sys.executable, "-c", example], env=neo4j_env, capture_output=True, text=True, check=True)
-    assert run.stdout.splitlines() == re.findall(r"^\s*print.*  # (.*)$", example, re.MULTILINE)
+@every_page
+def test_the_commands_that_are_shown_exist_with_their_options(page):
+    for line in re.findall(r"(?:`|^ *|uv run )mge ([a-z][^`#&\n]*)", read(page), re.MULTILINE):
+        command, words = MGE, re.sub(r"\"[^\"]*\"|'[^']*'", "TEXT", line).split()
+        while words and re.fullmatch(r"[a-z][\w-]*", words[0]) and hasattr(command, "commands"):
+            assert words[0] in command.commands, line
+            command = command.commands[words.pop(0)]
+        options = {name for parameter in command.params for name in (*parameter.opts, *parameter.secondary_opts)}
+        assert set(re.findall(r"--[\w-]+", " ".join(words))) <= options | {"--help"}, line
+
+
+def test_the_readmes_examples_print_what_they_say(neo4j_env, empty_store):
+    script = "\n".join(examples("README.md"))
+    promised = re.findall(r"^\s*print.*  # (.*)$", script, re.MULTILINE)
+    run = subprocess.run([sys.executable, "-c", script], env=neo4j_env, capture_output=True, text=True, check=True)
+    assert promised
+    assert run.stdout.splitlines() == promised
+
+
+@pytest.fixture
+def run_example(memory, neo4j_env, user, monkeypatch):
+    """Runs a page's first example for a user of its own, and gives the values of its bare calls, or its output."""
+    for name, value in neo4j_env.items():
+        monkeypatch.setenv(name, value)
+
+    def run(page):
+        values = []
+        script = re.sub(r'user_id="\w+"', f"user_id={user!r}", examples(f"docs/{page}")[0])
+        script = re.sub(r"^(memory\..*\))(  # .*)?$", r"print(\1)", script, flags=re.MULTILINE)
+        exec(script, {"memory": memory, "print": lambda *shown: values.append(shown[-1])})
+        return values
+
+    return run
+
+
+def test_the_first_example_of_the_api(run_example):
+    assert run_example("python.md") == ["Oslo"]
+
+
+def test_the_example_of_the_two_clocks(run_example):
+    held = [[row["claims"][0]["object"] for row in found["results"]] for found in run_example("time.md")[2:]]
+    assert held == [[town] for town in re.findall(r"  # (\w+)", examples("docs/time.md")[0])]
+
+
+def test_the_example_of_lanes(run_example):
+    trips, ops = run_example("lanes.md")[-2:]
+    assert ([row["memory"] for row in trips["results"]], ops["results"]) == (["I avoid overnight flights"], [])
+
+
+def test_the_example_of_knowledge(run_example):
+    (found,) = run_example("knowledge.md")
+    assert "27 days" in found
