@@ -40,6 +40,9 @@ class Desk:
         self._users.add(user_id)
         return opening
 
+    def is_busy(self) -> bool:
+        return self._engine.drainer.is_busy or not (self._opening is None or self._opening.done())
+
     def store(self) -> None:
         self._engine.drainer.wake()
 

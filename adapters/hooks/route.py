@@ -55,5 +55,6 @@ def _desk(app: FastAPI) -> "Desk":
             from memgraph_engine.adapters.hooks.desk import Desk
 
             app.state.desk = Desk(app.state.service.memory, app.state.service.settings)
+            app.state.service.other_work.append(app.state.desk.is_busy)
         desk: Desk = app.state.desk
         return desk

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 from memgraph_engine.adapters.http.events import Events
@@ -46,6 +46,8 @@ class Service:
         self._probed_at = float("-inf")
         self._last_used = time.monotonic()
         self._in_use = 0
+        self.other_work: list[Callable[[], bool]] = []
+        """While one of these is true, the server is not idle."""
 
     @property
     def memory(self) -> "Memory":
@@ -97,7 +99,7 @@ class Service:
 
     def idle_seconds(self) -> float:
         """Getting ready counts as work, or a slow first download would never end."""
-        if self._in_use or self.jobs.running or self._state == "starting":
+        if self._in_use or self.jobs.running or self._state == "starting" or any(busy() for busy in self.other_work):
             self._last_used = time.monotonic()
         return time.monotonic() - self._last_used
 

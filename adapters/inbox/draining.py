@@ -50,6 +50,7 @@ class Drainer:
     def __init__(self, drain_once: Callable[[], None]) -> None:
         self.fault: Exception | None = None
         """Why the last try failed, if it did."""
+        self.is_busy = False
         self._drain_once = drain_once
         self._woken = threading.Event()
         threading.Thread(target=self._run, name="memgraph-inbox", daemon=True).start()
@@ -62,6 +63,7 @@ class Drainer:
         while True:
             self._woken.wait(pause)
             self._woken.clear()
+            self.is_busy = True
             try:
                 self._drain_once()
             except Exception as error:  # The host reports it at its next turn.
@@ -69,6 +71,7 @@ class Drainer:
                 pause = min(2 * pause, _LONGEST_RETRY_SECONDS) if pause else _FIRST_RETRY_SECONDS
             else:
                 self.fault, pause = None, None
+            self.is_busy = False
 
 
 def _read(inbox: Inbox, path: Path) -> _Entry | None:

@@ -2,15 +2,18 @@
 
 import os
 import socket
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from filelock import FileLock
 
 from memgraph_engine import Settings
 from memgraph_engine.adapters.hooks.client import default_home
 from memgraph_engine.adapters.hooks.folder import Folder
-from memgraph_engine.adapters.http import address
+from memgraph_engine.adapters.http import address, running
+from memgraph_engine.adapters.http.service import Service
 from tests.hooks.harness import SECONDS, run_hook, stop_server, wait_for_inbox, wait_until
 
 
@@ -46,6 +49,20 @@ def test_with_everything_stopped_prompts_are_kept_and_one_process_stores_them(ne
         wait_until(lambda: address.find(tmp_path) is None)
     finally:
         stop_server(tmp_path)
+
+
+def test_a_server_is_not_idle_while_it_stores_the_inbox(neo4j_settings, memory, user, tmp_path):
+    inbox = Folder(tmp_path).inbox
+    inbox.add([{"role": "user", "content": "I live in Lisbon."}], key="one", user_id=user)
+    service = Service(neo4j_settings.model_copy(update={"home": tmp_path}))
+    server = threading.Thread(target=running.serve, args=[service], kwargs={"port": 0, "idle_seconds": 0.1})
+    with FileLock(inbox.folder / "drain.lock"):
+        server.start()
+        wait_until(lambda: service.state() == "ok")
+        server.join(0.5)
+        assert server.is_alive()
+    server.join(SECONDS)
+    assert (server.is_alive(), inbox.waiting()) == (False, [])
 
 
 def is_server(process, home):
