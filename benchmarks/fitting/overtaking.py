@@ -4,7 +4,6 @@ Fit the phrasing first. HOME keeps the loaded stories, so that `--no-load` can s
 """
 
 import argparse
-import json
 import warnings
 from collections.abc import Iterator
 from copy import deepcopy
@@ -21,6 +20,7 @@ from benchmarks.fitting.training_stories import FOLDS, Story, load_afresh, train
 from benchmarks.scratch import scratch_memory
 from benchmarks.sets.stories import ASKED_ON
 from memgraph_engine import Memory
+from memgraph_engine.models.network import Network
 from memgraph_engine.recall import overtaking, remarks, search
 from memgraph_engine.recall.hits import Hit
 
@@ -68,7 +68,7 @@ def examples(asked: list[Asked]) -> Iterator[tuple[remarks.Signs, bool, float]]:
                 yield signs, False, BYSTANDER_WEIGHT
 
 
-def fit(asked: list[Asked]) -> dict[str, Any]:
+def fit(asked: list[Asked]) -> Network:
     """Several small networks side by side are one wider network that gives their mean."""
     signs, labels, weights = zip(*examples(asked), strict=True)
     table = np.array([list(one.values()) for one in signs], dtype=float)
@@ -81,19 +81,20 @@ def fit(asked: list[Asked]) -> dict[str, Any]:
         for net in nets:
             net.fit((table - mean) / spread, labels, sample_weight=np.array(weights))
     inputs = np.hstack([net.coefs_[0] for net in nets]) / spread[:, None]
-    return {
-        "inputs": dict(zip(signs[0], inputs.round(3).tolist(), strict=True)),
-        "hidden_bias": (np.hstack([net.intercepts_[0] for net in nets]) - mean @ inputs).round(3).tolist(),
-        "output": (np.hstack([net.coefs_[1][:, 0] for net in nets]) / NETWORKS).round(3).tolist(),
-        "bias": round(float(np.mean([net.intercepts_[1] for net in nets])), 3),
-    }
+    return Network(
+        signs=[*signs[0]],
+        inputs=inputs,
+        hidden_bias=np.hstack([net.intercepts_[0] for net in nets]) - mean @ inputs,
+        output=np.hstack([net.coefs_[1][:, 0] for net in nets]) / NETWORKS,
+        bias=float(np.mean([net.intercepts_[1] for net in nets])),
+    )
 
 
-def passes(asked: Asked, model: dict[str, Any] | None, least_odds: float) -> bool:
+def passes(asked: Asked, model: Network | None, least_odds: float) -> bool:
     _, check, hits, rows, pairs = asked
     saved = [(hit.score, hit.covers, deepcopy(hit.signals)) for hit in hits]
     if model and pairs:
-        overtaking.settle(pairs, overtaking.log_odds([signs for _, _, signs in pairs], model) - least_odds)
+        overtaking.settle(pairs, model.log_odds([signs for _, _, signs in pairs]) - least_odds)
     found = {rows[hit.candidate.uid] for hit in sorted(hits, key=lambda hit: -hit.score)[:5]}
     for hit, values in zip(hits, saved, strict=True):
         hit.score, hit.covers, hit.signals = values
@@ -111,12 +112,6 @@ def report(asked: list[Asked]) -> None:
         )
 
 
-def save(model: dict[str, Any]) -> None:
-    inputs = ",\n".join(f"  {json.dumps(name)}: {weights}" for name, weights in model["inputs"].items())
-    rest = ",\n".join(f" {json.dumps(name)}: {value}" for name, value in model.items() if name != "inputs")
-    overtaking.MODEL_FILE.write_text(f'{{\n "inputs": {{\n{inputs}\n }},\n{rest}\n}}\n', encoding="utf-8")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--home", type=Path)
@@ -127,7 +122,7 @@ def main() -> None:
             load_afresh(memory, story)
         asked = list(ask(memory, stories))
     report(asked)
-    save(fit(asked))
+    fit(asked).save(overtaking.MODEL_FILE)
 
 
 if __name__ == "__main__":

@@ -4,19 +4,17 @@ A write must not end a fact on a guess. A question says which slot is meant, so 
 changes.
 """
 
-import json
 import math
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.models.embedders import embed_checked
+from memgraph_engine.models.network import load_network
 from memgraph_engine.recall.hits import Hit
 from memgraph_engine.recall.question import Question, Tense
 from memgraph_engine.recall.remarks import Remark, Signs, rivalries
@@ -24,6 +22,7 @@ from memgraph_engine.recall.view import View
 from memgraph_engine.understanding import markers
 
 MODEL_FILE = Path(__file__).with_name("overtaking_model.json")
+"""Fitted by `python -m benchmarks.fitting.overtaking`."""
 SIGNAL = "gives_way"
 
 _COMPARED = 20
@@ -40,7 +39,7 @@ def with_later_news(engine: Engine, view: View, question: Question, hits: list[H
     """The same hits, ranked anew."""
     least = _LEAST_ODDS + _DOUBT_PER_TENFOLD * math.log10(max(size / _FITTED_SIZE, 1))
     if pairs := list(contests(engine, view, question, hits)):
-        settle(pairs, log_odds([signs for _, _, signs in pairs], _model()) - least)
+        settle(pairs, load_network(MODEL_FILE).log_odds([signs for _, _, signs in pairs]) - least)
         hits.sort(key=lambda hit: -round(hit.score, 6))
     return hits
 
@@ -60,13 +59,6 @@ def contests(
     ]
     if len(remarks) > 1:
         yield from rivalries(question, remarks, _vectors(engine, view, remarks))
-
-
-def log_odds(signs: Sequence[Signs], model: dict[str, Any]) -> NDArray[np.float64]:
-    """A network with one hidden layer, fitted by `python -m benchmarks.fitting.overtaking`."""
-    table = np.array([[one[name] for name in model["inputs"]] for one in signs], dtype=float)
-    hidden = np.maximum(table @ np.array(list(model["inputs"].values())) + model["hidden_bias"], 0)
-    return np.asarray(hidden @ model["output"] + model["bias"])
 
 
 def settle(pairs: Sequence[tuple[Remark, Remark, Signs]], margins: NDArray[np.float64]) -> None:
@@ -100,8 +92,3 @@ def _vectors(engine: Engine, view: View, remarks: Sequence[Remark]) -> NDArray[n
     if all(stored.get(remark.fact.uid) for remark in remarks):
         return np.array([stored[remark.fact.uid] for remark in remarks], dtype=np.float32)
     return embed_checked(engine.word_embedder, [remark.fact.text for remark in remarks])
-
-
-@cache
-def _model() -> dict[str, Any]:
-    return dict(json.loads(MODEL_FILE.read_text(encoding="utf-8")))

@@ -26,7 +26,7 @@ Signs: TypeAlias = dict[str, float]
 LEADERS = 5
 """Only so many of the best can be asked to give way."""
 _FAR_BEHIND = 0.4
-_NAME = re.compile(r"(?<=[^\s.!?:])\s+[\"'“(]?([A-Z]\w+)")
+NAME = re.compile(r"(?<=[^\s.!?:])\s+[\"'“(]?([A-Z]\w+)")
 _FIGURE = re.compile(r"\d[\d.,:]*\d|\d|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day", re.IGNORECASE)
 _OVER = {*map(stem, lexicon.ENDING), "left", "sold", "gone", "off", "old", "die", "dead", "over", "done", "bye"}
 
@@ -39,7 +39,7 @@ class Remark:
         self.phrasing = phrasing_of(fact.text)
         self.topics = topic_words(fact.text)
         self.stems = set(map(stem, words(fact.text)))
-        self.names = topic_words(" ".join(_NAME.findall(fact.text)))
+        self.names = topic_words(" ".join(NAME.findall(fact.text)))
         self.figures = {figure.lower() for figure in _FIGURE.findall(fact.text)}
         self.edges = [edge for edge in fact.statement.edges if not edge.claim.incidental]
         self.cosine = hit.candidate.cosine or 0

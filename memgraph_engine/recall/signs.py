@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.models.word_vectors import word_similarities
+from memgraph_engine.recall.expectations import Expectation
 from memgraph_engine.recall.meanings import Strengths
 from memgraph_engine.recall.search import Finding, OwnerSearch
 from memgraph_engine.rules.words import STOP_WORDS, stem, terms, words
@@ -58,6 +59,26 @@ class Signs(NamedTuple):
     names_a_subject: float
     memory_size: float
     """In a large memory, something matches by chance."""
+    focus_said: float
+    focus_meant: float
+    focus_known: float
+    kind_said: float
+    """As `focus_said`, where the question names the kind of its answer: "which laptop"."""
+    words_missing: float
+    weakest_in_any: float
+    """The attribute's least covered word, over all the memories that are judged."""
+    rank: float
+    score: float
+    lead: float
+    on_path: float
+    bridge: float
+    predecessor: float
+    in_dialogue: float
+    expected: dict[str, float]
+    """The signs of `Expectation`."""
+
+    def by_name(self) -> dict[str, float]:
+        return {name: value for name, value in self._asdict().items() if name != "expected"} | self.expected
 
 
 def signs_of(findings: Sequence[Finding]) -> list[Signs]:
@@ -76,10 +97,12 @@ def signs_of(findings: Sequence[Finding]) -> list[Signs]:
 
     close = sorted((hit.candidate.cosine or 0 for hit in search.hits), reverse=True)[3:10]
     crowd = sum(close) / len(close) if close else 0.1
-    found = []
-    for finding, (cosine, attribute_cosine) in zip(findings, cosines, strict=True):
-        said = finding.hit.covers
-        around = np.maximum(said, _NEXT_TURN * _beside(finding))
+    expectation, found = Expectation(search, is_attribute), []
+    focus = [] if expectation.focus is None else [expectation.focus]
+    arounds = [np.maximum(finding.hit.covers, _NEXT_TURN * _beside(finding)) for finding in findings]
+    fourth = search.hits[3].score if len(search.hits) > 3 else 0
+    for finding, around, (cosine, attribute_cosine) in zip(findings, arounds, cosines, strict=True):
+        hit, said, expected = finding.hit, finding.hit.covers, expectation.signs(finding.seen.fact)
         # Embedding a memory's words is the costly step, and cannot help one that is about no one asked for.
         hopeless = is_subject.any() and not around[is_subject].any() and len(search.seeds) > 1
         meant = around if hopeless else np.maximum(around, _like_words(finding, is_attribute & (around < 1)))
@@ -114,6 +137,20 @@ def signs_of(findings: Sequence[Finding]) -> list[Signs]:
             ),
             names_a_subject=float(bool(subject_words)),
             memory_size=size,
+            focus_said=float(around[focus].min(initial=1)),
+            focus_meant=float(meant[focus].min(initial=1)),
+            focus_known=float(search.matches.is_known[focus].all()),
+            kind_said=expected["names_the_kind"] * float(around[focus].min(initial=1)),
+            words_missing=min(int((is_attribute & (around < 0.5)).sum()), 3),
+            weakest_in_any=float(np.max(arounds, axis=0)[is_attribute].min(initial=1)),
+            rank=1 / (1 + sum(other.score > hit.score for other in search.hits)),
+            score=min(hit.score, 3),
+            lead=min(hit.score - fourth, 2),
+            on_path="on_path" in hit.signals,
+            bridge="bridge" in hit.signals,
+            predecessor="predecessor" in hit.signals,
+            in_dialogue=finding.seen.fact.speaker is not None,
+            expected=expected,
         )
         found.append(signs)
     return found

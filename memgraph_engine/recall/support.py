@@ -2,42 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
+from memgraph_engine.models.network import load_network
 from memgraph_engine.recall import themes
 from memgraph_engine.recall.search import Finding
 from memgraph_engine.recall.signs import Signs, signs_of
 from memgraph_engine.rules.collections import collection_of
 
-# A logistic model, fitted by `python -m benchmarks.fitting.abstention`. Log odds of 0 or more support an answer.
-WEIGHTS = Signs(
-    cosine=4.61,
-    attribute_cosine=0.64,
-    attribute_said=1.6,
-    attribute_meant=3.35,
-    weakest_word=0.02,
-    never_said=-0.17,
-    path_fit=0.0,
-    path_share=1.23,
-    stands_out=3.47,
-    named_cosine=-1.78,
-    named_attribute_cosine=0.0,
-    sized_cosine=5.78,
-    sized_meant=-3.08,
-    word_count=0.12,
-    subject_missing=-3.78,
-    no_subject_found=-1.41,
-    role_missing=-0.5,
-    someone_else=-0.93,
-    wrong_time=-1.23,
-    contrast=-1.5,
-    skipped_steps=-4.0,
-    wrong_kind=-1.5,
-    other_predicate=-1.0,
-    names_a_subject=0.24,
-    memory_size=0.09,
-)
-BIAS = -4.05
-
+MODEL_FILE = Path(__file__).with_name("support_model.json")
+"""Fitted by `python -m benchmarks.fitting.abstention`. Log odds of 0 or more support an answer."""
 JUDGED = 8
 _COMPANION = -1.0
 """Once there is an answer, weaker evidence may stand beside it."""
@@ -50,10 +24,10 @@ _WORDS_OF_A_SHORT_QUESTION = 8
 
 def supported(findings: Sequence[Finding]) -> list[Finding]:
     """The findings that bear on the question, with the facts on their paths. None means "I don't know"."""
-    if proved := _proved(findings):
+    if proved := proved_by_a_path(findings):
         return proved
-    odds = {finding: log_odds(signs) for finding, signs in _judge(findings).items()}
-    odds |= dict.fromkeys(_of_theme(findings), 0)
+    odds = {finding: log_odds(signs) for finding, signs in judge(findings).items()}
+    odds |= dict.fromkeys([*_of_theme(findings), *_ends_of_routes(findings)], 0)
     if max(odds.values(), default=-1) < 0:
         return []
     answers = [finding for finding in odds if odds[finding] >= 0]
@@ -62,22 +36,26 @@ def supported(findings: Sequence[Finding]) -> list[Finding]:
 
 def relevant(findings: Sequence[Finding]) -> list[Finding]:
     """For a prompt, where a line too many costs less than a wrong answer, and the text need not be a question."""
-    if proved := _proved(findings):
+    if proved := proved_by_a_path(findings):
         return proved
-    judged = _judge(findings)
+    judged = judge(findings)
     chosen = [f for f, s in judged.items() if log_odds(s) >= _WORTH_A_LINE or _on_topic(f, s)]
-    return with_proof([*chosen, *_of_theme(findings)], findings)
+    return with_proof([*chosen, *_of_theme(findings), *_ends_of_routes(findings)], findings)
 
 
 def log_odds(signs: Signs) -> float:
-    return BIAS + sum(weight * sign for weight, sign in zip(WEIGHTS, signs, strict=True))
+    return float(load_network(MODEL_FILE).log_odds([signs.by_name()])[0])
 
 
 def _of_theme(findings: Sequence[Finding]) -> list[Finding]:
     return [finding for finding in findings if themes.SIGNAL in finding.hit.signals]
 
 
-def _proved(findings: Sequence[Finding]) -> list[Finding]:
+def _ends_of_routes(findings: Sequence[Finding]) -> list[Finding]:
+    return [f for f in findings if any(route.links == f.hit.path for route in f.search.routes.paths)]
+
+
+def proved_by_a_path(findings: Sequence[Finding]) -> list[Finding]:
     """A proof needs no weighing. It must lead the list, since a later remark may have overtaken it."""
     search = findings[0].search if findings else None
     if search is None or search.theme or any(finding.search is not search for finding in findings):
@@ -100,7 +78,7 @@ def _misses_the_person(finding: Finding, signs: Signs) -> bool:
     search = finding.search
     names_someone = search.meanings.is_role.any() or any(seed.is_proper_name for seed in search.seeds[:-1])
     elsewhere = names_someone and (signs.no_subject_found > _NOT_FOUND or signs.skipped_steps >= 0.5)
-    return bool(search.question.is_asking and (elsewhere or signs.someone_else))
+    return bool(search.question.is_asking and not signs.predecessor and (elsewhere or signs.someone_else))
 
 
 def _misses_the_link(finding: Finding) -> bool:
@@ -109,7 +87,7 @@ def _misses_the_link(finding: Finding) -> bool:
     return bool(routes.relations and not routes.paths and finding.seen.fact.is_state and finding.hit.covers.min() < 0.5)
 
 
-def _judge(findings: Sequence[Finding]) -> dict[Finding, Signs]:
+def judge(findings: Sequence[Finding]) -> dict[Finding, Signs]:
     places: Counter[str] = Counter()
     best = []
     for finding in findings:  # A collection of low weight may still be the only one with an answer.

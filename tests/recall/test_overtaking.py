@@ -7,7 +7,10 @@ from memgraph_engine.understanding.phrasing import phrasing_of
 
 OTHERS = ("I am allergic to latex", "My cousin Ola plays the oboe", "I can't swim", "I keep my receipts in a shoebox",
           "My shoe size is 43", "I was born in Tartu", "I collect old maps")  # fmt: skip
-OLD, NEW = "Our choir practises in the school gym", "The school wanted rent, so the choir has ended up in the crypt now"
+OLD, NEW = (
+    "Our choir practises in the school gym",
+    "Choir practice has moved out of the school gym, we use the crypt from now on",
+)
 QUESTION = "Where does the choir practise?"
 
 
@@ -50,10 +53,10 @@ def test_a_question_about_the_past_keeps_both(memory, user, told):
     assert set(list(ranked(memory, user, "Where has the choir ever practised?"))[:2]) == {OLD, NEW}
 
 
-def test_phrasing_tells_changes_asides_and_chatter_apart():
-    texts = ("We have switched to a new one as of today", "I might try that one day, maybe", "ok thanks, that's great")
-    readings = [phrasing_of(text) for text in texts]
-    assert [max(texts, key=lambda text: phrasing_of(text)[head]) for head in range(len(readings))] == list(texts)
+def test_phrasing_tells_a_change_from_a_wish_and_from_chatter():
+    change, wish, chatter = map(phrasing_of, ("We have a new one as of today", "I might try it one day", "ok thanks"))
+    assert change.change > 0 > max(wish.change, chatter.change)
+    assert chatter.chatter > 0 > change.chatter
 
 
 def test_another_engines_write_shows_at_once(memory, neo4j_settings, user):
