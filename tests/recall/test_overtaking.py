@@ -9,21 +9,16 @@ OTHERS = ("I am allergic to latex", "My cousin Ola plays the oboe", "I can't swi
           "My shoe size is 43", "I was born in Tartu", "I collect old maps")  # fmt: skip
 OLD, NEW = (
     "Our choir practises in the school gym",
-    "Choir practice has moved out of the school gym, we use the crypt from now on",
+    "The school wanted rent, so the choir has ended up in the crypt now",
 )
 QUESTION = "Where does the choir practise?"
 
 
 @pytest.fixture
 def told(memory, user):
-    """As bare facts with different predicates, so that no write can end one with another."""
-
     def tell(*texts):
-        memory.add_facts(
-            {"subject": f"note {n}", "predicate": f"p{n}", "object": f"v{n}", "text": text, "user_id": user,
-             "timestamp": f"{2010 + n}-03-01"}
-            for n, text in enumerate((*OTHERS, *texts))
-        )  # fmt: skip
+        dated = enumerate((*OTHERS, *texts), start=2010)
+        memory.add_many({"messages": text, "user_id": user, "timestamp": f"{year}-03-01"} for year, text in dated)
 
     return tell
 
