@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -17,6 +18,7 @@ from memgraph_engine.errors import DownloadError, StoreUnavailableError
 from memgraph_engine.local_server import processes
 from memgraph_engine.local_server.backups import back_up_before
 from memgraph_engine.local_server.configuration import write_configuration
+from memgraph_engine.local_server.failures import kill_if_failed
 from memgraph_engine.local_server.jars import install_jars, neo4j_version
 from memgraph_engine.local_server.java import Java, install_java
 from memgraph_engine.local_server.jvm import Launch, plan_launch
@@ -27,6 +29,7 @@ from memgraph_engine.settings import Settings
 
 _START_SECONDS = 300
 _START_ATTEMPTS = 3
+_LEAST_FREE_MB = 50
 _SUPERVISOR_EXIT_SECONDS = 2
 # These would change how Neo4j runs, or leave one of our keys in a process that outlives the command.
 _WITHHELD_VARIABLES = ("MGE_", "NEO4J_", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
@@ -56,6 +59,15 @@ def stop(folder: ServerFolder) -> bool:
         return _end_processes(folder)
 
 
+def end_if_failed(folder: ServerFolder) -> None:
+    with FileLock(folder.lock):
+        record = folder.read_record()
+        server = processes.find(record.pid, processes.server_argument(folder)) if record else None
+        failure = kill_if_failed(folder, record, server) if record and server else None
+    if failure and not failure.had_opened:
+        raise StoreUnavailableError(f"The local Neo4j could not open its store. {folder.logs / 'debug.log'} says why.")
+
+
 def _rejoin(folder: ServerFolder) -> ServerRecord | None:
     """The server that another process started, perhaps without waiting for it. It gets a supervisor if it has none."""
     record = folder.read_record()
@@ -68,6 +80,11 @@ def _rejoin(folder: ServerFolder) -> ServerRecord | None:
 
 
 def _start(folder: ServerFolder, settings: Settings) -> ServerRecord:
+    if (free := shutil.disk_usage(folder.root).free // 1_000_000) < _LEAST_FREE_MB:
+        raise StoreUnavailableError(
+            f"The disk of {settings.home} (MGE_HOME) is full: it has {free} MB free, and the local Neo4j needs "
+            f"{_LEAST_FREE_MB} to start. Make room and try again."
+        )
     java, library = install(settings)
     _end_processes(folder)
     prepare_password(folder)
@@ -107,12 +124,12 @@ def _end_processes(folder: ServerFolder) -> bool:
     servers = processes.find_all(processes.server_argument(folder))
     record = folder.read_record()
     for server in servers:
-        if record:
-            folder.write_record(replace(record, stopping=True))
-            processes.shut_down(server)
-        else:
+        if record is None:
             # It served a deleted home of the same name, and must not write into this one.
             processes.kill(server)
+        elif not kill_if_failed(folder, record, server):
+            folder.write_record(replace(record, stopping=True))
+            processes.shut_down(server)
     _wait_for_supervisors(folder)
     return bool(servers)
 

@@ -58,6 +58,13 @@ class LocalServer:
         with self._reporting_file_errors():
             return lifecycle.stop(self._folder)
 
+    def end_if_failed(self) -> None:
+        """End a server whose database has failed, so that the next start recovers the store."""
+        from memgraph_engine.local_server import lifecycle
+
+        with self._reporting_file_errors():
+            lifecycle.end_if_failed(self._folder)
+
     def touch(self) -> None:
         """Mark a use, which restarts the idle time. One system call."""
         # Without its folder there is no server to keep alive, and the next start reports why.

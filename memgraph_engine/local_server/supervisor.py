@@ -17,6 +17,7 @@ import psutil
 from memgraph_engine.local_server import processes
 from memgraph_engine.local_server.activity import TransactionWatch
 from memgraph_engine.local_server.class_archive import ArchiveBuilder
+from memgraph_engine.local_server.failures import kill_if_failed
 from memgraph_engine.local_server.holds import count_holds
 from memgraph_engine.local_server.state import ServerFolder, ServerRecord
 
@@ -85,10 +86,10 @@ def _stop_unless_wanted(folder: ServerFolder, record: ServerRecord, server: psut
         with FileLock(folder.lock, blocking=False):
             # A caller marks its use and then reads the record, so in this order one of us always sees the other.
             folder.write_record(replace(record, stopping=True))
-            if clock.has_run_out():
-                processes.shut_down(server)
-            else:
+            if not clock.has_run_out():
                 folder.write_record(record)
+            elif not kill_if_failed(folder, record, server):
+                processes.shut_down(server)
     except Timeout:
         return  # Someone is starting or stopping it.
 

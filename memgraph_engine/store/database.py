@@ -32,6 +32,7 @@ _CONNECTION_LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired, ex
 _RACES = ("AlreadyExists", "ConstraintCreationFailed", "IndexCreationFailed", "EntityNotFound")
 # Raised when the database was replaced, or restored from a backup, since our last commit.
 _STALE_BOOKMARK = ("InvalidBookmark", "BookmarkTimeout")
+_FAILED_DATABASE = ("TransactionLogError", "TransactionCommitFailed", "TransactionStartFailed", "DatabaseUnavailable")
 
 
 class RaceLostError(StoreUnavailableError):
@@ -161,7 +162,7 @@ class Database:
             reraise=True,
         )
         with self._converted_errors():
-            result: T = retrying(self._attempt, work, fetch_size)
+            result: T = retrying(self._attempt_or_recover, work, fetch_size)
         return result
 
     def is_up(self) -> bool:
@@ -182,6 +183,18 @@ class Database:
 
     def _managed(self, work: Callable[[Transaction], T]) -> Callable[[neo4j.ManagedTransaction], T]:
         return lambda inner: work(Transaction(inner, self.dialect))
+
+    def _attempt_or_recover(self, work: Callable[[neo4j.Session], T], fetch_size: int) -> T:
+        """A database that has failed counts as a lost connection: a restart may show that the commit went through."""
+        try:
+            return self._attempt(work, fetch_size)
+        except exceptions.Neo4jError as error:
+            if not _needs_a_restart(error):
+                raise
+            self._ready = False
+            if self.local_server:
+                self.local_server.end_if_failed()
+            raise exceptions.ServiceUnavailable(_first_line(error)) from error
 
     def _attempt(self, work: Callable[[neo4j.Session], T], fetch_size: int) -> T:
         driver = self._connected()
@@ -275,6 +288,12 @@ class Database:
             raise StoreError(f"Neo4j refused: {_first_line(error)} ({error.code}).") from error
         except exceptions.DriverError as error:
             raise self._unreachable(error) from error
+
+
+def _needs_a_restart(error: exceptions.Neo4jError) -> bool:
+    is_internal = isinstance(error, exceptions.DatabaseError)
+    says_so = any(words in str(error.message) for words in ("needs to be restarted", "No space left"))
+    return str(error.code).endswith(_FAILED_DATABASE) or (is_internal and says_so)
 
 
 def _is_passing(error: BaseException) -> bool:

@@ -1,6 +1,7 @@
 """Faults and their diagnosis, none of which needs Neo4j to come up."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,15 @@ def test_a_home_that_is_a_file_is_named(tmp_path: Path) -> None:
     with pytest.raises(StoreUnavailableError, match="MGE_HOME"):
         LocalServer(settings).start()
     assert "MGE_HOME" in faults(settings)["home"].remedy
+
+
+def test_nothing_starts_on_a_full_disk(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    usage = shutil.disk_usage(tmp_path)._replace(free=3_000_000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    server = LocalServer(Settings(home=tmp_path))
+    with pytest.raises(StoreUnavailableError, match="is full: it has 3 MB free"):
+        server.start()
+    assert not server.status()["running"]
 
 
 def test_a_reused_pid_is_not_taken_for_the_server(tmp_path: Path) -> None:

@@ -168,6 +168,22 @@ def test_after_a_kill_it_comes_back_with_its_data_and_ports(server: LocalServer)
     assert ask(endpoint, "MATCH (kept:Kept {through: 'a kill'}) RETURN count(kept)") == [1]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit a process that is running")
+def test_a_stop_after_a_write_that_did_not_fit_keeps_the_store(server: LocalServer, folder: ServerFolder) -> None:
+    endpoint = server.start()
+    ask(endpoint, "CREATE (:Kept {through: 'a full disk'})")
+    jvm = psutil.Process(server.status()["pid"])
+    assert eventually(lambda: httpx.URL(endpoint.http_url).port in [one.laddr.port for one in jvm.net_connections()])
+    log = max((folder.data / "transactions" / "neo4j").glob("neostore.transaction.db.*"))
+    usual = jvm.rlimit(psutil.RLIMIT_FSIZE)
+    jvm.rlimit(psutil.RLIMIT_FSIZE, (log.stat().st_size + 1000, usual[1]))
+    with pytest.raises(neo4j.exceptions.DatabaseError, match="Could not append"):
+        ask(endpoint, "UNWIND range(1, 50) AS n CREATE (:Kept {through: 'a full disk'})")
+    jvm.rlimit(psutil.RLIMIT_FSIZE, usual)
+    assert server.stop()
+    assert ask(server.start(), "MATCH (kept:Kept {through: 'a full disk'}) RETURN count(kept)") == [1]
+
+
 def test_a_lost_password_has_a_remedy_that_keeps_the_data(server: LocalServer, folder: ServerFolder) -> None:
     before = server.start()
     ask(before, "CREATE (:Kept {through: 'a lost password'})")
