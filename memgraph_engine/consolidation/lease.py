@@ -3,6 +3,8 @@
 import os
 import socket
 import uuid
+from collections import deque
+from typing import Any
 
 import psutil
 
@@ -10,6 +12,9 @@ from memgraph_engine.errors import StoreUnavailableError
 from memgraph_engine.store.database import Database, Transaction
 
 LEASE_SECONDS = 60
+
+# Leases of this process that an outage kept it from handing back.
+_given_up: deque[str] = deque(maxlen=1000)
 
 
 class Stopped(StoreUnavailableError):
@@ -39,18 +44,24 @@ class Lease:
         return bool(found[0])
 
     def release(self) -> None:
-        self._database.write(lambda tx: tx.run("release_lease", owner=self._owner, lease=self._token))
+        self._write("release_lease")
 
     def _try(self, abandoned: str | None) -> str | None:
-        given = {"owner": self._owner, "lease": self._token, "milliseconds": 1000 * LEASE_SECONDS}
-        found = self._database.write(lambda tx: tx.column("take_lease", abandoned=abandoned, **given))
+        found = self._write("take_lease", abandoned=abandoned, milliseconds=1000 * LEASE_SECONDS)
         return str(found[0]) if found else None
+
+    def _write(self, query_name: str, **given: Any) -> list[Any]:
+        try:
+            return self._database.write(lambda tx: tx.column(query_name, owner=self._owner, lease=self._token, **given))
+        except StoreUnavailableError:
+            _given_up.append(self._token)
+            raise
 
 
 def is_abandoned(token: str) -> bool:
-    """Whether its process was on this machine and is gone. Any other lease has to run out."""
+    """Whether this process gave it up, or its process was on this machine and is gone. Any other has to run out."""
     host, pid, _ = token.rsplit(" ", 2)
-    return host == socket.gethostname() and not psutil.pid_exists(int(pid))
+    return token in _given_up or (host == socket.gethostname() and not psutil.pid_exists(int(pid)))
 
 
 def holder_in_words(token: str) -> str:

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from memgraph_engine import StoreUnavailableError
 from memgraph_engine.consolidation import running
 from memgraph_engine.consolidation.steps import Run
 from memgraph_engine.rules.scope import Scope
@@ -134,6 +135,20 @@ def test_a_live_lease_keeps_others_out_and_a_dead_one_does_not(memory, user, cyp
         pass
     lease(socket.gethostname(), ended.pid, 60)
     assert runs()
+
+
+def test_a_lease_that_an_outage_left_does_not_keep_its_own_process_out(memory, user, monkeypatch):
+    def unreachable(work):
+        raise StoreUnavailableError("Neo4j cannot be reached.")
+
+    memory.add_fact("user", "likes", "tea", user_id=user)
+    first, second = (running.Lease(memory._engine.database, f"user:{user}") for _ in range(2))
+    assert (first.take(), second.take()) == (True, False)
+    with monkeypatch.context() as outage:
+        outage.setattr(memory._engine.database, "write", unreachable)
+        with pytest.raises(StoreUnavailableError):
+            first.release()
+    assert second.take()
 
 
 def test_it_runs_after_enough_new_memories_unless_paused(memory, memory_with, user):
