@@ -1,12 +1,14 @@
 """Each kind of damage is done to the sample store, and must be found."""
 
 import json
-import threading
+from concurrent.futures import ThreadPoolExecutor
 
+import neo4j
 import pytest
 
 from memgraph_engine.store import schema
 from memgraph_engine.verification import verifying
+from tests.http.harness import eventually
 from tests.upgrades import dumps
 from tests.upgrades.make_sample import store_sample
 
@@ -137,17 +139,23 @@ def test_a_missing_index_is_named(memory, monkeypatch):
     assert faults(memory) == {"indexes": "1 found:\nmem_lost is missing"}
 
 
-def test_writes_in_flight_are_no_breach(memory, empty_store, user):
-    def write():
-        for number in range(12):
-            (row,) = memory.add_fact("Ana", "lives_in", f"Town {number}", user_id=user)["results"]
-            if number % 3 == 2:
-                memory.delete(row["id"])
-
-    (writer := threading.Thread(target=write)).start()
-    while writer.is_alive():
-        assert faults(memory) == {}
-    assert memory.stats(user_id=user)["memories"] == 8
+def test_what_a_write_in_flight_puts_right_is_no_breach(memory, cypher, neo4j_settings):
+    (sample := Sample()).add("MemEntity")
+    dumps.load_graph(cypher, sample.rows)
+    auth = (neo4j_settings.neo4j_user, neo4j_settings.neo4j_password.get_secret_value())
+    with (
+        ThreadPoolExecutor(1) as aside,
+        neo4j.GraphDatabase.driver(neo4j_settings.neo4j_uri, auth=auth) as driver,
+        driver.session() as session,
+        session.begin_transaction() as write,
+    ):
+        write.run(
+            "MATCH (o:MemOwner {owner: 'user:ola'}), (x:MemEntity {uid: 'x'}) SET o.revision = 1 DELETE x"
+        ).consume()
+        found = aside.submit(faults, memory)
+        eventually(lambda: found.done() or cypher("SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked'"))
+        write.commit()
+    assert found.result() == {}
 
 
 def test_the_command_fails_on_damage_and_shows_no_text(mge, cypher, empty_store, monkeypatch):

@@ -1,0 +1,89 @@
+"""The faults. Each is seen to strike, and ends when its victims have succeeded again."""
+
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+
+from benchmarks.faults import disk
+from benchmarks.faults.clients import Client, Consolidator, Run, Writer
+from benchmarks.faults.workers import PATIENCE_SECONDS, Broken
+from memgraph_engine import Memory
+from tests.store.proxy import CuttingProxy
+
+# Of a hundred.
+SHARES = {"cut": 40, "clock": 20, "writer": 20, "consolidator": 15, "server": 3, "disk": 2}
+_OUTAGES = ("server", "disk")
+_CLOCK_STEPS_SECONDS = (1, 60, 3_600, 86_400, 365 * 86_400)
+
+
+def plan(faults: int, kinds: Sequence[str], chance: random.Random) -> list[str]:
+    """Each kind once, then by their shares. Outages come last, as Neo4j must plan every query again after each."""
+    turns = sorted((number / SHARES[kind], kind) for kind in kinds for number in range(faults))
+    return sorted(chance.sample([kind for _, kind in turns[:faults]], faults), key=lambda kind: kind in _OUTAGES)
+
+
+def wait_until(has_happened: Callable[[], object], what: str) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not has_happened():
+        if time.monotonic() > deadline:
+            raise Broken(f"hung: waited {PATIENCE_SECONDS} s for {what}")
+        time.sleep(0.005)
+
+
+def wait_for_success(clients: Sequence[Client]) -> None:
+    since = time.monotonic()
+    for client in clients:
+        wait_until(lambda client=client: client.last_success_began > since, f"{client.name} to succeed")
+
+
+class Faults:
+    def __init__(self, run: Run, clients: Sequence[Client], memory: Memory, proxy: CuttingProxy, folder: Path) -> None:
+        self._run, self._clients, self._memory, self._proxy, self._folder = run, clients, memory, proxy, folder
+        self._writers = [client for client in clients if isinstance(client, Writer)]
+        self._chance = random.Random(run.seed)
+
+    def cut(self) -> None:
+        self._proxy.cuts.append(self._chance.choice(("commit", "answer")))
+        wait_until(lambda: not self._proxy.cuts, "a commit to cut")
+        wait_for_success(self._writers)
+
+    def clock(self) -> None:
+        step = self._chance.choice(_CLOCK_STEPS_SECONDS)
+        for client in self._chance.choice((self._clients, [self._chance.choice(self._writers)])):
+            client.worker.clock_behind.value += step
+        wait_for_success(self._writers)
+
+    def writer(self) -> None:
+        self._kill(self._chance.choice(self._writers), within_seconds=0.1)
+
+    def consolidator(self) -> None:
+        self._kill(next(client for client in self._clients if isinstance(client, Consolidator)), within_seconds=0.5)
+
+    def server(self) -> None:
+        with self._outage():
+            wait_until(lambda: any(writer.worker.in_call for writer in self._writers), "a write")
+            psutil.Process(self._memory.server.status()["pid"]).kill()
+
+    def disk(self) -> None:
+        refusals = self._run.refusals
+        with self._outage(), disk.filled(self._folder):
+            wait_until(lambda: self._run.refusals >= refusals + len(self._writers), "writes to meet the full disk")
+
+    def _kill(self, client: Client, within_seconds: float) -> None:
+        time.sleep(self._chance.uniform(0, within_seconds))
+        wait_until(lambda: client.worker.in_call, f"a call of {client.name}")
+        time.sleep(self._chance.uniform(0, within_seconds / 4))
+        client.worker.kill()
+        wait_for_success([client])
+
+    @contextmanager
+    def _outage(self) -> Iterator[None]:
+        """Only the clients bring the server back."""
+        self._run.outage_until = float("inf")
+        yield
+        wait_for_success(self._writers)
+        self._run.outage_until = time.monotonic()
