@@ -1,6 +1,7 @@
 """CSV as people and spreadsheets save it. Columns are matched by name."""
 
 import csv
+import io
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -12,6 +13,7 @@ from memgraph_engine.errors import InvalidInputError
 
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_LINES = 30
+_MOST_TITLE_CHARS = 65_536
 _MOST_CELL_CHARS = 2_000_000
 _BLANKS = frozenset(("", "null", "none", "nan", "nat", "n/a", "#n/a", "\\n"))
 _TEXTS = ("memory", "text", "content", "old_memory", "new_memory")
@@ -28,7 +30,7 @@ class Header(NamedTuple):
 def find_header(path: Path) -> Header | None:
     """The line near the top that names the most columns of an export."""
     with path.open(encoding="utf-8", newline="") as file:
-        lines = [file.readline(20_000) for _ in range(_MOST_TITLE_LINES)]
+        lines = list(islice(io.StringIO(file.read(_MOST_TITLE_CHARS), newline=""), _MOST_TITLE_LINES))
     candidates = [
         Header(number, delimiter, [name.strip() for name in cells])
         for number, line in enumerate(lines, 1)

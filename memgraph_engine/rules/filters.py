@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.rules.instants import Instant, parse_instant
-from memgraph_engine.rules.limits import MAX_FILTER_CONDITIONS, check_nesting
+from memgraph_engine.rules.limits import MAX_FILTER_CONDITIONS, MAX_FILTER_VALUES, check_nesting
 from memgraph_engine.rules.scope import MISSING_SCOPE, SCOPE_KEYS, Scope, checked_id
 
 _TIME_FIELDS = ("created_at", "updated_at")
@@ -53,7 +53,7 @@ def select(
     check_nesting(filters or {}, "filters")
     rest = {key: value for key, value in (filters or {}).items() if not (key in SCOPE_KEYS and value is None)}
     whole = {"AND": [keywords, rest]}
-    test = _Compiler().all_of(whole)
+    test = _Compiler(beside=len(keywords)).all_of(whole)
     anchors = _anchors(whole)
     if anchors is None:
         raise InvalidInputError(MISSING_SCOPE)
@@ -94,8 +94,14 @@ def _children(key: str, value: Any) -> list[Mapping[str, Any]]:
 
 
 class _Compiler:
-    def __init__(self) -> None:
-        self._conditions = 0
+    def __init__(self, beside: int) -> None:
+        """The ids that are named `beside` the filters do not count towards the limit."""
+        self._conditions, self._values = -beside, -2  # The two parts of `whole`.
+
+    def _count(self, values: int) -> None:
+        self._values += values
+        if self._values > MAX_FILTER_VALUES:
+            raise InvalidInputError(f"filters has more than {MAX_FILTER_VALUES:,} items in its lists.")
 
     def all_of(self, node: Mapping[str, Any]) -> Test:
         tests = [self._entry(key, value) for key, value in node.items()]
@@ -105,6 +111,7 @@ class _Compiler:
         if not isinstance(key, str):
             raise InvalidInputError(f"Keys in filters must be text, not {key!r:.40}.")
         if key in ("AND", "OR", "NOT"):
+            self._count(len(value) if isinstance(value, list | tuple) else 1)
             tests = [self.all_of(child) for child in _children(key, value)]
             combine, wanted = (all if key == "AND" else any), key != "NOT"
             return lambda item: combine(test(item) for test in tests) == wanted
@@ -130,6 +137,7 @@ class _Compiler:
             return lambda item: read(item) is not None
         if not isinstance(value, Mapping):
             value = {"in" if isinstance(value, list | tuple) else "eq": value}
+        self._count(sum(len(operand) for operand in value.values() if isinstance(operand, list | tuple)))
         checks = [_comparison(name, op, operand, convert) for op, operand in value.items()]
         return lambda item: all(check(read(item)) for check in checks)
 
@@ -155,7 +163,9 @@ def _comparison(name: str, op: object, operand: Any, convert: Callable[[Any], An
         if not isinstance(operand, list | tuple):
             raise InvalidInputError(f"{op} on {name!r:.60} in filters takes a list.")
         options = [convert(option) for option in operand]
-        return lambda value: any(_matches(value, option) for option in options) == (op == "in")
+        texts = {option for option in options if isinstance(option, str)}
+        others = [option for option in options if not isinstance(option, str)]
+        return lambda value: (_is_among(value, texts) or any(_matches(value, one) for one in others)) == (op == "in")
     if op not in _OPERATORS:
         raise InvalidInputError(f"Unknown operator {op!r:.40} on {name!r:.60}; use one of {', '.join(_OPERATORS)}.")
     wanted = convert(operand)
@@ -171,6 +181,13 @@ def _matches(value: Any, wanted: Any) -> bool:
     if isinstance(value, list) and not isinstance(wanted, list):
         return any(_matches(item, wanted) for item in value)
     return bool(value == wanted) and isinstance(value, bool) == isinstance(wanted, bool)
+
+
+def _is_among(value: Any, texts: set[str]) -> bool:
+    """As `_matches` with each of them. A list of ids can be long, and is asked about for every source."""
+    if isinstance(value, list):
+        return any(_is_among(item, texts) for item in value)
+    return isinstance(value, str) and value in texts
 
 
 def _contains(value: Any, wanted: Any, any_case: bool) -> bool:
