@@ -1,21 +1,25 @@
 """The parts that every pipeline works with."""
 
+import threading
 from functools import cached_property
 from typing import TYPE_CHECKING
+from weakref import WeakSet
 
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.models.embedders import load_embedder, load_local_embedder
 from memgraph_engine.models.llm import load_llm
 from memgraph_engine.models.protocols import LLM, Embedder
-from memgraph_engine.rules import words
 from memgraph_engine.rules.ontology import Ontology, load_ontology
+from memgraph_engine.rules.text_caches import clear_text_caches
 from memgraph_engine.settings import Settings
 from memgraph_engine.store.database import Database
-from memgraph_engine.understanding.topics import topic_words
 
 if TYPE_CHECKING:
     from memgraph_engine.understanding.extractor import LocalExtractor
     from memgraph_engine.understanding.llm_extraction import LLMExtractor
+
+_engines: "WeakSet[Engine]" = WeakSet()
+_lock = threading.Lock()
 
 
 class Engine:
@@ -30,6 +34,8 @@ class Engine:
         self.database = Database(settings)
         self.embedder = load_embedder(settings) if embedder is None else embedder
         self.llm = load_llm(settings) if llm is None else llm
+        with _lock:
+            _engines.add(self)
 
     @cached_property
     def ontology(self) -> Ontology:
@@ -55,11 +61,12 @@ class Engine:
         return LLMExtractor(self.llm, self.ontology, self.extractor.quality, self.settings.quality_floor)
 
     def forget_cached_text(self) -> None:
-        """After an erasure."""
-        words.stem.cache_clear()
-        words.name_key.cache_clear()
-        topic_words.cache_clear()
-        if local := self.__dict__.get("extractor"):
-            local.forget()
-        if extractor := self.__dict__.get("llm_extractor"):
-            extractor.clear_cache()
+        """After an erasure, in every engine of this process."""
+        clear_text_caches()
+        with _lock:
+            loaded = [vars(engine) for engine in _engines]
+        for parts in loaded:
+            if local := parts.get("extractor"):
+                local.forget()
+            if extractor := parts.get("llm_extractor"):
+                extractor.clear_cache()

@@ -234,7 +234,7 @@ class Memory:
     def delete_all(self, user_id: str | None = None, agent_id: str | None = None, run_id: str | None = None) -> Done:
         """Erase every source in the scope, each memory with its last source, and the scope's knowledge."""
         scope = Scope.of(user_id, agent_id, run_id)
-        erasure.delete_all(self._engine, scope, self._read(owners_of, [scope], thorough=True, collections=BOTH))
+        erasure.delete_all(self._engine, scope, lambda: self._read(owners_of, [scope], thorough=True, collections=BOTH))
         return Done(message="Memories deleted successfully!")
 
     def withdraw(self, idempotency_key: str, **scope: Unpack[ScopeArguments]) -> Done:

@@ -16,7 +16,7 @@ class Store(HostedEngine):
     """It is never closed, because a gateway drops providers without a word."""
 
     def __init__(self, home: Home, settings: Settings) -> None:
-        super().__init__(Memory(settings), Inbox(home.inbox), "hermes memgraph status")
+        super().__init__(Memory(settings), settings, Inbox(home.inbox), "hermes memgraph status")
         self.home, self.settings = home, settings
         self.ledger = Ledger(home.ledger)
 

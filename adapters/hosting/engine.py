@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 import psutil
 
+from memgraph_engine import inboxes
 from memgraph_engine.adapters.hosting.patience import Patience, in_background
 from memgraph_engine.adapters.inbox import Drainer, Inbox, drain
 from memgraph_engine.results import ServerStatus
 
 if TYPE_CHECKING:
-    from memgraph_engine import Memory
+    from memgraph_engine import Memory, Settings
 
 _LONGEST_START_SECONDS = 120
 _FIRST_QUERY_SECONDS = 8
@@ -24,7 +25,8 @@ _WARMING_QUESTION = "Where do I live, and who do I work with?"
 class HostedEngine:
     """It lives as long as the process. An outage is reported with `status_command` as the next step."""
 
-    def __init__(self, memory: "Memory", inbox: Inbox, status_command: str) -> None:
+    def __init__(self, memory: "Memory", settings: "Settings", inbox: Inbox, status_command: str) -> None:
+        inboxes.register(settings, inbox.folder, inbox.lock)
         self.memory, self.inbox = memory, inbox
         self.patience = Patience(memory.server.ping, status_command)
         self.drainer = Drainer(self.drain)

@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
+from memgraph_engine import inboxes
 from memgraph_engine.adapters.http.events import Event, Events, EventType, new_id, without_text
 from memgraph_engine.adapters.http.limits import MAX_WAITING_JOBS
 from memgraph_engine.adapters.inbox import Drainer
 from memgraph_engine.errors import DownloadError, MemoryEngineError, StoreUnavailableError
 from memgraph_engine.private_files import write_private
+from memgraph_engine.settings import Settings
 from memgraph_engine.understanding.guard import redact_json
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 # Two queues, so that an add never waits behind an import.
 _ADDS, _BULK = "adds", "bulk"
 _ABANDONED_SECONDS = 3600
+_ERASED = "It was erased while it waited."
 _UPLOAD = "(the upload)"
 """Stands for the path of a job's input, which means nothing to the caller."""
 
@@ -34,15 +37,22 @@ _log = logging.getLogger(__name__)
 
 class Jobs:
     def __init__(
-        self, folder: Path, events: Events, memory: "Callable[[], Memory]", callbacks: "Callbacks | None"
+        self,
+        settings: Settings,
+        folder: Path,
+        events: Events,
+        memory: "Callable[[], Memory]",
+        callbacks: "Callbacks | None",
     ) -> None:
         self._folder, self._events, self._memory, self._callbacks = folder / "waiting", events, memory, callbacks
+        self._settings = settings
         self._drainers: dict[str, Drainer] = {}
         self._closed = threading.Event()
         self.running: set[str] = set()
 
     def start(self) -> None:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        inboxes.register(self._settings, self._folder, self._lock_of(_ADDS))
         self._remove_abandoned_input()
         self._drainers = {queue: Drainer(partial(self._drain, queue)) for queue in (_ADDS, _BULK)}
         self._wake()
@@ -55,7 +65,7 @@ class Jobs:
         event_id = self.reserve()
         redacted = {name: redact_json(call[name]) for name in ("messages", "metadata") if name in call}
         whole = {"timestamp": time.time(), "idempotency_key": event_id, **call, **redacted}
-        write_private(self.input_of(event_id), json.dumps(whole))
+        write_private(self.input_of(event_id), json.dumps({"add": whole}))
         return self.submit(event_id, "ADD", call, {"idempotency_key": whole["idempotency_key"]})
 
     def reserve(self) -> str:
@@ -80,9 +90,12 @@ class Jobs:
         waiting = self._events.waiting(scope)
         doomed = [event for event, options in waiting if idempotency_key in (None, options.get("idempotency_key"))]
         for event in doomed:
-            self._finish(event, error="It was erased while it waited.")
+            self._finish(event, error=_ERASED)
         while self.running & {event["id"] for event in doomed}:
             time.sleep(0.05)
+
+    def _lock_of(self, queue: str) -> Path:
+        return self._folder.parent / f"{queue}.lock"
 
     def _wake(self) -> None:
         for drainer in self._drainers.values():
@@ -92,7 +105,7 @@ class Jobs:
         for event, options in self._events.waiting():
             if (event["event_type"] == "ADD") != (queue == _ADDS):
                 continue
-            with FileLock(self._folder.parent / f"{queue}.lock"):  # Another server may share this home.
+            with FileLock(self._lock_of(queue)):  # Another server may share this home.
                 if self._closed.is_set():
                     return
                 self.running.add(event["id"])
@@ -106,6 +119,8 @@ class Jobs:
 
     def _run(self, event: Event, options: Mapping[str, Any]) -> None:
         path = self.input_of(event["id"])
+        if event["event_type"] == "ADD" and not path.exists():  # By another process.
+            return self._finish(event, error=_ERASED)
         try:
             result = _work(self._memory(), event["event_type"], path, options)
         except (StoreUnavailableError, DownloadError):
@@ -137,7 +152,7 @@ class Jobs:
 
 def _work(memory: "Memory", kind: EventType, path: Path, options: Mapping[str, Any]) -> Mapping[str, Any]:
     if kind == "ADD":
-        return without_text(memory.add(**json.loads(path.read_bytes())))
+        return without_text(memory.add(**json.loads(path.read_bytes())["add"]))
     if kind == "IMPORT":
         return memory.transfer.import_file(path)
     if kind == "REEMBED":

@@ -38,7 +38,7 @@ class Service:
             from memgraph_engine.adapters.http.callbacks import Callbacks, callback_secret
 
             self._callbacks = Callbacks(callback_url, callback_secret(settings), self.events)
-        self.jobs = Jobs(folder, self.events, lambda: self.memory, self._callbacks)
+        self.jobs = Jobs(settings, folder, self.events, lambda: self.memory, self._callbacks)
         self._tended: set[tuple[str, str]] = set()
         self._memory = memory
         self._opening, self._probing = threading.Lock(), threading.Lock()

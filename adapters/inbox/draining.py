@@ -36,7 +36,7 @@ def drain(inbox: Inbox, memory: "Memory") -> None:
         return
     from filelock import FileLock
 
-    with FileLock(inbox.folder / "drain.lock"):
+    with FileLock(inbox.lock):
         while paths := inbox.waiting():
             for start in range(0, len(paths), _BATCH):
                 entries = [entry for path in paths[start : start + _BATCH] if (entry := _read(inbox, path))]

@@ -24,6 +24,7 @@ class Inbox:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.failed_folder = folder / "failed"
+        self.lock = folder / "drain.lock"
 
     def add(self, messages: Sequence[Message], *, key: str, timestamp: float | None = None, **arguments: Any) -> None:
         """Queue a `Memory.add`. Secrets are redacted before anything is written."""

@@ -61,6 +61,15 @@ MATCH (held:MemHeld {owner: $owner}) USING INDEX SEEK held:MemHeld(owner)
 WHERE held.turn IN $turns
 DELETE held;
 
+// name: logged_texts
+<<owner_decisions>> AND node.text IS NOT NULL
+RETURN node.uid, node.text;
+
+// name: delete_decisions
+UNWIND $rows AS uid
+MATCH (decision:MemDecision {uid: uid}) USING INDEX SEEK decision:MemDecision(uid)
+DELETE decision;
+
 // name: create_tombstones
 UNWIND $rows AS uid
 MERGE (:MemTombstone {uid: uid});

@@ -13,6 +13,7 @@ from memgraph_engine.models.word_vectors import word_similarities
 from memgraph_engine.recall.question import Question
 from memgraph_engine.rules.keys import relation_marker, type_marker
 from memgraph_engine.rules.ontology import Ontology
+from memgraph_engine.rules.text_caches import text_cache
 from memgraph_engine.rules.words import STOP_WORDS, stem, words
 
 Strengths: TypeAlias = NDArray[np.float32]
@@ -206,11 +207,11 @@ class Meanings:
         return strengths
 
 
-@lru_cache(maxsize=8192)
+@text_cache(8192)
 def _name_words(relation: str) -> tuple[str, ...]:
     return tuple(word for word in words(relation) if word not in STOP_WORDS)[:8]
 
 
-@lru_cache(maxsize=8192)
+@text_cache(8192)
 def _stems(phrase: str) -> tuple[str, ...]:
     return tuple(map(stem, words(phrase)))

@@ -1,10 +1,10 @@
 """Stable keys. They are digests, so they have a fixed size and hold none of the user's text."""
 
-from functools import lru_cache
 from hashlib import blake2b
 
 from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.scope import Scope
+from memgraph_engine.rules.text_caches import text_cache
 from memgraph_engine.rules.words import name_key
 
 _SELF_NAMES = frozenset({SELF, "i", "me", "myself"})
@@ -43,13 +43,13 @@ def entity_uid_of_key(owner: str, key: str) -> str:
     return digest(owner, key)
 
 
-@lru_cache(maxsize=1024)
+@text_cache(1024)
 def _own_name(owner: str) -> str | None:
     kind, _, name = owner.partition(":")
     return name_key(name) if kind == "user" else None
 
 
-@lru_cache(maxsize=4096)
+@text_cache(4096)
 def _relation_digest(relation: str) -> str:
     return digest(relation, size=6)
 

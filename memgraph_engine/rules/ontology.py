@@ -3,11 +3,12 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.rules.text_caches import text_cache
 from memgraph_engine.rules.words import words
 
 _BUILT_IN = Path(__file__).with_name("ontology.toml")
@@ -95,7 +96,7 @@ def _built_in() -> Ontology:
     return _build(_read(_BUILT_IN))
 
 
-@lru_cache(maxsize=4096)
+@text_cache(4096)
 def _identifier(name: str) -> str:
     return "_".join(words(name)) or name
 

@@ -3,9 +3,10 @@
 import re
 import threading
 import unicodedata
-from functools import lru_cache
 
 import Stemmer
+
+from memgraph_engine.rules.text_caches import text_cache
 
 STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being both but by can could d did
@@ -37,10 +38,10 @@ def words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
-@lru_cache(maxsize=20_000)
+@text_cache(20_000)
 def stem(word: str) -> str:
     if not hasattr(_stemmers, "english"):  # A Stemmer must not be shared between threads.
-        _stemmers.english = Stemmer.Stemmer("english")
+        _stemmers.english = Stemmer.Stemmer("english", 0)  # With no cache of its own, which would outlast an erasure.
     return str(_stemmers.english.stemWord(word))
 
 
@@ -59,7 +60,7 @@ def terms(text: str) -> list[str]:
     return found
 
 
-@lru_cache(maxsize=8192)  # Extraction compares each message with every name that it knows.
+@text_cache(8192)  # Extraction compares each message with every name that it knows.
 def name_key(name: str) -> str:
     """Equal for two spellings of one name: case, accents, punctuation and a leading article do not count."""
     parts = words(name)

@@ -1,7 +1,6 @@
 """The words that say what a text is about, cut so that "cleaner" and "cleaning" meet."""
 
-from functools import lru_cache
-
+from memgraph_engine.rules.text_caches import text_cache
 from memgraph_engine.rules.words import terms
 from memgraph_engine.understanding import lexicon
 
@@ -14,7 +13,7 @@ _SMALL_WORDS = lexicon.ADVERBS | lexicon.PREPOSITIONS | lexicon.PARTICLES | (lex
 _EMPTY = frozenset(terms(" ".join([_LIGHT_WORDS, *_SMALL_WORDS])))
 
 
-@lru_cache(maxsize=2048)
+@text_cache(2048)
 def topic_words(text: str) -> frozenset[str]:
     stems = (stem for stem in terms(text[:_MAX_CHARS]) if stem not in _EMPTY and not stem.isdigit())
     return frozenset(stem.removesuffix("er")[:_ROOT_LETTERS] if len(stem) > _ROOT_LETTERS else stem for stem in stems)

@@ -1,18 +1,21 @@
 """delete, delete_all and reset: the only writes that remove anything."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from memgraph_engine import inboxes
 from memgraph_engine.engine import Engine
 from memgraph_engine.rules.instants import OPEN_END
 from memgraph_engine.rules.keys import entity_uid, keyed_turn_prefix, memory_tombstone
 from memgraph_engine.rules.scope import Scope
+from memgraph_engine.rules.sentences import without_sentences
 from memgraph_engine.store import schema
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.findings import duplicates_of
-from memgraph_engine.writing import merging
+from memgraph_engine.store.neighbourhood import Neighbourhood
+from memgraph_engine.writing import echoes, merging
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.edits import find
 from memgraph_engine.writing.intake import blanked
@@ -24,18 +27,30 @@ _RESET_BATCH = 5_000
 def delete(engine: Engine, memory_id: str) -> None:
     owner = find(engine, memory_id)[0].owner
 
+    def doomed(tx: Transaction, graph: Neighbourhood) -> list[Fact]:
+        merged = duplicates_of(tx, graph.with_ids([memory_id]))
+        return graph.with_ids([memory_id, *(duplicate.id for duplicate in merged)])
+
+    def words(tx: Transaction) -> list[str]:
+        graph = Neighbourhood(tx)
+        return echoes.words_of(graph, doomed(tx, graph))
+
     def work(tx: Transaction) -> None:
         change = Change(tx, owner, engine.ontology)
-        merged = duplicates_of(tx, change.graph.with_ids([memory_id]))
-        erase(change, change.graph.with_ids([memory_id, *(duplicate.id for duplicate in merged)]))
+        facts = doomed(tx, change.graph)
+        said = echoes.words_of(change.graph, facts)
+        erase(change, facts)
+        echoes.erase(change, facts, said)
 
+    inboxes.erase_words(engine.settings, owner, lambda: engine.database.read(words))
     engine.database.write(work)
     engine.forget_cached_text()
 
 
-def delete_all(engine: Engine, scope: Scope, owners: Sequence[str]) -> None:
+def delete_all(engine: Engine, scope: Scope, find_owners: Callable[[], Sequence[str]]) -> None:
     """Remove the sources in scope, and each fact with its last. If it is interrupted, calling again finishes it."""
-    for owner in owners:
+    inboxes.erase_scope(engine.settings, scope)
+    for owner in find_owners():
         while engine.database.write(partial(_delete_batch, engine=engine, owner=owner, scope=scope)):
             pass
     engine.forget_cached_text()
@@ -59,6 +74,7 @@ def withdraw(engine: Engine, owner: str, idempotency_key: str) -> None:
 
 def reset(engine: Engine) -> None:
     schema.check_version(engine.database.read(lambda tx: tx.one("read_store")["store"]))
+    inboxes.erase_everything(engine.settings)
     while engine.database.write(lambda tx: tx.one("reset_batch", limit=_RESET_BATCH)[0]):
         pass
     engine.database.write(lambda tx: tx.run("forget_embedder"))
@@ -107,7 +123,7 @@ def erase(change: Change, facts: list[Fact]) -> None:
         duplicate.archived_at = None
         change.restate(duplicate)
     _release_named(change, [fact for fact in facts if fact.latest])
-    rewritten = [{"uid": uid, "text": blanked(text, spans)} for uid, text, _, spans in turns]
+    rewritten = [{"uid": uid, "text": _without(text, spans)} for uid, text, _, spans in turns]
     empty = {uid for (uid,) in tx.each("rewrite_turns", rewritten)}
     _delete_turns(tx, [(uid, keyed) for uid, _, keyed, _ in turns if uid in empty])
     entities = list({entity_uid(owner, name) for fact in facts for name in fact.names})
@@ -117,6 +133,11 @@ def erase(change: Change, facts: list[Fact]) -> None:
     tx.each("delete_unmentioned_entities", entities)
     tx.run("delete_notes_about", owner=owner, ids=ids, turns=[uid for uid, *_ in turns])
     tx.each("create_tombstones", [memory_tombstone(owner, memory_id) for memory_id in ids])
+
+
+def _without(text: str, spans: Sequence[Sequence[int]]) -> str:
+    """A sentence that a message has twice is the source only once."""
+    return without_sentences(blanked(text, spans), (text[start:end] for start, end in spans))
 
 
 def _release_named(change: Change, facts: list[Fact]) -> None:

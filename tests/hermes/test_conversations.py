@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from memgraph_engine.adapters.hermes.backfill import read_history, store_history
 from memgraph_engine.adapters.hermes.config import Config, Home, load_config
+from memgraph_engine.adapters.inbox import Inbox
 from tests.hermes.harness import Prompt
 from tests.scripted_llm import Reply
 
@@ -240,3 +241,19 @@ def test_the_desktop_panel_offers_every_setting_with_its_true_default(driver, tm
     home.ours.mkdir()
     home.config_file.write_text(json.dumps(defaults))
     assert load_config(home) == Config()
+
+
+def test_an_erasure_from_outside_leaves_the_words_only_in_hermes_own_record(driver, neo4j_settings, memory, user):
+    home = Home(driver.hermes.home)
+    inbox = Inbox(home.inbox)
+    inbox.add([{"role": "user", "content": "Wexcombe is my vet."}], key=user, user_id=user, kind="unheard of")
+    driver("agent", "chat", user, platform="cli")
+    driver.say("chat", "Wexcombe fixes my boiler.")
+    driver("close", "chat")
+    assert (remembered(memory, user), len(inbox.failed())) == (["Wexcombe fixes my boiler."], 1)
+
+    memory.delete_all(user_id=user)
+    files = [path for folder in (home.ours, neo4j_settings.home) for path in folder.rglob("*") if path.is_file()]
+    assert [path for path in files if path.suffix != ".lock" and b"Wexcombe" in path.read_bytes()] == []
+    logged = [line for path in home.root.glob("logs/*.log") for line in path.read_text(errors="replace").splitlines()]
+    assert [line for line in logged if "Wexcombe" in line and "memgraph" in line] == []
