@@ -16,6 +16,8 @@ MAX_FILTER_CONDITIONS = 1_000
 MAX_FILTER_VALUES = 100_000
 MAX_SEARCH_TOP_K = 10_000
 
+_PLAIN = frozenset((str, int, float, bool, type(None)))
+
 
 def checked_text(value: object, name: str, limit: int = MAX_TEXT_CHARS) -> str:
     if not isinstance(value, str):
@@ -64,6 +66,7 @@ def check_nesting(value: object, name: str) -> None:
     level = [value]
     for _ in range(MAX_NESTING):
         children = (c for parent in level for c in (parent.values() if isinstance(parent, Mapping) else parent))  # type: ignore[attr-defined]
+        children = (child for child in children if type(child) not in _PLAIN)  # Far quicker than isinstance.
         # By identity, so that a structure that holds itself cannot grow each level.
         level = list({id(child): child for child in children if isinstance(child, Mapping | list | tuple)}.values())
         if not level:

@@ -159,7 +159,7 @@ def _carries_on(mood: Mood, segment: Segment) -> bool:
 
 def _last_clause_before(passages: Sequence[Passage], index: int) -> Passage | None:
     """Within a sentence, an aside with no verb does not break the thread."""
-    for before in reversed(passages[:index]):
+    for before in (passages[earlier] for earlier in reversed(range(index))):
         if before.segment.sentence != passages[index].segment.sentence:
             break
         if before.clauses and not before.clauses[0].fragment:
