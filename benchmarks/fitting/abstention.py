@@ -24,7 +24,7 @@ from memgraph_engine.recall.remarks import NAME
 GROUP_WEIGHTS = {"stories": 5, "crossed stories": 0.7, "near misses": 1.2, "locomo": 2, "timeqa": 0.7, "mquake": 0.1}
 GROUP_WEIGHTS |= {"bare names": 0.5, "catalogues": 0.7}
 # Refusing what is known annoys more than answering with a memory that lies near.
-ANSWERABLE_WEIGHT = 2.0
+ANSWERABLE_WEIGHT, OF_A_STORY = 2.0, 3.4
 NETWORKS, UNITS, STEPS, DECAY = 3, 10, 250, 6e-3
 
 
@@ -82,7 +82,7 @@ def fit(judged: Sequence[Judged]) -> Network:
     questions = np.repeat(np.arange(len(judged)), [len(one.signs) for one in judged])
     labels = np.array([answerable for _, answerable in kinds])
     shares = np.array([GROUP_WEIGHTS[group] / kinds.count((group, known)) for group, known in kinds])
-    shares *= np.where(labels, ANSWERABLE_WEIGHT, 1)
+    shares *= [(OF_A_STORY if group == "stories" else ANSWERABLE_WEIGHT) if known else 1 for group, known in kinds]
     mean, spread = table.mean(axis=0), table.std(axis=0) + 0.1
     nets = [train((table - mean) / spread, questions, labels, shares / shares.sum(), seed) for seed in range(NETWORKS)]
     linear, bias, inputs, hidden_bias, output = zip(*nets, strict=True)
