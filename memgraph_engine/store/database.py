@@ -18,7 +18,7 @@ from memgraph_engine.errors import InvalidInputError, StoreError, StoreUnavailab
 from memgraph_engine.local_server import LocalServer
 from memgraph_engine.settings import Settings
 from memgraph_engine.store import dialects, schema
-from memgraph_engine.store.login import Login, login_from
+from memgraph_engine.store.login import Login, certificate_problem, login_from
 from memgraph_engine.store.queries import FILTERED, UNFILTERED, Dialect, bind
 
 T = TypeVar("T")
@@ -264,8 +264,14 @@ class Database:
         scheme, separator, rest = uri.rpartition("://")
         return scheme + separator + rest.rpartition("@")[2]
 
-    def _unreachable(self, error: Exception) -> StoreUnavailableError:
-        remedy = "Run `mge doctor`." if self.local_server else "Check MGE_NEO4J_URI and that the server is running."
+    def _unreachable(self, error: Exception) -> StoreError | StoreUnavailableError:
+        if problem := certificate_problem(error):
+            return StoreError(
+                f"The certificate of Neo4j at {self.address} is not trusted ({problem}). Check the host in "
+                "MGE_NEO4J_URI, and name a private authority in MGE_NEO4J_CA_FILE."
+            )
+        other = "Check that the server is running, and MGE_NEO4J_URI, whose scheme has +s if the server uses TLS."
+        remedy = "Run `mge doctor`." if self.local_server else other
         return StoreUnavailableError(f"Neo4j at {self.address} cannot be reached ({_first_line(error)}). {remedy}")
 
     @contextmanager

@@ -25,6 +25,16 @@ def login_from(settings: Settings) -> Login:
     return Login(uri, settings.neo4j_user, password.get_secret_value() if password else None, settings.neo4j_ca_file)
 
 
+def certificate_problem(error: BaseException | None) -> str | None:
+    """Why the server's certificate was refused, if it was. The driver buries that under errors of its own."""
+    if error is None:
+        return None
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return error.verify_message.rstrip(".")
+    causes = error.exceptions if isinstance(error, BaseExceptionGroup) else [error.__cause__]
+    return next(filter(None, map(certificate_problem, causes)), None)
+
+
 def _check_port(uri: str) -> None:
     """The driver takes any port, and one past 65535 would wrap round to another."""
     try:

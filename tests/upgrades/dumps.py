@@ -68,6 +68,15 @@ def read(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
+def read_for(cypher, path):
+    """The sample as this Neo4j would have stored it: before 2026.02, the vector index is another."""
+    rows, name = read(path), "mem_fact_embedding"
+    if unfiltered := schema_of(cypher).get(f"{name}_unfiltered"):
+        next(row for row in rows if row.get("name") == name).update(name=unfiltered["name"])
+        next(row for row in rows if row.get("label") == "MemStore")["properties"]["unfiltered"] = True
+    return rows
+
+
 def load_graph(cypher, rows):
     cypher("MATCH (node) DETACH DELETE node")
     cypher(_LOAD, nodes=[row for row in rows if "node" in row], edges=[row for row in rows if "edge" in row])
