@@ -31,7 +31,8 @@ WITH COLLECT {
   } AS found
   WHERE size(found) >= wanted
   RETURN found LIMIT 1
-}[0] AS indexed
+} AS answers
+WITH answers[0] AS indexed
 CALL (indexed, owner, vector, bounds) {
   UNWIND CASE WHEN indexed IS NULL THEN [owner] ELSE [] END AS unserved
   MATCH (fact:MemFact) USING INDEX SEEK fact:MemFact(owner, sequence)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 SAMPLES = Path(__file__).with_name("samples")
 
+_UNFILTERED = "mem_fact_embedding_unfiltered"
 _CONSTRAINTS = """
 SHOW CONSTRAINTS YIELD name, entityType, labelsOrTypes, properties, createStatement WHERE name STARTS WITH 'mem_'
 RETURN name, 'CONSTRAINT' AS kind, [entityType, labelsOrTypes, properties] AS shape, createStatement AS create
@@ -68,23 +69,19 @@ def read(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
-def read_for(cypher, path):
-    """The sample as this Neo4j would have stored it: before 2026.02, the vector index is another."""
-    rows, name = read(path), "mem_fact_embedding"
-    if unfiltered := schema_of(cypher).get(f"{name}_unfiltered"):
-        next(row for row in rows if row.get("name") == name).update(name=unfiltered["name"])
-        next(row for row in rows if row.get("label") == "MemStore")["properties"]["unfiltered"] = True
-    return rows
-
-
 def load_graph(cypher, rows):
+    """Which vector index the store has depends on the release of Neo4j, and stays as it is."""
+    (unfiltered,) = cypher("OPTIONAL MATCH (store:MemStore) RETURN store.unfiltered")[0].values()
     cypher("MATCH (node) DETACH DELETE node")
     cypher(_LOAD, nodes=[row for row in rows if "node" in row], edges=[row for row in rows if "edge" in row])
+    cypher("MATCH (store:MemStore) SET store.unfiltered = $unfiltered", unfiltered=unfiltered)
 
 
 def load_schema(cypher, rows):
     """Only what differs is touched, since any change makes Neo4j plan every query again."""
     wanted, present = {row["name"]: row for row in rows if "shape" in row}, schema_of(cypher)
+    if _UNFILTERED in present:
+        wanted[_UNFILTERED] = wanted.pop("mem_fact_embedding")
     same = {name for name, shape in shapes(wanted).items() if shapes(present).get(name) == shape}
     for name in present.keys() - same:
         cypher(f"DROP {present[name]['kind']} {name}")

@@ -59,7 +59,7 @@ def check_answers(memory):
 
 @each_version
 def test_a_stored_sample_opens_whole_with_the_schema_of_a_fresh_install(sampled, cypher, version):
-    fresh, rows = dumps.schema_of(cypher), dumps.read_for(cypher, store_sample(version))
+    fresh, rows = dumps.schema_of(cypher), dumps.read(store_sample(version))
     dumps.load_schema(cypher, rows)
     dumps.load_graph(cypher, rows)
     assert sampled.stats()["schema_version"] == schema.current_version()
@@ -75,7 +75,7 @@ def test_an_exported_sample_imports_whole(sampled, version):
 
 
 def test_replaying_every_migration_changes_nothing(sampled, cypher):
-    dumps.load_graph(cypher, dumps.read_for(cypher, store_sample(schema.current_version())))
+    dumps.load_graph(cypher, dumps.read(store_sample(schema.current_version())))
     before = dumps.schema_of(cypher), dumps.graph_of(cypher)
     cypher("MATCH (store:MemStore) SET store.schema_version = 0")
     sampled.stats()
