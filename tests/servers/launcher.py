@@ -24,6 +24,9 @@ _START_SECONDS = 240
 _JAVA_OPTIONS = (
     "-Xmx1g",
     "-XX:+UseSerialGC",
+    # The jars' checksums have just been checked.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/java.lang=ALL-UNNAMED",
