@@ -14,7 +14,7 @@ import threading
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -63,9 +63,15 @@ class Client(threading.Thread):
         self.seconds: dict[str, list[float]] = defaultdict(list)
         self.problems: list[tuple[str, str]] = []
 
+    def warm_up(self) -> None:
+        """A new Neo4j makes its indexes and plans its queries, which would take much of a short run."""
+        for action in 5 * (self._tell, self._ask, self._look, self._edit, self._tidy):
+            action(self._owners[0])
+        self.seconds.clear()
+
     def run(self) -> None:
         shares = {self._tell: 35, self._ask: 35, self._look: 10, self._edit: 10, self._tidy: 7, self._trespass: 3}
-        with self._http:
+        with closing(self._http):
             while not self._ending.is_set():
                 (action,) = self._chance.choices(list(shares), list(shares.values()))
                 try:
@@ -174,6 +180,7 @@ def soak(memory: Memory, home: Path, given: argparse.Namespace) -> tuple[list[Cl
         ]
         url = str(http.base_url).rstrip("/")
         clients = [Client(url, owners, f"{given.seed} {number}", ending) for number in range(given.clients)]
+        clients[0].warm_up()
         for client in clients:
             client.start()
         print("| Seconds | Requests | `mge serve`, MB | Neo4j, MB | Threads of `mge serve` |\n|---|---|---|---|---|")

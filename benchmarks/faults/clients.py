@@ -150,7 +150,7 @@ class Writer(Client):
 class Reader(Client):
     """It asks for what another process was told last."""
 
-    pause_seconds = 0.2
+    pause_seconds = 0.5
 
     def act(self, owner: str) -> None:
         owner, memory_id, word = self._run.ledger.findable[-1] if self._run.ledger.findable else (owner, None, "tea")

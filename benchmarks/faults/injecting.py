@@ -1,4 +1,4 @@
-"""The faults. Each is seen to strike, and ends when its victims have succeeded again."""
+"""The faults. Each is seen to strike, and a process must succeed again before it is killed again."""
 
 import random
 import time
@@ -34,8 +34,8 @@ def wait_until(has_happened: Callable[[], object], what: str) -> None:
         time.sleep(0.005)
 
 
-def wait_for_success(clients: Sequence[Client]) -> None:
-    since = time.monotonic()
+def wait_for_success(clients: Sequence[Client], since: float | None = None) -> None:
+    since = time.monotonic() if since is None else since
     for client in clients:
         wait_until(lambda client=client: client.last_success_began > since, f"{client.name} to succeed")
 
@@ -45,17 +45,18 @@ class Faults:
         self._run, self._clients, self._memory, self._proxy, self._folder = run, clients, memory, proxy, folder
         self._writers = [client for client in clients if isinstance(client, Writer)]
         self._chance = random.Random(run.seed)
+        self._killed_at: dict[Client, float] = {}
 
     def cut(self) -> None:
         self._proxy.cuts.append(self._chance.choice(("commit", "answer")))
         wait_until(lambda: not self._proxy.cuts, "a commit to cut")
-        wait_for_success(self._writers)
+        self._let_a_write_through()
 
     def clock(self) -> None:
         step = self._chance.choice(_CLOCK_STEPS_SECONDS)
         for client in self._chance.choice((self._clients, [self._chance.choice(self._writers)])):
             client.worker.clock_behind.value += step
-        wait_for_success(self._writers)
+        self._let_a_write_through()
 
     def writer(self) -> None:
         self._kill(self._chance.choice(self._writers), within_seconds=0.1)
@@ -74,11 +75,17 @@ class Faults:
             wait_until(lambda: self._run.refusals >= refusals + len(self._writers), "writes to meet the full disk")
 
     def _kill(self, client: Client, within_seconds: float) -> None:
+        wait_for_success([client], self._killed_at.get(client, 0))
         time.sleep(self._chance.uniform(0, within_seconds))
         wait_until(lambda: client.worker.in_call, f"a call of {client.name}")
         time.sleep(self._chance.uniform(0, within_seconds / 4))
         client.worker.kill()
-        wait_for_success([client])
+        self._killed_at[client] = time.monotonic()
+
+    def _let_a_write_through(self) -> None:
+        """Through the proxy, or one call could be cut more often than the engine tries."""
+        since, remote = time.monotonic(), [writer for writer in self._writers if writer.worker.is_remote]
+        wait_until(lambda: any(writer.last_success_began > since for writer in remote), "a write to succeed")
 
     @contextmanager
     def _outage(self) -> Iterator[None]:

@@ -37,6 +37,7 @@ class Worker:
         self._settings = settings
         self.clock_behind = _FORKS.Value("d", 0.0, lock=False)
         """In seconds. It outlasts the process, as a machine's wrong clock would."""
+        self.is_remote = settings.neo4j_uri is not None
         self.in_call = False
         self._process: Any = None
 
