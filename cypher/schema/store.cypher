@@ -27,6 +27,13 @@ RETURN store <<store_fields>> AS store;
 MATCH (store:MemStore {uid: 'store'})
 SET store.schema_version = $version;
 
+// name: touch_unfiltered
+// An upgraded Neo4j gives a database its new kinds of index only after a write to it.
+MATCH (store:MemStore {uid: 'store'}) WHERE store.unfiltered
+SET store.unfiltered = false
+WITH store
+SET store.unfiltered = true;
+
 // name: state_of_filtered_index
 SHOW VECTOR INDEXES YIELD name, state WHERE name = 'mem_fact_embedding'
 RETURN state;

@@ -1,5 +1,6 @@
 """The one module that talks to the Neo4j driver: connections, transactions, retries and errors."""
 
+import logging
 import os
 import sys
 import threading
@@ -22,6 +23,7 @@ from memgraph_engine.store.login import Login, certificate_problem, login_from
 from memgraph_engine.store.queries import FILTERED, UNFILTERED, Dialect, bind
 
 T = TypeVar("T")
+_log = logging.getLogger(__name__)
 
 _ATTEMPTS = 4
 _ATTEMPTS_WHEN_BUSY = 12
@@ -240,7 +242,7 @@ class Database:
             best = dialects.of_server(self.server_version)
             if self._migrates:
                 self._bookmarks = _DRIVERS.bookmarks(login, self._settings.neo4j_database)
-                self.dialect = schema.prepare(partial(self._write_afresh, self._driver, self._bookmarks), best)
+                self.dialect = _prepared(partial(self._write_afresh, self._driver, self._bookmarks), best)
             self._ready = True
             return self._driver
 
@@ -300,6 +302,17 @@ def _needs_a_restart(error: exceptions.Neo4jError) -> bool:
     is_internal = isinstance(error, exceptions.DatabaseError)
     says_so = any(words in str(error.message) for words in ("needs to be restarted", "No space left"))
     return str(error.code).endswith(_FAILED_DATABASE) or (is_internal and says_so)
+
+
+def _prepared(in_transaction: dialects.InTransaction, best: Dialect) -> Dialect:
+    dialect = schema.prepare(in_transaction, best)
+    if (dialect, best) != (UNFILTERED, FILTERED):
+        return dialect
+    try:
+        return dialects.catch_up(in_transaction)
+    except exceptions.ClientError as error:  # As while a cluster is upgraded member by member.
+        _log.warning("Neo4j refused a faster vector index, so the one of 5.26 still serves: %s.", _first_line(error))
+        return dialect
 
 
 def _is_passing(error: BaseException) -> bool:

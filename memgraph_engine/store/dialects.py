@@ -37,6 +37,7 @@ def catch_up(in_transaction: InTransaction) -> Dialect:
 
     Each step can be repeated, by any number of processes.
     """
+    in_transaction(lambda tx: tx.run("touch_unfiltered"))
     in_transaction(lambda tx: tx.run_text(query("vector_index", FILTERED)))
     if in_transaction(lambda tx: tx.column("state_of_filtered_index")) != ["ONLINE"]:
         return UNFILTERED

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from memgraph_engine.errors import StoreError, StoreUnavailableError
 from memgraph_engine.store import dialects
 from memgraph_engine.store.dialects import InTransaction
-from memgraph_engine.store.queries import FILTERED, UNFILTERED, Dialect, expanded, migrations, query
+from memgraph_engine.store.queries import UNFILTERED, Dialect, expanded, migrations, query
 
 if TYPE_CHECKING:
     from memgraph_engine.store.database import Transaction
@@ -39,7 +39,7 @@ def prepare(in_transaction: InTransaction, best: Dialect) -> Dialect:
     for version in migrations():
         if version > found:
             in_transaction(partial(_migrate_to, version, dialect, in_transaction))
-    return dialects.catch_up(in_transaction) if (dialect, best) == (UNFILTERED, FILTERED) else dialect
+    return dialect
 
 
 def _migrate_to(version: int, dialect: Dialect, in_transaction: InTransaction, locking: "Transaction") -> None:

@@ -130,7 +130,7 @@ def test_export_and_import_scan_nobody_elses_nodes(crowded, lts, tmp_path):
     assert rows_of(taken, "Scan") == 0
 
 
-def test_a_store_keeps_working_when_its_server_is_upgraded(tmp_path):
+def test_a_store_keeps_working_when_its_server_is_upgraded(tmp_path, monkeypatch, caplog):
     with running("5.26", tmp_path) as server:
         # With neo4j://, the driver reconnects without a word, so this one does not learn of the upgrade.
         unaware = Memory(server.settings(neo4j_uri=server.uri.replace("bolt", "neo4j")), embedder=Rings())
@@ -140,6 +140,14 @@ def test_a_store_keeps_working_when_its_server_is_upgraded(tmp_path):
 
     with running(PINNED, tmp_path, port=server.port) as server, unaware:
         check_nearest(unaware, "middling")
+        # Until something is written, Neo4j refuses the new index.
+        with monkeypatch.context() as patch, Memory(server.settings(), embedder=Rings()) as refused:
+            run = Transaction.run
+            patch.setattr(
+                Transaction, "run", lambda tx, name, /, **given: [] if "touch" in name else run(tx, name, **given)
+            )
+            check_nearest(refused, "small")
+        assert "refused a faster vector index" in caplog.text
         with Memory(server.settings(), embedder=Rings()) as first:
             check_nearest(first, "middling")
             fill(first, "front")
