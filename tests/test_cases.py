@@ -1,4 +1,15 @@
-"""Faults that users of other memory tools have reported, each with its right result."""
+"""Faults that users of other memory tools have reported, each with its right result.
+
+Those that need a host, a client or a second embedder are elsewhere:
+
+    embedding dimension     transfer/test_reembed.py        test_a_change_of_size_or_of_model_is_noticed_and_can_be_made
+    full scan, the cost     store/test_plans.py             test_a_profiled_recall_scans_nothing_...
+    mem0's clients          http/test_mem0.py               test_the_python_client, _npm_client, _self_hosted_routes
+    two session keys        hermes/test_conversations.py    test_users_groups_session_keys_and_profiles_stay_apart
+    a silent database       hermes/test_processes.py        test_turns_outlast_a_silent_database_...
+    stale recall            hermes/test_conversations.py    test_recall_follows_the_current_message_...
+    MCP output size         mcp/test_server.py              test_output_is_bounded_with_two_thousand_memories
+"""
 
 import time
 

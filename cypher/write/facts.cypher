@@ -152,9 +152,11 @@ CALL (row) {
 
 // name: tellings_since
 // The undated tellings of a fact from some time on, bar its first: the value must have come back by then.
+// What was told before an edit was told in other words.
 MATCH (fact:MemFact {uid: $fact}) USING INDEX SEEK fact:MemFact(uid)
 MATCH (fact)-[source:FROM]->(turn)
 WHERE NOT source.dated AND turn.said_at >= $since AND turn.uid <> fact.turn
+  AND NOT EXISTS { (turn)<-[:FROM]-(version) WHERE version.id = fact.id AND version.text <> fact.text }
 RETURN turn {.uid, .said_at, .sitting, .position} ORDER BY turn.said_at, turn.position;
 
 // name: move_sources

@@ -19,6 +19,7 @@ from memgraph_engine.writing import echoes, merging
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.edits import find
 from memgraph_engine.writing.intake import blanked
+from memgraph_engine.writing.repeats import save_with_comebacks
 
 _TURNS_PER_TRANSACTION = 500
 _RESET_BATCH = 5_000
@@ -129,7 +130,7 @@ def erase(change: Change, facts: list[Fact]) -> None:
     entities = list({entity_uid(owner, name) for fact in facts for name in fact.names})
     for (alias,) in tx.each("aliases_to_part", entities, ids=ids):
         merging.part(change, alias)
-    change.save()
+    save_with_comebacks(change)
     tx.each("delete_unmentioned_entities", entities)
     tx.run("delete_notes_about", owner=owner, ids=ids, turns=[uid for uid, *_ in turns])
     tx.each("create_tombstones", [memory_tombstone(owner, memory_id) for memory_id in ids])

@@ -190,3 +190,22 @@ def test_history_follows_the_whole_chain_from_any_of_its_ids(memory, tell):
         ("UPDATE", "Ana lives in Cusco", PUNE),
     ]
     assert (memory.history("unknown"), memory.get("unknown")) == ([], None)
+
+
+def test_words_that_were_corrected_are_no_source_of_a_comeback(memory, user, tell):
+    first = tell("Oslo", timestamp="2010")
+    tell("Oslo", timestamp="2014")
+    memory.update(first["id"], "Ana lives in Lima")
+    tell("Lima")
+    tell("Pune", valid_from="2012")
+    back = one(memory.get_all(user_id=user))
+    assert [source["text"] for source in back["sources"]] == [back["memory"]] == ["Ana lives in Lima"]
+
+
+def test_a_value_comes_back_once_what_superseded_it_is_deleted(memory, tell, listed):
+    first = tell("Oslo", timestamp="2010")
+    tell("Oslo", timestamp="2016")
+    mistake = tell("tea", "likes", supersedes=first["id"], timestamp="2018")
+    tell("Pune", valid_from="2012")
+    memory.delete(mistake["id"])
+    assert listed() == ["Ana lives in Oslo"]
