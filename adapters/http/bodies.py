@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import BaseModel, ConfigDict, Field, with_config
+from pydantic import BaseModel, ConfigDict, Field, model_validator, with_config
 from typing_extensions import TypedDict
 
 from memgraph_engine.adapters.http.limits import MAX_BATCH, MAX_PAGE
@@ -35,6 +35,16 @@ class Body(BaseModel):
     """An unknown field is refused, so that a misspelt one is not lost. Null means not given."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_one_unknown_field(cls, given: Any) -> Any:
+        """That is enough to refuse it. An error for each of half a million takes a gigabyte."""
+        if cls.model_config.get("extra") != "forbid" or not isinstance(given, dict) or len(given) <= MAX_BATCH:
+            return given
+        known = cls.model_fields
+        unknown = next(name for name in given if name not in known)
+        return {name: given[name] for name in (*known, unknown) if name in given}
 
     def arguments(self) -> Json:
         return {name: value for name, value in vars(self).items() if value is not None}

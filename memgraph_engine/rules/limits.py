@@ -17,6 +17,8 @@ MAX_FILTER_VALUES = 100_000
 MAX_SEARCH_TOP_K = 10_000
 
 _PLAIN = frozenset((str, int, float, bool, type(None)))
+_MAPPINGS = (dict, Mapping)
+_NESTING = (list, tuple, *_MAPPINGS)
 
 
 def checked_text(value: object, name: str, limit: int = MAX_TEXT_CHARS) -> str:
@@ -37,7 +39,8 @@ def checked_count(value: object, name: str, limit: int | None = None) -> int:
     if not isinstance(value, int) or isinstance(value, bool) or value < 0:
         raise InvalidInputError(f"{name} must be a whole number, 0 or more, not {value!r:.40}.")
     if limit is not None and value > limit:
-        raise InvalidInputError(f"{name} is {value:,}; the limit is {limit:,}.")
+        shown = f"{value:,}" if value.bit_length() < 128 else "too large"
+        raise InvalidInputError(f"{name} is {shown}; the limit is {limit:,}.")
     return value
 
 
@@ -65,10 +68,10 @@ def checked_metadata(value: object) -> dict[str, Any] | None:
 def check_nesting(value: object, name: str) -> None:
     level = [value]
     for _ in range(MAX_NESTING):
-        children = (c for parent in level for c in (parent.values() if isinstance(parent, Mapping) else parent))  # type: ignore[attr-defined]
+        children = (c for parent in level for c in (parent.values() if isinstance(parent, _MAPPINGS) else parent))  # type: ignore[attr-defined]
         children = (child for child in children if type(child) not in _PLAIN)  # Far quicker than isinstance.
         # By identity, so that a structure that holds itself cannot grow each level.
-        level = list({id(child): child for child in children if isinstance(child, Mapping | list | tuple)}.values())
+        level = list({id(child): child for child in children if isinstance(child, _NESTING)}.values())
         if not level:
             return
     raise InvalidInputError(f"{name} is nested more than {MAX_NESTING} levels deep.")

@@ -156,3 +156,8 @@ def test_bad_input_is_one_line_that_names_the_cause(api, user, call, body, statu
     detail = refused(api.post(f"/mge/v1/{call}", content=body.replace("USER", user), headers=JSON), status)
     assert cause in detail
     assert len(detail) < 300
+
+
+def test_of_very_many_unknown_fields_the_first_is_named(api, user):
+    unknown = {f"field {n}": n for n in range(5000)}
+    assert refused(api.attempt("search", **unknown, query="tea", user_id=user), 422).startswith("field 0: Extra")

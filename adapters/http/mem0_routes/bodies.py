@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from memgraph_engine.adapters.http.bodies import Batch, Count, Json, Messages, PageSize, Time
+from memgraph_engine.adapters.http.bodies import Batch, Count, Json, Messages, PageSize, Texts, Time
 
 Id = str | int | None
 PageNumber = Annotated[int, Field(ge=1, le=10**9)]
@@ -40,7 +40,7 @@ class Mem0List(Mem0Scope):
     limit: PageSize | None = None
     page: PageNumber | None = None
     page_size: Annotated[PageSize, Field(ge=1)] | None = None
-    categories: list[str] | str | None = None
+    categories: Texts | str | None = None
     keywords: str | None = None
     start_date: Time = None
     end_date: Time = None
@@ -48,7 +48,7 @@ class Mem0List(Mem0Scope):
     latest_only: bool | None = None
     reference_date: Time = None
     known_at: Time = None
-    fields: list[str] | None = None
+    fields: Texts | None = None
 
 
 class Mem0Search(Mem0List):
