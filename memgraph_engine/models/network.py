@@ -27,7 +27,7 @@ class Network:
     def save(self, path: Path) -> None:
         rows = zip(self.signs, self.inputs.round(3).tolist(), strict=True)
         inputs = ",\n".join(f"  {json.dumps(name)}: {weights}" for name, weights in rows)
-        rest = {"hidden_bias": self.hidden_bias, "output": self.output, "bias": self.bias}
+        rest = {"hidden_bias": self.hidden_bias, "output": self.output, "bias": np.array(self.bias)}
         lines = ",\n".join(f' "{name}": {np.round(value, 3).tolist()}' for name, value in rest.items())
         path.write_text(f'{{\n "inputs": {{\n{inputs}\n }},\n{lines}\n}}\n', encoding="utf-8")
 
