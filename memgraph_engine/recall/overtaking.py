@@ -64,7 +64,8 @@ def contests(
 def settle(pairs: Sequence[tuple[Remark, Remark, Signs]], margins: NDArray[np.float64]) -> None:
     """Each leader gives its place to its likeliest rival, the oldest first, so that a chain ends at the newest."""
     likeliest = sorted(zip(margins.tolist(), pairs, strict=True), key=lambda pair: pair[0])
-    winners = {leader: rival for margin, (leader, rival, _) in likeliest if margin > 0}
+    # Which side of a conflict holds is for the user to say.
+    winners = {one: rival for margin, (one, rival, signs) in likeliest if margin > 0 and not signs["in_conflict"]}
     for leader in sorted(winners, key=lambda remark: remark.fact.last_said_at):
         loser, winner = leader.hit, winners[leader].hit
         if SIGNAL in winner.signals:

@@ -15,6 +15,8 @@ MODEL_FILE = Path(__file__).with_name("support_model.json")
 JUDGED = 8
 _COMPANION = -1.0
 """Once there is an answer, weaker evidence may stand beside it."""
+_FAR_BEHIND = 2.5
+"""The network is fitted to each question's best memory, and thinks too well of those far behind it."""
 _RIVAL_SHARE = 0.4
 _NOT_FOUND = 0.9
 _WORTH_A_LINE = -0.5
@@ -26,7 +28,7 @@ def supported(findings: Sequence[Finding]) -> list[Finding]:
     """The findings that bear on the question, with the facts on their paths. None means "I don't know"."""
     if proved := proved_by_a_path(findings):
         return proved
-    odds = {finding: log_odds(signs) for finding, signs in judge(findings).items()}
+    odds = _leading_odds(judge(findings))
     odds |= dict.fromkeys([*_of_theme(findings), *_ends_of_routes(findings)], 0)
     if max(odds.values(), default=-1) < 0:
         return []
@@ -39,12 +41,14 @@ def relevant(findings: Sequence[Finding]) -> list[Finding]:
     if proved := proved_by_a_path(findings):
         return proved
     judged = judge(findings)
-    chosen = [f for f, s in judged.items() if log_odds(s) >= _WORTH_A_LINE or _on_topic(f, s)]
+    likely = {finding for finding, odds in _leading_odds(judged).items() if odds >= _WORTH_A_LINE}
+    chosen = [finding for finding, signs in judged.items() if finding in likely or _on_topic(finding, signs)]
     return with_proof([*chosen, *_of_theme(findings), *_ends_of_routes(findings)], findings)
 
 
-def log_odds(signs: Signs) -> float:
-    return float(load_network(MODEL_FILE).log_odds([signs.by_name()])[0])
+def _leading_odds(judged: dict[Finding, Signs]) -> dict[Finding, float]:
+    odds = load_network(MODEL_FILE).log_odds([signs.by_name() for signs in judged.values()]).tolist()
+    return {finding: value for finding, value in zip(judged, odds, strict=True) if value > max(odds) - _FAR_BEHIND}
 
 
 def _of_theme(findings: Sequence[Finding]) -> list[Finding]:

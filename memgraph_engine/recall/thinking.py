@@ -79,8 +79,11 @@ def think(engine: Engine, seed: str, lens: Lens, top_k: int, hops: int) -> Rows:
     question, memory_id = found
     findings = search(engine, question, lens, support.JUDGED)
     # An unknown name is always somewhat like other names, so a few words must be answered and not just resembled.
-    judge = support.relevant if len(question.split()) > _WORDS_OF_A_NAME else support.supported
-    answers = [one for one in judge(findings) if one.seen.fact.id != memory_id][:_ANSWERS]
+    if len(question.split()) > _WORDS_OF_A_NAME:
+        judged = support.relevant(findings)
+    else:
+        judged = [one for one in support.supported(findings) if one.hit.covers.max(initial=0) > 0.5]
+    answers = [one for one in judged if one.seen.fact.id != memory_id][:_ANSWERS]
     return Rows(results=engine.database.read(lambda tx: _rows(_origins(tx, findings, answers, memory_id), top_k, hops)))
 
 
