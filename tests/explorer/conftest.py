@@ -39,10 +39,10 @@ def url(service):
 @pytest.fixture(scope="module")
 def browser():
     names = ("chromium", "chromium-browser", "google-chrome", "chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        pytest.fail("The explorer's tests need Chromium or Chrome on PATH. On Debian: apt-get install chromium")
     with sync_playwright() as playwright:
+        program = next(filter(None, map(shutil.which, (*names, playwright.chromium.executable_path))), None)
+        if program is None:
+            pytest.fail("The explorer's tests need Chromium or Chrome. `scripts/test` gets one.")
         chromium = playwright.chromium.launch(executable_path=program, args=QUIET)
         yield chromium
         chromium.close()
