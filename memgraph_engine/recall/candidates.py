@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from memgraph_engine.recall.view import View
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.statements import Interval
-from memgraph_engine.rules.weights import Record
+from memgraph_engine.rules.weights import EXPLICIT_CONFIDENCE, Record
 
 _NEIGHBOUR_SEEDS = 14
 _COUNT_CAP = 200
@@ -36,6 +36,8 @@ class Candidate(NamedTuple):
     asks: bool
     """It ends in a question."""
     weight: float = 0
+    is_explicit: bool = False
+    """The caller gave it as it is, and no extraction guessed at it."""
 
     @property
     def gives_a_date(self) -> bool:
@@ -104,7 +106,7 @@ def _candidate(view: View, values: Sequence[Any]) -> Candidate:
     """Counts of tellings and uses have no history, so a past `known_at` goes by confidence alone."""
     record = Record(*values[-1])
     weight = record.weight(view.now) if view.lens.known_at is None else record.confidence
-    return Candidate._make([*values[:-1], weight])
+    return Candidate._make([*values[:-1], weight, record.confidence >= EXPLICIT_CONFIDENCE])
 
 
 def _checked(view: View, candidates: list[Candidate]) -> list[Candidate]:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from memgraph_engine.engine import Engine
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.models.network import load_network
+from memgraph_engine.recall.candidates import Candidate
 from memgraph_engine.recall.hits import Hit
 from memgraph_engine.recall.question import Question, Tense
 from memgraph_engine.recall.remarks import Remark, Signs, rivalries
@@ -47,7 +48,7 @@ def with_later_news(engine: Engine, view: View, question: Question, hits: list[H
 def contests(
     engine: Engine, view: View, question: Question, hits: Sequence[Hit]
 ) -> Iterator[tuple[Remark, Remark, Signs]]:
-    told = [hit for hit in hits[:_COMPARED] if hit.candidate.role == "user" and hit.candidate.speaker is None]
+    told = [hit for hit in hits[:_COMPARED] if _is_a_remark(hit.candidate)]
     if len(told) < 2 or not _asks_what_holds(question):
         return
     seen = view.load([hit.candidate.uid for hit in hits[:_COMPARED]])
@@ -76,6 +77,11 @@ def settle(pairs: Sequence[tuple[Remark, Remark, Signs]], margins: NDArray[np.fl
         winner.covers = np.maximum(winner.covers, loser.covers)
         loser.signals[SIGNAL] = (_KEPT_SHARE - 1) * max(loser.score, 0)
         loser.score += loser.signals[SIGNAL]
+
+
+def _is_a_remark(candidate: Candidate) -> bool:
+    """Of the user's. When an explicit claim ends is for the timeline alone to say."""
+    return candidate.role == "user" and candidate.speaker is None and not (candidate.is_explicit and candidate.is_state)
 
 
 def _asks_what_holds(question: Question) -> bool:

@@ -4,6 +4,10 @@ from typing import NamedTuple
 
 from memgraph_engine.rules.instants import DAY, Instant
 
+EXPLICIT_CONFIDENCE = 0.9
+EXTRACTED_CONFIDENCE = 0.65
+IMPORTED_CONFIDENCE = 0.5
+
 FADES_AFTER = 30 * DAY
 HALF_LIFE = 90 * DAY
 _FAINTEST = 0.1

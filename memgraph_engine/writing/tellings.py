@@ -14,11 +14,9 @@ from memgraph_engine.rules.instants import DAY, OPEN_END, Instant, TimeLike, par
 from memgraph_engine.rules.keys import digest, keyed_turn_prefix
 from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_NAME_CHARS, checked_metadata, checked_share, checked_text
 from memgraph_engine.rules.scope import Scope, checked_id
+from memgraph_engine.rules.weights import EXPLICIT_CONFIDENCE, EXTRACTED_CONFIDENCE, IMPORTED_CONFIDENCE
 
 KINDS = ("semantic", "episodic", "procedural", "working")
-EXPLICIT_CONFIDENCE = 0.9
-EXTRACTED_CONFIDENCE = 0.65
-IMPORTED_CONFIDENCE = 0.5
 
 _DAY_ONLY = re.compile(r"\s*\d{4}-\d{2}-\d{2}\s*")
 
