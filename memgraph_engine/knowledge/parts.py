@@ -13,12 +13,13 @@ from memgraph_engine.rules.claims import STATED_FACT, Claim
 from memgraph_engine.rules.instants import OPEN_END, Instant
 from memgraph_engine.rules.keys import digest, session_uid
 from memgraph_engine.rules.scope import Scope
+from memgraph_engine.rules.weights import EXPLICIT_CONFIDENCE
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.writing import intake
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.intake import Reading
 from memgraph_engine.writing.recorder import Recorder
-from memgraph_engine.writing.tellings import EXPLICIT_CONFIDENCE, Telling
+from memgraph_engine.writing.tellings import Telling
 
 MAX_PARTS = 20_000
 _DOCUMENT = "document"
