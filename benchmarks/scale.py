@@ -70,16 +70,17 @@ def measure(alone: Store, base: Store, large: Store, facts: int, owners: int) ->
         report_searches(f"An owner of {SMALL_FACTS} facts, alone", memory, small_owner())
     with open_system(OURS, base.folder) as memory:
         report_searches(f"An owner of {BASE_FACTS:,}", memory, towns := {USER: Town(BASE_FACTS // 2)})
-        notes = [f"Vector candidates at {BASE_FACTS:,}: {against_exact_scan(memory, towns)}"]
+        at_base = f"Vector candidates at {BASE_FACTS:,}: {against_exact_scan(memory, towns)}"
     with open_system(OURS, large.folder) as memory:
         report_searches(f"An owner of {facts:,}", memory, towns := {USER: Town(facts // 2)})
         report_searches(f"The owner of {SMALL_FACTS}, beside it", memory, small_owner(), TIMED)
         report_searches(f"{owners:,} owners of {CROWD_FACTS}, beside it", memory, crowd(owners), TIMED)
         python, neo4j = psutil.Process().memory_info().rss, memory.server.status()["rss_bytes"] or 0
-        notes.append(f"Resident after these: Python {python / 1e6:.0f} MB, Neo4j {neo4j / 1e6:.0f} MB")
-        notes.append(f"Vector candidates at {facts:,}: {against_exact_scan(memory, towns)}")
-        notes.append(f"Vector candidates of the small owner: {against_exact_scan(memory, small_owner())}")
-    print("", *notes, sep="\n")
+        print(
+            f"\nResident after these: Python {python / 1e6:.0f} MB, Neo4j {neo4j / 1e6:.0f} MB\n{at_base}", flush=True
+        )
+        print(f"Vector candidates of the small owner: {against_exact_scan(memory, small_owner())}", flush=True)
+        print(f"Vector candidates at {facts:,}: {against_exact_scan(memory, towns)}")
 
 
 def main() -> None:
