@@ -8,7 +8,7 @@ def test_a_lane_fences_recall_the_system_prompt_and_the_tools(driver, memory, us
     assert "Samira" in outside.system
     assert "Pickle" not in outside.whole
     assert "Gatwick" in driver.say("chat", "Which airport do I use?").recalled
-    found = driver("hook", "chat", "handle_tool_call", "memory_search", {"query": "dog"})
+    found = driver("hook", "chat", "handle_tool_call", "memory_search", {"query": "my dog, or the airport"})
     assert "Gatwick" in found
     assert "Pickle" not in found
     driver("close", "chat")

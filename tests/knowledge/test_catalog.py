@@ -224,5 +224,5 @@ def test_an_unknown_schema_and_a_missing_extra(memory, user, make_shop, monkeypa
     with pytest.raises(InvalidInputError, match="no schema 'sales'"):
         memory.transfer.import_catalog(url, schemas=["main", "sales"], user_id=user)
     monkeypatch.setitem(sys.modules, "sqlalchemy", None)
-    with pytest.raises(InvalidInputError, match=r"memgraph-engine\[catalog\]"):
+    with pytest.raises(InvalidInputError, match="needs SQLAlchemy"):
         memory.transfer.import_catalog(url, user_id=user)

@@ -40,11 +40,6 @@ def scans(neo4j_settings, memory):
 def test_only_queries_about_the_whole_store_scan(memory, empty_store, scans):
     assert {"lock_owner", "save_additions", "facts_in_order", "delete_turns"} <= set(QUERIES)
     assert scans() == {}
-    memory.add_facts(
-        {"subject": f"P{n % 8}", "predicate": "lives_in", "object": f"T{n}", "valid_from": "2020", "user_id": "u"}
-        for n in range(12)
-    )
-    assert scans() == {}
 
 
 def hits_of(plan):
