@@ -1,5 +1,6 @@
 """Whether what was found answers the question, or only lies near it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,6 +23,7 @@ _NOT_FOUND = 0.9
 _WORTH_A_LINE = -0.5
 _TOPICAL_COSINE = 0.33
 _WORDS_OF_A_SHORT_QUESTION = 8
+_GOES_ON = re.compile(r"(?:[?!]|\w{4}\.)\s+\w|\band (?:wh(?:at|o|ere|en|ich)|how)\b")
 
 
 def supported(findings: Sequence[Finding]) -> list[Finding]:
@@ -71,10 +73,11 @@ def proved_by_a_path(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def _on_topic(finding: Finding, signs: Signs) -> bool:
-    """Nothing can answer a request or a long message word for word."""
+    """Nothing can answer a request, a long message or several questions word for word."""
     question = finding.search.question
     is_short_question = question.is_asking and len(question.cues) <= _WORDS_OF_A_SHORT_QUESTION
-    return not is_short_question and signs.cosine >= _TOPICAL_COSINE and signs.stands_out > 0
+    is_single = is_short_question and not _GOES_ON.search(question.text)
+    return not is_single and signs.cosine >= _TOPICAL_COSINE and signs.stands_out > 0
 
 
 def _misses_the_person(finding: Finding, signs: Signs) -> bool:

@@ -103,3 +103,8 @@ def test_recall_leaves_out_what_the_caller_has_seen(memory, told):
 def test_a_memory_cannot_break_out_of_its_line(memory, user):
     memory.add("The locker is on floor two\n\nand the locker is painted blue", infer=False, user_id=user)
     assert len(memory.recall("Where is the locker?", user_id=user)["text"].splitlines()) == 3
+
+
+@pytest.mark.parametrize("prompt", ["Who is my dentist? I like jazz.", "Who is my dentist, and where is my passport?"])
+def test_recall_serves_a_question_that_has_company(memory, told, prompt):
+    assert "Dr Aho" in memory.recall(prompt, user_id=told)["text"]
