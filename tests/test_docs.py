@@ -24,6 +24,11 @@ def examples(name):
     return re.findall(r"```python\n(.*?)```", read(name), re.DOTALL)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)$", re.sub(r"```.*?```", "", read(page), flags=re.DOTALL), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def public_names(thing):
     return {name for name in dir(thing) if not name.startswith("_")}
 
@@ -45,8 +50,10 @@ def test_the_readme_lists_every_page():
 
 @every_page
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", read(page))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
 @every_page
