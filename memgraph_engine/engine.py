@@ -66,7 +66,5 @@ class Engine:
         with _lock:
             loaded = [vars(engine) for engine in _engines]
         for parts in loaded:
-            if local := parts.get("extractor"):
-                local.forget()
             if extractor := parts.get("llm_extractor"):
                 extractor.clear_cache()

@@ -110,7 +110,6 @@ def labelled_signs() -> Iterator[tuple[Signs, bool, bool]]:
     ):
         for story in (each for seed in range(SHUFFLES) for each in stories(seed)):
             background, start = OwnerBackground(ontology), parse_instant("2025-01-14", "start")
-            extractor.prepare([Message(chain.texts[step], start) for chain, step in story])
             for day, (chain, step) in enumerate(story):
                 message = Message(chain.texts[step], start + day * DAY)
                 background.learn("", message, extractor.extract(message, background.for_session("")).drafts)

@@ -17,7 +17,7 @@ MAX_TOKENS = 256
 _MAX_CHARS = MAX_TOKENS * 32  # The tokenizer reads a whole text before it truncates.
 _MAX_THREADS = 8
 _TEXTS_PER_THREAD = 2
-_REMEMBERED_VECTORS = 2048
+_REMEMBERED_VECTORS = 8192
 
 
 class OnnxEmbedder:

@@ -8,7 +8,7 @@ from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.words import name_key
 from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.clauses import Argument, Mood
-from memgraph_engine.understanding.drafts import KnownClaim
+from memgraph_engine.understanding.known_claims import KnownClaim
 from memgraph_engine.understanding.phrases import Phrase
 from memgraph_engine.understanding.scene import Scene
 from memgraph_engine.understanding.stances import Utterance
@@ -162,10 +162,9 @@ def has_a_role(scene: Scene, phrase: Phrase) -> bool:
     """The memory already knows it as something, such as a neighbour. A town can be two things."""
     entity = scene.find(phrase)
     return entity is not None and any(
-        known.claim.object == entity.name
-        and (known.claim.exclusive or known.claim.predicate in scene.vocabulary.ontology.predicates)
+        (known.claim.exclusive or known.claim.predicate in scene.vocabulary.ontology.predicates)
         and entity.type != "place"
-        for known in scene.earlier
+        for known in scene.earlier.with_value(entity.name)
     )
 
 

@@ -22,6 +22,7 @@ CHANGE = "change"
 
 _SHARPNESS = 2.5
 _RIDGE = 0.3
+_REMEMBERED_SCORES = 8192
 
 _log = logging.getLogger(__name__)
 
@@ -33,12 +34,19 @@ class Classifier:
         self._examples = examples
         self._embedder = embedder
         self._cache_dir = cache_dir
+        # A name is scored many times over. Keyed by hash, so that an erased text does not linger here.
+        self._scored: dict[int, NDArray[np.float32]] = {}
 
     def scores(self, text: str) -> dict[str, float]:
         """For each label, about 1 if it fits and about 0 if not. All are low for a text unlike any example."""
-        vectors, weights = self._model
-        likeness = _kernel(vectors @ embed_checked(self._embedder, [text])[0])
-        return dict(zip(self._examples, (likeness @ weights).tolist(), strict=True))
+        if (scores := self._scored.get(hash(text))) is None:
+            vectors, weights = self._model
+            # Not @, which hands so small a product to BLAS's threads, and they then spin on every core.
+            likeness = _kernel(np.einsum("ij,j", vectors, embed_checked(self._embedder, [text])[0]))
+            if len(self._scored) >= _REMEMBERED_SCORES:
+                self._scored.clear()
+            self._scored[hash(text)] = scores = np.einsum("i,ij", likeness, weights)
+        return dict(zip(self._examples, scores.tolist(), strict=True))
 
     def left_out_scores(self) -> dict[str, dict[str, float]]:
         """The scores that each example would get had it not been learnt."""

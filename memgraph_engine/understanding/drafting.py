@@ -12,9 +12,10 @@ from memgraph_engine.understanding.date_periods import Preference
 from memgraph_engine.understanding.dates import find_dates
 from memgraph_engine.understanding.drafts import Draft
 from memgraph_engine.understanding.gate import is_standing_instruction
+from memgraph_engine.understanding.known_claims import AFFIRMING
 from memgraph_engine.understanding.markers import CORRECTS
 from memgraph_engine.understanding.reading import SHORT_MESSAGE_WORDS, Passage
-from memgraph_engine.understanding.scene import AFFIRMING, Scene
+from memgraph_engine.understanding.scene import Scene
 
 MAX_DRAFT_CHARS = 1200
 _COMMENT_TERMS = 14

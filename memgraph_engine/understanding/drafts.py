@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from memgraph_engine.rules.claims import Claim
 from memgraph_engine.rules.instants import Instant
+from memgraph_engine.understanding.known_claims import KnownClaims
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,18 +54,10 @@ class Extraction:
     dropped: tuple[Dropped, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class KnownClaim:
-    claim: Claim
-    text: str
-    said_at: Instant
-
-
 @dataclass(slots=True)
 class Background:
     """A bounded part of the owner's memory, for resolving "she", "my sister" and "the old one"."""
 
-    claims: list[KnownClaim] = field(default_factory=list)
-    """Claims that hold, oldest first."""
+    claims: KnownClaims = field(default_factory=KnownClaims)
     recent: list[Message] = field(default_factory=list)
     """The conversation's last few messages, oldest first."""

@@ -1,8 +1,9 @@
 """Local extraction: from a message to drafts, with no LLM. docs/understanding.md describes the steps."""
 
 import logging
+import threading
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import islice
 
@@ -32,6 +33,12 @@ _MAX_REPLY_DRAFTS = 8
 _log = logging.getLogger(__name__)
 
 
+class _Prepared(threading.local):
+    def __init__(self) -> None:
+        self.segments: dict[str, list[Segment]] = {}
+        self.words: dict[str, list[Word]] = {}
+
+
 class LocalExtractor:
     """Deterministic, and safe across threads. Its thresholds suit the default embedding model."""
 
@@ -39,19 +46,20 @@ class LocalExtractor:
         self._settings = settings
         self._ontology = ontology
         self._embedder = embedder
-        self._prepared: dict[str, list[Word]] = {}
-        self._segmented: dict[str, list[Segment]] = {}
+        self._prepared = _Prepared()
 
-    def prepare(self, messages: Sequence[Message]) -> None:
-        """Tag many messages at once, which is faster. It changes no result."""
+    @contextmanager
+    def prepared(self, messages: Sequence[Message]) -> Iterator[None]:
+        """Tag many messages at once for this thread, which is faster. It changes no result."""
         spoken = (message.text for message in messages if message.role not in (*_HOST_ROLES, "assistant"))
+        prepared = self._prepared
         with suppress(Exception):  # It comes up again when that message is read.
-            self._segmented = segmented = {text: self._segments(text, prose_spans(text)) for text in spoken}
-            self._prepared = self._tag([each.plain for segments in segmented.values() for each in _to_tag(segments)])
-
-    def forget(self) -> None:
-        """Let go of the prepared texts."""
-        self._prepared, self._segmented = {}, {}
+            prepared.segments = {text: self._segments(text, prose_spans(text)) for text in spoken}
+            prepared.words = self._tag([each.plain for found in prepared.segments.values() for each in _to_tag(found)])
+        try:
+            yield
+        finally:
+            prepared.segments, prepared.words = {}, {}
 
     def extract(self, message: Message, background: Background) -> Extraction:
         try:
@@ -138,8 +146,8 @@ class LocalExtractor:
         return {text: tagged_words(doc, self._knowledge) for text, doc in zip(distinct, docs, strict=True)}
 
     def _read(self, message: Message, background: Background, prose: list[Span]) -> tuple[Scene, list[Passage]]:
-        segments = self._segmented.get(message.text) or self._segments(message.text, prose)
-        chosen, prepared = set(_to_tag(segments)), self._prepared
+        segments = self._prepared.segments.get(message.text) or self._segments(message.text, prose)
+        chosen, prepared = set(_to_tag(segments)), self._prepared.words
         wanted = [segment.plain for segment in segments if segment in chosen]
         tagged = {text: prepared[text] for text in wanted if text in prepared}
         tagged |= self._tag([text for text in wanted if text not in tagged])

@@ -10,6 +10,7 @@ from memgraph_engine.errors import ModelError
 from memgraph_engine.rules.claims import SELF, Stance
 from memgraph_engine.rules.ontology import Ontology
 from memgraph_engine.understanding.drafts import Background, Message
+from memgraph_engine.understanding.known_claims import KnownClaims
 
 PROMPT_VERSION = 2
 """Raise it with any change to the wording or the schema: it is part of the cache key."""
@@ -135,7 +136,7 @@ def build_prompt(ontology: Ontology, messages: Sequence[Message], background: Ba
 def shown_background(background: Background) -> Background:
     """The part of the background that the model sees."""
     spoken = [message for message in background.recent if message.role in ("user", "assistant")]
-    return Background(background.claims[-_KNOWN_FACTS:], spoken[-_EARLIER_MESSAGES:])
+    return Background(KnownClaims([*background.claims][-_KNOWN_FACTS:]), spoken[-_EARLIER_MESSAGES:])
 
 
 def as_data(value: object) -> str:

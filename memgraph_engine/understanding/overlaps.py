@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
 
 from memgraph_engine.understanding import lexicon
-from memgraph_engine.understanding.drafts import KnownClaim
+from memgraph_engine.understanding.known_claims import KnownClaim
 from memgraph_engine.understanding.markers import CHANGES
 from memgraph_engine.understanding.scene import Scene
 from memgraph_engine.understanding.topics import topic_words
@@ -42,25 +43,29 @@ class Overlap:
 def shortlist(scene: Scene, left: Collection[str]) -> list[Overlap]:
     """The most relevant first. `left`: the values that the message says are over."""
     said = topic_words(scene.message.text)
-    overlaps = [_overlap(scene, known, said, left) for known in scene.earlier if _could_change(scene, known, said)]
+    predicates = {known.claim.predicate for known in scene.earlier}
+    lasting = {name for name in predicates if name != "partner" and scene.vocabulary.is_under(name, *_LASTING)}
+    open_to_change = (known for known in scene.earlier if known.claim.predicate not in lasting)
+    overlaps = [_overlap(scene, known, said, left) for known in open_to_change if _could_change(scene, known, said)]
     at_stake = sorted((each for each in reversed(overlaps) if _is_at_stake(scene, each)), key=lambda e: -e.relevance)
+    nearness = cache(lambda predicate: scene.kinds.likeness(scene.message.text, predicate.replace("_", " ")))
     for each in at_stake[:_MAX_COMPARED]:
-        each.nearness = scene.kinds.likeness(scene.message.text, each.known.claim.predicate.replace("_", " "))
+        each.nearness = nearness(each.known.claim.predicate)
     relevant = (each for each in at_stake if each.relevance >= _RELEVANT)
     return sorted(relevant, key=lambda each: -each.relevance)[:_SHORTLIST]
 
 
 def _could_change(scene: Scene, known: KnownClaim, said: frozenset[str]) -> bool:
     claim = known.claim
-    is_lasting = claim.predicate != "partner" and scene.vocabulary.is_under(claim.predicate, *_LASTING)
-    if claim.incidental or is_lasting or (claim.exclusive is False and claim.object_type == "person"):
+    is_in_view = claim.subject in (scene.speaker.name, scene.home.name) or said & topic_words(claim.subject)
+    if not is_in_view and (scene.is_dialogue or not said & topic_words(claim.predicate)):
         return False
+    if claim.incidental or (claim.exclusive is False and claim.object_type == "person"):
+        return False
+    if scene.is_exclusive(claim):
+        return bool(is_in_view)
     verb = claim.predicate.split("_")[0]
-    if not scene.is_exclusive(claim) and (verb.endswith("ed") or verb in lexicon.IRREGULAR_PASTS):
-        return False  # What happened stays so.
-    if claim.subject in (scene.speaker.name, scene.home.name) or said & topic_words(claim.subject):
-        return True
-    return not scene.is_exclusive(claim) and bool(said & topic_words(claim.predicate)) and not scene.is_dialogue
+    return not (verb.endswith("ed") or verb in lexicon.IRREGULAR_PASTS)  # What happened stays so.
 
 
 def _is_at_stake(scene: Scene, overlap: Overlap) -> bool:

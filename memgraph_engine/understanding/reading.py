@@ -15,7 +15,7 @@ from memgraph_engine.understanding.markers import ADDS, CHANGES, CORRECTS, SUPPO
 from memgraph_engine.understanding.phrases import Phrase
 from memgraph_engine.understanding.relations import clause_claims
 from memgraph_engine.understanding.revisions import revised_claims
-from memgraph_engine.understanding.scene import AFFIRMING, Entity, Scene
+from memgraph_engine.understanding.scene import Entity, Scene
 from memgraph_engine.understanding.segments import Segment
 from memgraph_engine.understanding.stances import Utterance, recalls_the_past, slot_of
 from memgraph_engine.understanding.tagging import Word
@@ -83,7 +83,6 @@ def read(scene: Scene, segments: Sequence[Segment], words: Sequence[list[Word]])
 def _unstated(scene: Scene, heard: list[tuple[int, Utterance]], stated: list[Claim]) -> tuple[int, list[Claim]] | None:
     """A change that the message as a whole tells, unless its clauses have already told one."""
     text = scene.message.text
-    held = {(known.claim.subject, known.claim.predicate) for known in scene.earlier}
     fills = [claim for claim in stated if claim.stance is not Stance.NEGATED and scene.is_exclusive(claim)]
     if (
         ADDS.search(text)
@@ -91,7 +90,7 @@ def _unstated(scene: Scene, heard: list[tuple[int, Utterance]], stated: list[Cla
         or any(claim.stance in (Stance.PLANNED, Stance.PAST) for claim in stated)
     ):
         return None
-    if any((c.subject, c.predicate) in held for c in fills) or any(
+    if any(scene.earlier.of(c.subject, c.predicate) for c in fills) or any(
         c.stance is Stance.NEGATED and c.incidental for c in stated
     ):
         return None
@@ -218,7 +217,7 @@ def _name_in(scene: Scene, phrase: Phrase, clause: Clause) -> str | None:
 
 def _correct(scene: Scene, passages: list[Passage], heard: list[tuple[int, Utterance]]) -> None:
     """In "Correction: it is the orange one", the slot is the one that was last filled."""
-    latest = [known.claim for known in scene.known if known.claim.stance in AFFIRMING and not known.claim.incidental]
+    latest = [known.claim for known in scene.known if not known.claim.incidental]
     for index, said in heard:
         clause = said.clause
         points_back = clause.verb == "mean" or (clause.verb == "be" and clause.subject and clause.subject.pronoun)

@@ -18,10 +18,18 @@ from memgraph_engine.understanding.bystanders import acts_alone
 from memgraph_engine.understanding.candidates import Candidate, has_a_role, is_about_someone_else, is_same_sort
 from memgraph_engine.understanding.changes import replacement
 from memgraph_engine.understanding.clauses import Mood
-from memgraph_engine.understanding.drafts import KnownClaim
+from memgraph_engine.understanding.known_claims import KnownClaim
 from memgraph_engine.understanding.overlaps import Overlap, shortlist
 from memgraph_engine.understanding.scene import Scene
-from memgraph_engine.understanding.signs import Signs, clause_signs, joint_signs, message_signs, slot_signs, value_signs
+from memgraph_engine.understanding.signs import (
+    Signs,
+    clause_signs,
+    cue_signs,
+    joint_signs,
+    message_signs,
+    slot_signs,
+    value_signs,
+)
 from memgraph_engine.understanding.stances import Utterance, ending
 from memgraph_engine.understanding.topics import topic_words
 
@@ -82,14 +90,18 @@ def readings(
         if _is_news_of_another(scene, heard, overlap.known):
             continue
         contenders = _contenders(scene, candidates, stated, overlap.known.claim)
+        cues = cue_signs(scene, heard, overlap)
+        if not scene.is_exclusive(overlap.known.claim) and not any(cues.values()):
+            contenders = [
+                (each, restates) for each, restates in contenders if restates or _has_one_value(each, overlap.known)
+            ]
         if not (fresh := [pair for pair in contenders if _is_fresh(scene, overlap, pair[0])]):
             continue
-        shared = message_signs(scene, heard) | slot_signs(scene, heard, overlap, overlaps[0])
+        shared = cues | message_signs(scene) | slot_signs(scene, heard, overlap, overlaps[0])
         for candidate, restates in fresh:
             signs = shared | value_signs(scene, overlap, candidate) | clause_signs(scene, overlap, candidate)
-            signs |= {"restates": restates} | joint_signs(signs)
-            if not (signs["accumulates"] and signs["uncued"]) or restates or _has_one_value(candidate, overlap.known):
-                yield Reading(overlap.known, candidate, restates, signs)
+            signs |= {"restates": restates} | joint_signs(signs, is_cued=any(cues.values()))
+            yield Reading(overlap.known, candidate, restates, signs)
 
 
 @cache

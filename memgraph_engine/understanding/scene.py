@@ -1,5 +1,6 @@
 """Who and what a message is about: pronouns, roles and short names resolved against what is known."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,15 +9,13 @@ from memgraph_engine.rules.words import name_key, terms
 from memgraph_engine.understanding import lexicon
 from memgraph_engine.understanding.classifier import FACT, Classifier
 from memgraph_engine.understanding.dictionary import Dictionary
-from memgraph_engine.understanding.drafts import Background, KnownClaim, Message
+from memgraph_engine.understanding.drafts import Background, Message
 from memgraph_engine.understanding.kinds import Kinds
+from memgraph_engine.understanding.known_claims import AFFIRMING, KnownClaim, KnownClaims, first_name
 from memgraph_engine.understanding.phrases import Phrase, pronoun
 from memgraph_engine.understanding.vocabulary import Slot, Vocabulary
 
-AFFIRMING = (Stance.HOLDS, Stance.CHANGED, Stance.DOUBTFUL)
-
 _MAX_CLASSIFIED_CHARS = 400
-_MAX_KNOWN = 1000
 _IN_THE_AIR = 0.12
 _CLEARLY_A_FACT = 0.55
 _CALLED_BY_ROLE = ("parent", "grandmother", "grandfather", "partner", "manager")
@@ -52,22 +51,25 @@ class Scene:
         self.speaker = Entity(message.speaker or SELF, "person")
         self.home = Entity(message.project, "project") if message.project else self.speaker
         """Whose "the database" is."""
-        self.known = [
-            known for known in background.claims[-_MAX_KNOWN:] if known.claim.stance in AFFIRMING and known.claim.object
-        ]
-        self.earlier = tuple(self.known)
+        self.earlier = background.claims
+        self._told = KnownClaims()
         self.in_passing: list[Claim] = []
         self.same_as: list[tuple[str, str]] = []
         self.renamed: dict[str, str] = {}
         self.listeners = {name_key(each.speaker) for each in background.recent if each.speaker}
         self.is_dialogue = message.speaker is not None and bool(self.listeners - {name_key(message.speaker)})
         """People are talking to each other, and much of what they say is about the other."""
-        self._entities: dict[str, Entity] = {}
         self._in_mind: list[Entity] = []
-        last_said = next((each for each in reversed(background.recent) if each.role == "user"), None)
-        for known in self.known:
-            just_said = last_said is not None and known.said_at == last_said.said_at
-            self._note(known.claim, in_mind=just_said and self._names_either(last_said, known.claim))
+        if last_said := next((each for each in reversed(background.recent) if each.role == "user"), None):
+            said = set(terms(last_said.text[:2000]))
+            for known in self.earlier.said_at(last_said.said_at):
+                if said.intersection(terms(f"{known.claim.subject} {known.claim.object}")):
+                    self._call_to_mind(known.claim)
+
+    @property
+    def known(self) -> list[KnownClaim]:
+        """What earlier messages said, and then this one so far."""
+        return [*self.earlier, *self._told]
 
     def classify(self) -> dict[str, float]:
         """The sentence classifier's scores for the message."""
@@ -88,7 +90,7 @@ class Scene:
         return not text.islower() or not all(self.dictionary.is_common(word) for word in text.split() if word.isalpha())
 
     def is_person(self, key: str) -> bool:
-        entity = self._entities.get(key)
+        entity = self._entity(key)
         return entity is not None and (entity.type == "person" or (entity.type is None and self.is_name(key)))
 
     def is_fact(self, text: str) -> bool:
@@ -98,15 +100,15 @@ class Scene:
         """Let the rest of the message refer to what this claim names."""
         if claim.stance in AFFIRMING and claim.object:
             self._name_placeholder(claim)
-            self._note(claim, in_mind=True)
+            self._call_to_mind(claim)
             if claim.object_type in ("person", "animal") and not self.is_name(claim.object.split("'s ")[-1]):
                 self._in_mind.append(Entity(claim.object, claim.object_type))  # Its name may be about to follow.
-            self.known.append(KnownClaim(claim, self.message.text, self.message.said_at))
+            self._told.add(KnownClaim(claim, self.message.text, self.message.said_at))
 
     def give_name(self, entity: Entity, name: str) -> bool:
         """Name what was so far only "a puppy" or "my sister". False if it has a name already."""
         is_placeholder = entity.name.startswith("my ") or "'s " in entity.name
-        is_new = all(known.claim.object != entity.name for known in self.earlier)
+        is_new = not self.earlier.with_value(entity.name)
         if is_new and (is_placeholder or not self.is_name(entity.name)):
             self.renamed[entity.name] = name
         elif is_placeholder:
@@ -116,9 +118,7 @@ class Scene:
         return True
 
     def values(self, subject: str, predicate: str | None = None) -> list[Claim]:
-        key = name_key(subject)
-        claims = (known.claim for known in self.known)
-        return [each for each in claims if predicate in (None, each.predicate) and name_key(each.subject) == key]
+        return self._look_up(lambda claims: claims.of(subject, predicate))
 
     def is_exclusive(self, claim: Claim) -> bool:
         return self.vocabulary.ontology.is_exclusive(claim.predicate) if claim.exclusive is None else claim.exclusive
@@ -126,20 +126,23 @@ class Scene:
     def claims_naming(self, phrase: Phrase, subject: Entity | None = None) -> list[Claim]:
         """The claims whose object the phrase names, in full or in part: "the ThinkPad" for "ThinkPad T480"."""
         wanted = set(terms(phrase.called or phrase.text)) - {"old"}
-        claims = self.values(subject.name) if subject else [known.claim for known in self.known]
         if not wanted or phrase.pronoun:
             return []
-        named = [(claim, set(terms(claim.object or ""))) for claim in claims]
+        named = [
+            (claim, set(terms(claim.object or "")))
+            for claim in self._look_up(lambda claims: claims.with_any_in_value(wanted))
+            if subject is None or name_key(claim.subject) == name_key(subject.name)
+        ]
         if exact := [claim for claim, words in named if words == wanted]:
             return exact
-        partial = [claim for claim, words in named if words and (wanted < words or (phrase.is_name and words < wanted))]
+        partial = [claim for claim, words in named if wanted < words or (words < wanted and phrase.is_name)]
         return partial if len({name_key(claim.object or "") for claim in partial}) == 1 else []
 
     def was_known(self, phrase: Phrase) -> bool:
         """Whether an earlier message named it."""
         entity = self.find(phrase)
-        names = {entity.name} if entity else {claim.object for claim in self.claims_naming(phrase)}
-        return any(known.claim.subject in names or known.claim.object in names for known in self.earlier)
+        names = {entity.name} if entity else {claim.object or "" for claim in self.claims_naming(phrase)}
+        return any(name in (k.claim.subject, k.claim.object) for name in names for k in self.earlier.naming(name))
 
     def slot(self, owner: Entity, phrase: Phrase) -> Slot:
         """The slot that a noun names. "The lock" is the known "bike lock", if there is just one."""
@@ -204,11 +207,11 @@ class Scene:
         if word in lexicon.SPEAKER:
             return self.speaker
         for entity in reversed(self._in_mind):
-            entity = self._entities.get(name_key(entity.name), entity)
+            entity = self._entity(entity.name) or entity
             if word in ("it", "its") and entity.type not in ("person", "time", "amount"):
                 return entity
             if word in (*lexicon.THIRD_PERSON, "who") and entity.type in ("person", "animal", None):
-                roles = {known.claim.predicate for known in self.known if known.claim.object == entity.name}
+                roles = self._roles(entity.name)
                 if not roles.intersection(_RULED_OUT.get(word, ())) and name_key(entity.name) not in self.listeners:
                     return entity
         return None
@@ -265,31 +268,41 @@ class Scene:
             self.same_as.append((unnamed, claim.object))
 
     def _find(self, name: str) -> Entity | None:
+        if entity := self._entity(name):
+            return entity
         key = name_key(name)
-        if key in self._entities:
-            return self._entities[key]
-        people = [each for full, each in self._entities.items() if each.type == "person" and full.split()[0] == key]
+        named = self._entities_in(self._look_up(lambda claims: claims.with_first_name(key)))
+        namesakes = {name_key(each.name): each.name for each in named if first_name(each.name) == key}
+        people = [each for each in map(self._entity, namesakes.values()) if each and each.type == "person"]
         return (
             people[0]
             if len(people) == 1 and key not in (*lexicon.TITLES, "my") and "'s " not in people[0].name
             else None
         )
 
-    def _note(self, claim: Claim, *, in_mind: bool) -> None:
-        entities = [Entity(claim.object or "", claim.object_type), Entity(claim.subject, claim.subject_type)]
-        for entity in entities:
-            key = name_key(entity.name)
-            if entity.name == self.speaker.name:
-                continue
-            if key not in self._entities or self._entities[key].type is None:
-                self._entities[key] = entity
-            if in_mind and (entity.type is not None or not entity.name.islower()):
-                self._in_mind.append(entity)
+    def _look_up(self, select: Callable[[KnownClaims], list[KnownClaim]]) -> list[Claim]:
+        return [known.claim for claims in (self.earlier, self._told) for known in select(claims)]
 
-    @staticmethod
-    def _names_either(message: Message | None, claim: Claim) -> bool:
-        said = set(terms(message.text[:2000])) if message else set()
-        return bool(said.intersection(terms(f"{claim.subject} {claim.object}")))
+    def _entity(self, name: str) -> Entity | None:
+        """As it was first named with a type, or else as it was last named."""
+        key, found = name_key(name), None
+        for entity in self._entities_in(self._look_up(lambda claims: claims.naming(name))):
+            if name_key(entity.name) == key:
+                found = entity
+                if found.type is not None:
+                    break
+        return found
+
+    def _roles(self, name: str) -> set[str]:
+        return {claim.predicate for claim in self._look_up(lambda claims: claims.with_value(name))}
+
+    def _entities_in(self, claims: Iterable[Claim]) -> Iterator[Entity]:
+        for claim in claims:
+            named = ((claim.object or "", claim.object_type), (claim.subject, claim.subject_type))
+            yield from (Entity(name, kind) for name, kind in named if name != self.speaker.name)
+
+    def _call_to_mind(self, claim: Claim) -> None:
+        self._in_mind += [e for e in self._entities_in([claim]) if e.type is not None or not e.name.islower()]
 
 
 def placeholder(owner: str, predicate: str) -> str:

@@ -31,15 +31,25 @@ _NEW_THING = re.compile(r"\bnew (\w+(?: \w+)?)", re.IGNORECASE)
 _ARRIVAL = re.compile(r"\b(?:finally|at last|just|already|first|official\w*)\b", re.IGNORECASE)
 
 
-def message_signs(scene: Scene, heard: Sequence[Utterance]) -> Signs:
-    text, scores, phrasing = scene.message.text, scene.change_scores, phrasing_of(scene.message.text)
+def cue_signs(scene: Scene, heard: Sequence[Utterance], overlap: Overlap) -> Signs:
+    """Words that say that something has changed. They need no model."""
+    text, known = scene.message.text, overlap.known
+    own_words = topic_words(f"{known.text} {known.claim.predicate}")
     return {
-        "phrased_as_change": 0.5 + math.tanh(phrasing.change / 4),
-        "phrased_as_aside": 1 + math.tanh(phrasing.aside / 4),
         "word_of_change": bool(CHANGES.search(text) or _CONTRAST.search(text)),
         "from_now": bool(_FROM_NOW.search(text) or _CONTRAST.search(text)),
         "verb_of_change": any(map(_tells_of_change, heard)),
         "the_old_one": bool(_THE_OLD_ONE.search(text)),
+        "said_new": bool(topic_words(" ".join(_NEW_THING.findall(text))) & own_words),
+        "leaves_old_value": overlap.leaves_value or (overlap.names_value and any(map(_puts_away, heard))),
+    }
+
+
+def message_signs(scene: Scene) -> Signs:
+    text, scores, phrasing = scene.message.text, scene.change_scores, phrasing_of(scene.message.text)
+    return {
+        "phrased_as_change": 0.5 + math.tanh(phrasing.change / 4),
+        "phrased_as_aside": 1 + math.tanh(phrasing.aside / 4),
         "arrival": bool(_ARRIVAL.search(text)),
         "sounds_like_fact": min(max(scores[FACT], 0.0), 1.0),
         "sounds_like_change": min(max(1 - scores[CHATTER] - scores[FACT], 0.0), 1.0),
@@ -68,13 +78,11 @@ def slot_signs(scene: Scene, heard: Sequence[Utterance], overlap: Overlap, best:
         "slot_nouns": nouns is not None and bool(nouns) and nouns <= topic_words(text),
         "context_words": min(overlap.context, 3) / 3,
         "names_old_value": overlap.names_value,
-        "leaves_old_value": overlap.leaves_value or (overlap.names_value and any(map(_puts_away, heard))),
         "nearness": overlap.nearness,
         "likeness": likeness,
         "open_likeness": 0 if is_learnt else max(likeness, overlap.nearness),
         "outranked": min(best.relevance - overlap.relevance, 1.0),
         "accumulates": not scene.is_exclusive(claim),
-        "said_new": bool(topic_words(" ".join(_NEW_THING.findall(text))) & own_words),
         "named_holder": is_theirs,
         "speaker_absent": is_learnt and not is_theirs and not OF_THE_SPEAKER.search(text),
         "third_party": any(is_third_party(scene, each, own_words) for said in heard for each in _phrases(said)),
@@ -140,10 +148,8 @@ def clause_signs(scene: Scene, overlap: Overlap, candidate: Candidate) -> Signs:
     }
 
 
-def joint_signs(signs: Signs) -> Signs:
+def joint_signs(signs: Signs, *, is_cued: bool) -> Signs:
     """What only a combination of signs tells."""
-    cues = ("word_of_change", "from_now", "verb_of_change", "the_old_one", "said_new", "leaves_old_value")
-    is_cued = any(signs[name] for name in cues)
     is_same_subject = bool(signs["all_slot_words"] or signs["slot_nouns"]) and not signs["same_verb_other_thing"]
     return {
         "uncued": not is_cued,

@@ -6,12 +6,12 @@ from memgraph_engine.rules.claims import SELF, Claim, Stance
 from memgraph_engine.rules.instants import OPEN_END
 from memgraph_engine.rules.keys import entity_uid, slot_key, term_token
 from memgraph_engine.rules.ontology import Ontology
-from memgraph_engine.rules.words import name_key, terms
+from memgraph_engine.rules.words import terms
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import edges_from_json
-from memgraph_engine.understanding.drafts import Background, Draft, KnownClaim, Message
+from memgraph_engine.understanding.drafts import Background, Draft, Message
+from memgraph_engine.understanding.known_claims import AFFIRMING, MAX_KNOWN, KnownClaim, KnownClaims
 
-_KNOWN_STANCES = (Stance.HOLDS, Stance.CHANGED, Stance.DOUBTFUL)
 _RECENT_FACTS = 30
 _RECENT_MESSAGES = 4
 _RELATIONS = 200
@@ -23,7 +23,7 @@ class OwnerBackground:
 
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
-        self._claims: list[KnownClaim] = []
+        self._claims = KnownClaims()
         self._recent: dict[str, list[Message]] = {}
 
     def load(self, tx: Transaction, owner: str, messages: Sequence[tuple[str, Message]]) -> None:
@@ -45,18 +45,18 @@ class OwnerBackground:
             hub_degree=40,
             per_relation=8,
             recent_from=overview["size"] - _RECENT_FACTS,
-            stances=[stance.value for stance in _KNOWN_STANCES],
+            stances=[stance.value for stance in AFFIRMING],
             known_at=OPEN_END - 1,
             now=at,
             start=at,
             end=at + 1,
         )
-        self._claims = [
+        self._claims = KnownClaims(
             KnownClaim(edge.claim, text, said_at)
-            for claims, text, said_at in records
+            for claims, text, said_at in records[-MAX_KNOWN:]
             for edge, interval in edges_from_json(claims)
-            if edge.claim.stance in _KNOWN_STANCES and interval.covers(at)
-        ]
+            if interval.covers(at)
+        )
         for session in {session for session, _ in messages}:
             self._recent[session] = [Message(*record) for record in tx.run("recent_turns", session=session)]
 
@@ -69,15 +69,12 @@ class OwnerBackground:
             self._recent[session] = [*self._recent.get(session, ()), message][-_RECENT_MESSAGES:]
         for draft in drafts:
             for claim in draft.claims:
-                self._claims = [known for known in self._claims if not self._ends(claim, known.claim)]
-                if claim.stance in _KNOWN_STANCES:
-                    self._claims.append(KnownClaim(claim, draft.text, message.said_at))
+                self._end_rivals(claim)
+                self._claims.add(KnownClaim(claim, draft.text, message.said_at))
 
-    def _ends(self, new: Claim, old: Claim) -> bool:
-        if new.predicate != old.predicate or name_key(new.subject) != name_key(old.subject):
-            return False
-        same_object = name_key(new.object or "") == name_key(old.object or "")
-        if new.stance is Stance.NEGATED:
-            return same_object or new.object is None
+    def _end_rivals(self, new: Claim) -> None:
         exclusive = self._ontology.is_exclusive(new.predicate) if new.exclusive is None else new.exclusive
-        return exclusive and not same_object and new.stance in (Stance.HOLDS, Stance.CHANGED)
+        if new.stance is Stance.NEGATED:
+            self._claims.end(new.subject, new.predicate, only=new.object)
+        elif exclusive and new.stance in (Stance.HOLDS, Stance.CHANGED):
+            self._claims.end(new.subject, new.predicate, sparing=new.object)

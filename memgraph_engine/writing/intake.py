@@ -1,6 +1,7 @@
 """From tellings to drafts with vectors: guard, gate, extraction, embedding. Nothing is written here."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from memgraph_engine.engine import Engine
@@ -106,10 +107,21 @@ def embed(engine: Engine, readings: Sequence[Reading]) -> int | None:
 def _extract(engine: Engine, owner: str, readings: Sequence[Reading], wait: Callable[[], None]) -> None:
     now = clock()
     messages = [(session_uid(reading.telling.scope), _message(reading.telling, now)) for reading in readings]
-    engine.extractor.prepare([message for _, message in messages])
-    wait()
-    background = OwnerBackground(engine.ontology)
-    engine.database.read(lambda tx: background.load(tx, owner, messages))
+    with engine.extractor.prepared([message for _, message in messages]):
+        # Reading embeds these one by one, and so on one core. They are stored as they are, so no work is added.
+        whole = [each.telling.text for each in readings if each.telling.imported or not each.telling.infer]
+        if engine.embedder is engine.word_embedder:
+            with suppress(ModelError):  # It comes up again where the messages can be kept for another try.
+                engine.embedder.embed(whole)
+        wait()
+        background = OwnerBackground(engine.ontology)
+        engine.database.read(lambda tx: background.load(tx, owner, messages))
+        _read_in_order(engine, readings, messages, background)
+
+
+def _read_in_order(
+    engine: Engine, readings: Sequence[Reading], messages: Sequence[tuple[str, Message]], background: OwnerBackground
+) -> None:
     from_llm = _ask_llm(engine, readings, messages, background)
     for reading, (session, message) in zip(readings, messages, strict=True):
         known = background.for_session(session)

@@ -112,8 +112,8 @@ def test_verbatim_text_is_whole_and_still_claims(text: str, predicate: str, says
 def test_preparing_a_batch_changes_nothing() -> None:
     messages = [Message(text, START) for text in ("I live in York and work at Acme", "thanks", "Ola plays oboe")]
     alone = [extractor().extract(message, Background()) for message in messages]
-    extractor().prepare(messages)
-    assert [extractor().extract(message, Background()) for message in messages] == alone
+    with extractor().prepared(messages):
+        assert [extractor().extract(message, Background()) for message in messages] == alone
 
 
 def test_a_users_predicate_is_extracted(tmp_path: Path) -> None:
