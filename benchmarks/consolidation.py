@@ -1,7 +1,6 @@
 """Times consolidation for one large owner: python -m benchmarks.consolidation [--edges N]
 
-The facts go in through add_facts with an embedder that hashes words, so that loading is quick. Its vectors have the
-default model's size, and say nothing about the quality of search.
+The facts go in through add_facts with an embedder that hashes words, so that loading is quick.
 """
 
 import argparse
@@ -12,9 +11,8 @@ import tempfile
 import threading
 import time
 import uuid
-import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -23,6 +21,7 @@ from typing import Any
 import numpy as np
 import psutil
 
+from benchmarks.hashed_words import HashedWords
 from benchmarks.town import Town, made_up_name
 from memgraph_engine import Memory, Settings
 from memgraph_engine.local_server import LocalServer
@@ -31,17 +30,6 @@ _DUPLICATE_SHARE = 0.01
 _NEW_MEMORIES = 50
 _QUIET_SEARCHES = 30
 _PAUSE_SECONDS = 0.25
-
-
-class HashedWords:
-    name = "hashed-words"
-
-    def embed(self, texts: Sequence[str]) -> list[list[float]]:
-        vectors = np.zeros((len(texts), 384), dtype=np.float32)
-        for vector, text in zip(vectors, texts, strict=True):
-            for word in text.lower().split():
-                vector[[zlib.crc32(word.encode(), salt) % 384 for salt in range(4)]] += 1
-        return list(vectors.tolist())
 
 
 def calls(town: Town, user: str) -> Iterator[dict[str, Any]]:

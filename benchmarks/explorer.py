@@ -10,16 +10,15 @@ import shutil
 import statistics
 import threading
 import time
-import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from urllib.parse import urlencode
 
-import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.hashed_words import HashedWords
 from benchmarks.town import Town, made_up_name
 from memgraph_engine import Memory, Settings
 from memgraph_engine.adapters.http import running
@@ -41,17 +40,6 @@ SETTLED = f"""() => new Promise(function check(done) {{
   const busy = document.querySelector('[aria-busy=true]') || !{GRAPH};
   busy ? setTimeout(check, 10, done) : done();
 }})"""
-
-
-class HashingEmbedder:
-    name = "benchmark-hashing"
-
-    def embed(self, texts: Sequence[str]) -> np.ndarray:
-        vectors = np.full((len(texts), 32), 0.01, np.float32)
-        for vector, text in zip(vectors, texts, strict=True):
-            for word in text.lower().split():
-                vector[zlib.crc32(word.encode()) % len(vector)] += 1
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 def fill(memory: Memory, user_id: str, facts: int) -> None:
@@ -139,7 +127,7 @@ def main() -> None:
     program = shutil.which("chromium") or shutil.which("google-chrome") or parser.error("Chromium is not on PATH.")
     settings = Settings(home=arguments.home, llm_base_url=None)
     page_libraries.install(settings)
-    memory = Memory(settings, embedder=HashingEmbedder() if arguments.cheap_embedder else None)
+    memory = Memory(settings, embedder=HashedWords() if arguments.cheap_embedder else None)
     if arguments.fill:
         fill(memory, arguments.user_id, max(arguments.fill, 100))
     memory.server.load_models()

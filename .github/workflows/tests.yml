@@ -19,11 +19,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.14"]
         # Empty is the pinned release, through testcontainers.
         neo4j: ["", "5.26"]
         exclude:
-          - {python: "3.13", neo4j: "5.26"}
+          - {python: "3.14", neo4j: "5.26"}
     env:
       MGE_TEST_NEO4J_RELEASE: ${{ matrix.neo4j }}
     steps:

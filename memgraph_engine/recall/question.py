@@ -13,6 +13,7 @@ from memgraph_engine.understanding.dates import DateMention, find_dates
 _MOST_CHARS = 8_000
 _MOST_WORDS = 200
 _MOST_CUES = 100
+_CUES_OF_A_SHORT_QUESTION = 8
 FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself", "we", "us", "our", "ours", "user"})
 _WORD = re.compile(r"(\w+)(?:['’]s\b)? ?")
 _PREDECESSOR = re.compile(
@@ -30,6 +31,7 @@ _ASKS_FOR_A_JOB = re.compile(r"what (?:do|does) (?:\w+ ){1,6}do")
 _NEW_QUESTION = re.compile(
     r"[a-z0-9]{3}[.!?]\s+(?=(?i:wh(?:at|o|ere|en|ich)|how|do|does|did|is|are|am|can)\b[^.!?]*\?)"
 )
+_GOES_ON = re.compile(r"(?:[?!]|\w{4}\.)\s+\w|\band (?:wh(?:at|o|ere|en|ich)|how)\b")
 _FUTURE = re.compile(r"\b(?:will|going to|next|upcoming|plan(?:s|ned|ning)?|due)\b")
 # They say when, or how the answer should be given, and never what it is about.
 _FRAMING = frozenset(
@@ -72,6 +74,10 @@ class Question:
     def is_asking(self) -> bool:
         """It asks for a fact, and not for advice or a deed."""
         return _ASKS.match(" ".join(self.words[:1])) is not None and not _REQUEST.search(" ".join(self.words))
+
+    @property
+    def is_one_short_question(self) -> bool:
+        return self.is_asking and len(self.cues) <= _CUES_OF_A_SHORT_QUESTION and not _GOES_ON.search(self.text)
 
     @property
     def asks_when(self) -> bool:

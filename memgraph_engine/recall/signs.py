@@ -100,6 +100,7 @@ def signs_of(findings: Sequence[Finding]) -> list[Signs]:
     expectation, found = Expectation(search, is_attribute), []
     focus = [] if expectation.focus is None else [expectation.focus]
     arounds = [np.maximum(finding.hit.covers, _NEXT_TURN * _beside(finding)) for finding in findings]
+    weakest_in_any = float(np.max(arounds, axis=0)[is_attribute].min(initial=1))
     fourth = search.hits[3].score if len(search.hits) > 3 else 0
     for finding, around, (cosine, attribute_cosine) in zip(findings, arounds, cosines, strict=True):
         hit, said, expected = finding.hit, finding.hit.covers, expectation.signs(finding.seen.fact)
@@ -142,7 +143,7 @@ def signs_of(findings: Sequence[Finding]) -> list[Signs]:
             focus_known=float(search.matches.is_known[focus].all()),
             kind_said=expected["names_the_kind"] * float(around[focus].min(initial=1)),
             words_missing=min(int((is_attribute & (around < 0.5)).sum()), 3),
-            weakest_in_any=float(np.max(arounds, axis=0)[is_attribute].min(initial=1)),
+            weakest_in_any=weakest_in_any,
             rank=1 / (1 + sum(other.score > hit.score for other in search.hits)),
             score=min(hit.score, 3),
             lead=min(hit.score - fourth, 2),

@@ -1,6 +1,5 @@
 """Whether what was found answers the question, or only lies near it."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,8 +21,6 @@ _RIVAL_SHARE = 0.4
 _NOT_FOUND = 0.9
 _WORTH_A_LINE = -0.5
 _TOPICAL_COSINE = 0.33
-_WORDS_OF_A_SHORT_QUESTION = 8
-_GOES_ON = re.compile(r"(?:[?!]|\w{4}\.)\s+\w|\band (?:wh(?:at|o|ere|en|ich)|how)\b")
 
 
 def supported(findings: Sequence[Finding]) -> list[Finding]:
@@ -50,7 +47,8 @@ def relevant(findings: Sequence[Finding]) -> list[Finding]:
 
 def _leading_odds(judged: dict[Finding, Signs]) -> dict[Finding, float]:
     odds = load_network(MODEL_FILE).log_odds([signs.by_name() for signs in judged.values()]).tolist()
-    return {finding: value for finding, value in zip(judged, odds, strict=True) if value > max(odds) - _FAR_BEHIND}
+    least = max(odds, default=0) - _FAR_BEHIND
+    return {finding: value for finding, value in zip(judged, odds, strict=True) if value > least}
 
 
 def _of_theme(findings: Sequence[Finding]) -> list[Finding]:
@@ -74,9 +72,7 @@ def proved_by_a_path(findings: Sequence[Finding]) -> list[Finding]:
 
 def _on_topic(finding: Finding, signs: Signs) -> bool:
     """Nothing can answer a request, a long message or several questions word for word."""
-    question = finding.search.question
-    is_short_question = question.is_asking and len(question.cues) <= _WORDS_OF_A_SHORT_QUESTION
-    is_single = is_short_question and not _GOES_ON.search(question.text)
+    is_single = finding.search.question.is_one_short_question
     return not is_single and signs.cosine >= _TOPICAL_COSINE and signs.stands_out > 0
 
 

@@ -133,11 +133,10 @@ def _stands_alone(scene: Scene, passage: Passage) -> bool:
     if passage.segment.link == "and" and subject.determiner == "the" and clause.passive:
         return any(each.phrase.is_name for each in clause.arguments)  # "... and the house is insured with Acme"
     is_personal = subject.pronoun in ("i", "we") or (subject.owner is not None and subject.owner.is_speaker)
-    return (
-        is_personal
-        and clause.verb not in ("need", "require", "want", "know", "think", "mean", "guess")
-        and scene.is_fact(passage.segment.plain)
-    )
+    if not is_personal or clause.verb in ("need", "require", "want", "know", "think", "mean", "guess"):
+        return False
+    # A comment names nothing new.
+    return any(each.phrase.is_name for each in clause.arguments) or scene.is_fact(passage.segment.plain)
 
 
 def _wording(scene: Scene, group: Sequence[Passage], span: tuple[int, int], *, is_first: bool) -> str:

@@ -140,3 +140,9 @@ def test_a_message_that_cannot_be_parsed_is_kept(
     (draft,) = Conversation().say("I live in York")
     assert (draft.text, draft.claims) == ("I live in York", ())
     assert "could not be parsed" in caplog.text
+
+
+@pytest.mark.parametrize("other", ["I always fly from Gatwick.", "We get our bread at Dunn's."])
+def test_a_sentence_that_names_something_new_is_no_comment_on_the_one_before(other: str) -> None:
+    drafts = Conversation().say(f"My dog is called Pickle. {other}")
+    assert [draft.text for draft in drafts] == ["My dog is called Pickle.", other]
