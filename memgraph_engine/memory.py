@@ -13,6 +13,7 @@ from memgraph_engine.api.arguments import (
     SearchArguments,
     WriteArguments,
     check_names,
+    checked_items,
     checked_path,
     knowledge_scope,
     lens_of,
@@ -62,7 +63,7 @@ from memgraph_engine.results import (
 from memgraph_engine.rules import limits
 from memgraph_engine.rules.collections import BOTH
 from memgraph_engine.rules.instants import TimeLike
-from memgraph_engine.rules.limits import checked_count, checked_text
+from memgraph_engine.rules.limits import checked_count, checked_flag, checked_text
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.settings import Settings
 from memgraph_engine.store import free_query
@@ -204,7 +205,7 @@ class Memory:
         """Say that `alias` is another name of `name`. `undo=True` parts them again."""
         check_names(scope, ScopeArguments)
         name, alias = (checked_text(one, "The name", limits.MAX_NAME_CHARS) for one in (name, alias))
-        if undo:
+        if checked_flag(undo, "undo"):
             merging.unmerge_entity(self._engine, Scope.of(**scope), (alias, name))
             return Done(message=f"{alias} and {name} are apart again.")
         merging.merge_entities(self._engine, Scope.of(**scope), name, alias)
@@ -257,7 +258,8 @@ class Memory:
         self, query: str, *, max_chars: int = 1200, exclude: Iterable[str] = (), **arguments: Unpack[SearchArguments]
     ) -> Recalled:
         """A block for a prompt, empty when nothing is relevant. Memories whose ids are in `exclude` are left out."""
-        started, max_chars, left_out = time.perf_counter(), checked_count(max_chars, "max_chars"), set(exclude)
+        started, max_chars = time.perf_counter(), checked_count(max_chars, "max_chars")
+        left_out = set(checked_items(exclude, "exclude", str, "ids"))
         relevant = self._find(query, arguments, _EVIDENCE_TOP_K, serving.Reading.relevant)
         if arguments.get("lane") is None:
             relevant = support.relevant(relevant)
@@ -290,9 +292,8 @@ class Memory:
     ) -> Rows:
         """Every memory that holds, in the order of arrival. If `top_k` cuts the list, `next_offset` says so."""
         lens, size, offset = lens_of(arguments), size_of(top_k, limit), checked_count(offset, "offset")
-        return self._read(
-            listing.get_all, lens, history=include_history, offset=offset, top_k=size, newest_first=newest_first
-        )
+        history, newest = checked_flag(include_history, "include_history"), checked_flag(newest_first, "newest_first")
+        return self._read(listing.get_all, lens, history=history, offset=offset, top_k=size, newest_first=newest)
 
     def history(self, memory_id: str) -> list[HistoryEntry]:
         """The add and each edit or supersession along a memory's whole chain, oldest first."""

@@ -60,3 +60,22 @@ def test_a_filter_whose_parts_are_shared_counts_each_use(without_a_store):
     filters = reduce(lambda inner, _: {"AND": [inner] * 10}, range(14), {})
     with pytest.raises(InvalidInputError, match="100,000 items"):
         without_a_store.get_all(user_id="ana", filters=filters)
+
+
+@pytest.mark.parametrize(
+    ("named", "call"),
+    [
+        ("include_history", lambda m: m.get_all(user_id="ana", include_history="no")),
+        ("undo", lambda m: m.merge_entities("Ana", "Annie", user_id="ana", undo="false")),
+        ("undo", lambda m: m.upkeep.protect("an id", undo="false")),
+        ("keep_both", lambda m: m.review.settle("an id", keep_both="no")),
+        ("dry_run", lambda m: m.transfer.import_rows([], dry_run="no")),
+        ("exclude", lambda m: m.recall("tea", user_id="ana", exclude="one id")),
+        ("rows", lambda m: m.transfer.standings(["an id"])),
+        ("progress", lambda m: m.transfer.export_file("copy.jsonl", progress=True)),
+        ("path", lambda m: m.transfer.import_file("\ud800")),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_named_before_the_store_is_asked(without_a_store, named, call):
+    with pytest.raises(InvalidInputError, match=f"^{named} must "):
+        call(without_a_store)

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, TypeAlias, TypedDict, TypeVar
 
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.recall.view import Lens
@@ -15,6 +16,7 @@ from memgraph_engine.rules.limits import checked_count
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.writing.tellings import Telling
 
+T = TypeVar("T")
 Messages: TypeAlias = str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]]
 
 
@@ -75,9 +77,19 @@ def knowledge_scope(scope: ScopeArguments) -> Scope:
 
 def checked_path(path: object, name: str = "path") -> Path:
     text = os.fspath(path) if isinstance(path, os.PathLike) else path
-    if not isinstance(text, str) or not text or "\0" in text:
-        raise InvalidInputError(f"{name} must name a file, not {path!r:.60}.")
-    return Path(os.path.expanduser(text))
+    with suppress(UnicodeEncodeError):
+        if isinstance(text, str) and text and b"\0" not in os.fsencode(text):
+            return Path(os.path.expanduser(text))
+    raise InvalidInputError(f"{name} must name a file, not {path!r:.60}.")
+
+
+def checked_items(values: Iterable[T], name: str, kind: type, wording: str) -> list[T]:
+    """A lone text is refused, which would otherwise be taken letter by letter."""
+    if not isinstance(values, str | bytes | Mapping) and isinstance(values, Iterable):
+        items = list(values)
+        if all(isinstance(item, kind) for item in items):
+            return items
+    raise InvalidInputError(f"{name} must be a list of {wording}.")
 
 
 def size_of(top_k: int | None, limit: int | None, most: int | None = None) -> int | None:

@@ -6,7 +6,7 @@ from memgraph_engine.api.arguments import ScopeArguments, check_names, lens_of
 from memgraph_engine.engine import Engine
 from memgraph_engine.recall import audit
 from memgraph_engine.results import Done, ReviewItems, Why, WriteResult
-from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_QUERY_CHARS, checked_text
+from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_QUERY_CHARS, checked_flag, checked_text
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.writing import edits, reviewing
 
@@ -31,6 +31,7 @@ class Review:
 
     def settle(self, memory_id: str, *, keep_both: bool = False) -> Done:
         """Let this memory win its conflicts. With `keep_both`, all stay current and the flag goes."""
+        keep_both = checked_flag(keep_both, "keep_both")
         edits.settle(self._engine, checked_text(memory_id, "memory_id", MAX_ID_CHARS), keep_both=keep_both)
         return Done(message="Conflict settled.")
 

@@ -4,12 +4,19 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
-from memgraph_engine.api.arguments import ScopeArguments, check_names, checked_path, knowledge_scope, read_calls
+from memgraph_engine.api.arguments import (
+    ScopeArguments,
+    check_names,
+    checked_items,
+    checked_path,
+    knowledge_scope,
+    read_calls,
+)
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.results import CatalogResult, Exported, Imported, Reembedded, Standing, WriteResult
 from memgraph_engine.rules.instants import TimeLike, parse_optional
-from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_NAME_CHARS, checked_text
+from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_NAME_CHARS, checked_flag, checked_text
 from memgraph_engine.rules.scope import SCOPE_KEYS, Scope
 from memgraph_engine.writing import importing, tellings, writer
 
@@ -32,7 +39,7 @@ class Transfer:
         if len(named) > 1:
             raise InvalidInputError(f"An export holds a whole owner, so name only one of {' and '.join(named)}.")
         owner = Scope.of(**scope).owner if named else None
-        return export_file(self._engine.database, checked_path(path), owner, progress or _unreported)
+        return export_file(self._engine.database, checked_path(path), owner, _checked(progress))
 
     def import_file(self, path: str | os.PathLike[str], *, progress: Progress | None = None) -> Imported:
         """Restore the owners in a file from `export_file`. What is here already, or was deleted here, is left out.
@@ -41,7 +48,7 @@ class Transfer:
         """
         from memgraph_engine.transfer.importing import import_file
 
-        return import_file(self._engine, checked_path(path), progress or _unreported)
+        return import_file(self._engine, checked_path(path), _checked(progress))
 
     def import_catalog(
         self,
@@ -74,7 +81,7 @@ class Transfer:
         """Change the store to this Memory's embedder. If it is interrupted, calling again goes on from there."""
         from memgraph_engine.transfer.reembedding import reembed
 
-        return reembed(self._engine, progress or _unreported)
+        return reembed(self._engine, _checked(progress))
 
     def import_rows(self, rows: Iterable[Mapping[str, Any]], *, dry_run: bool = False) -> list[WriteResult]:
         """Store rows of another memory word for word, under their own ids. Importing a row again changes nothing.
@@ -90,15 +97,20 @@ class Transfer:
         calls = read_calls(rows, tellings.from_import, ())
         if self._engine.llm is None and any(call[0].infer for call in calls):
             raise InvalidInputError("infer needs a language model: set MGE_LLM_BASE_URL and MGE_LLM_MODEL.")
-        return [WriteResult(results=[]) for _ in calls] if dry_run else writer.write(self._engine, calls)
+        if checked_flag(dry_run, "dry_run"):
+            return [WriteResult(results=[]) for _ in calls]
+        return writer.write(self._engine, calls)
 
     def standings(self, rows: Iterable[Mapping[str, Any]]) -> list[Standing]:
         """What has become of each row here, by its `id` and scope."""
         wanted = [
-            (Scope.of(*map(row.get, SCOPE_KEYS)).owner, checked_text(row.get("id"), "id", MAX_ID_CHARS)) for row in rows
+            (Scope.of(*map(row.get, SCOPE_KEYS)).owner, checked_text(row.get("id"), "id", MAX_ID_CHARS))
+            for row in checked_items(rows, "rows", Mapping, "dictionaries")
         ]
         return self._engine.database.read(lambda tx: importing.standings(tx, wanted))
 
 
-def _unreported(_: int) -> None:
-    pass
+def _checked(progress: Progress | None) -> Progress:
+    if progress is not None and not callable(progress):
+        raise InvalidInputError(f"progress must be a function, not {type(progress).__name__}.")
+    return progress or (lambda _: None)

@@ -7,10 +7,16 @@ from memgraph_engine.consolidation import progress, summaries, weighing
 from memgraph_engine.consolidation.scheduler import Scheduler
 from memgraph_engine.consolidation.usage import Usage
 from memgraph_engine.engine import Engine
-from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.results import Consolidated, Done, Summary, UpkeepStatuses, Weighed
 from memgraph_engine.rules.claims import SELF
-from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_NAME_CHARS, MAX_SEARCH_TOP_K, checked_count, checked_text
+from memgraph_engine.rules.limits import (
+    MAX_ID_CHARS,
+    MAX_NAME_CHARS,
+    MAX_SEARCH_TOP_K,
+    checked_count,
+    checked_flag,
+    checked_text,
+)
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.writing import edits
 
@@ -30,7 +36,7 @@ class Upkeep:
 
     def protect(self, memory_id: str, *, undo: bool = False) -> Done:
         """Keep a memory from fading, expiring or being archived. An archived one comes back."""
-        edits.protect(self._engine, checked_text(memory_id, "memory_id", MAX_ID_CHARS), not undo)
+        edits.protect(self._engine, checked_text(memory_id, "memory_id", MAX_ID_CHARS), not checked_flag(undo, "undo"))
         return Done(message="No longer protected." if undo else "Protected.")
 
     def summary(self, entity: str = SELF, **scope: Unpack[ScopeArguments]) -> Summary:
@@ -71,8 +77,7 @@ def consolidate(engine: Engine, usage: Usage, dry_run: object, scope: ScopeArgum
 
     check_names(scope, ScopeArguments)
     named = Scope.of(**scope)
-    if not isinstance(dry_run, bool):
-        raise InvalidInputError(f"dry_run must be True or False, not {dry_run!r:.40}.")
+    dry_run = checked_flag(dry_run, "dry_run")
     usage.flush()
     total = Consolidated(results=[], examined=0, dry_run=dry_run)
     for owner in engine.database.read(lambda tx: progress.owners_in(tx, named)):

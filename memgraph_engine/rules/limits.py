@@ -44,6 +44,13 @@ def checked_count(value: object, name: str, limit: int | None = None) -> int:
     return value
 
 
+def checked_flag(value: object, name: str) -> bool:
+    """Text such as "false" would otherwise count as true."""
+    if not isinstance(value, bool):
+        raise InvalidInputError(f"{name} must be True or False, not {value!r:.40}.")
+    return value
+
+
 def checked_share(value: object, name: str) -> float:
     if not isinstance(value, int | float) or isinstance(value, bool) or not 0 <= value <= 1:
         raise InvalidInputError(f"{name} must be a number from 0 to 1, not {value!r:.40}.")
