@@ -103,9 +103,9 @@ class Transfer:
 
     def standings(self, rows: Iterable[Mapping[str, Any]]) -> list[Standing]:
         """What has become of each row here, by its `id` and scope."""
+        rows = checked_items(rows, "rows", Mapping, "dictionaries")
         wanted = [
-            (Scope.of(*map(row.get, SCOPE_KEYS)).owner, checked_text(row.get("id"), "id", MAX_ID_CHARS))
-            for row in checked_items(rows, "rows", Mapping, "dictionaries")
+            (Scope.of(*map(row.get, SCOPE_KEYS)).owner, checked_text(row.get("id"), "id", MAX_ID_CHARS)) for row in rows
         ]
         return self._engine.database.read(lambda tx: importing.standings(tx, wanted))
 
