@@ -49,7 +49,11 @@ class Transaction:
         self.dialect = dialect
 
     def run(self, query_name: str, /, **parameters: Any) -> list[neo4j.Record]:
-        return list(self._inner.run(*bind(query_name, parameters, self.dialect)))
+        result = self._inner.run(*bind(query_name, parameters, self.dialect))
+        records = list(result)
+        # A result lies in a cycle, so its parameters would stay until a full collection: hundreds of MB in an import.
+        (result.consume().parameters or {}).clear()
+        return records
 
     def one(self, query_name: str, /, **parameters: Any) -> neo4j.Record:
         (record,) = self.run(query_name, **parameters)
