@@ -1,5 +1,6 @@
 """Whether a caller's Cypher may run, judged from the plan that the server made for it."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -23,6 +24,7 @@ _READING_OPERATORS = tuple(
     Sort Top Top1WithTies Skip Limit PreserveOrder AssertSameNode AssertSameRelationship NullifyMetadata ProduceResults
     """.split()  # noqa: SIM905
 )
+_NESTED_CALL = re.compile(r"CALL |Resolved\w*Call\(")  # The second is how 5.26 words a procedure.
 _NO_FILES = "A query cannot load files or URLs."
 
 
@@ -58,7 +60,7 @@ def _check_expressions(details: str, plugin_functions: Sequence[str]) -> None:
     """A subquery inside CASE or a list comprehension gets no operators: the plan only spells it out, in normal form."""
     if "LOAD CSV " in details:
         raise InvalidInputError(_NO_FILES)
-    if "CALL " in details:
+    if _NESTED_CALL.search(details):
         raise InvalidInputError("A query cannot use CALL inside an expression. Make it a clause of its own.")
     # A plugin's function can do anything, such as run more Cypher.
     bare = details.replace("`", "").casefold()

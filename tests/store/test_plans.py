@@ -1,6 +1,7 @@
 """Plans stay cached, so one that was made for an empty or a small store must also suit a large one."""
 
 import re
+from collections import defaultdict
 
 import neo4j
 import pytest
@@ -24,9 +25,11 @@ def operators(plan):
 @pytest.fixture
 def scans(neo4j_settings, memory):
     def found():
-        plans = {}
+        plans, dialect = {}, memory._engine.database.dialect
         for name in QUERIES:
-            text, _ = fixed_query(name, memory._engine.database.dialect)
+            # On 5.26, binding writes each label into the text.
+            labels = defaultdict(lambda: "MemEntity")
+            text = bind(name, labels, dialect)[0] if name in fixed_queries() else fixed_query(name, dialect)[0]
             text = text.replace("CYPHER replan=skip", "CYPHER replan=force EXPLAIN")
             plans[name] = [one for one in operators(driver.execute_query(text, given={}).summary.plan) if "Scan" in one]
         assert all(plans.pop(name) for name in WHOLE_STORE)
