@@ -40,7 +40,8 @@ class Environment:
     folder: Path
 
     def build(self):
-        python = sys.executable if sys.version_info < (3, 14) else "3.13"
+        # Hermes does not run on 3.14. uv takes an earlier Python that is installed, and only else downloads one.
+        python = sys.executable if sys.version_info < (3, 14) else ">=3.11,<3.14"
         self.uv("venv", "--clear", "--python", python, self.folder / "venv")
         self.uv("pip", "install", "--python", self.python, f"hermes-agent=={HERMES_VERSION}")
 
