@@ -27,6 +27,7 @@ _log = logging.getLogger(__name__)
 
 _ATTEMPTS = 4
 _ATTEMPTS_WHEN_BUSY = 12
+_TORN_READS = 2
 _CONNECT_SECONDS = 4
 _ELECTION_SECONDS = 15
 _CONNECTION_LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.DatabaseUnavailable)
@@ -148,7 +149,17 @@ class Database:
         self.server_version = ""
 
     def read(self, work: Callable[[Transaction], T]) -> T:
-        return self.in_session(lambda session: session.execute_read(self._managed(work)))
+        """A read takes no lock, so a node that is deleted under it gives nulls. A fault of ours outlasts the tries."""
+
+        def attempt() -> T:
+            return self.in_session(lambda session: session.execute_read(self._managed(work)))
+
+        for _ in range(_TORN_READS):
+            try:
+                return attempt()
+            except (AttributeError, TypeError):
+                _log.info("A read met a null, as when a memory is erased meanwhile, and is made again.", exc_info=True)
+        return attempt()
 
     def write(self, work: Callable[[Transaction], T]) -> T:
         """All or nothing. A commit whose answer was lost is tried again, so `work` must notice its own result."""

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from memgraph_engine import Memory, StoreError
+from memgraph_engine.store.database import Transaction
 from tests.writing.checks import check_graph, one
 
 WRITER = """
@@ -89,3 +90,23 @@ def test_a_newer_store_is_refused_untouched(memory, neo4j_settings, cypher, user
         assert cypher(everything, owner=f"user:{user}") == before
     finally:
         cypher("MATCH (store:MemStore) SET store.schema_version = store.schema_version - 1")
+
+
+@pytest.mark.parametrize("torn_reads", [1, 2, 3])
+def test_a_read_that_meets_a_node_as_it_is_deleted_is_made_again(memory, user, monkeypatch, torn_reads):
+    """The moment cannot be hit at will, so the null that Neo4j then gives is put into its answer."""
+    memory.add_fact("Ana", "lives_in", "Oslo", user_id=user)
+    run, tears = Transaction.run, iter(range(torn_reads))
+
+    def torn(tx, name, /, **parameters):
+        records = run(tx, name, **parameters)
+        if name == "search_overview" and next(tears, None) is not None:
+            records[0]["relations"].append(None)
+        return records
+
+    monkeypatch.setattr(Transaction, "run", torn)
+    if torn_reads < 3:
+        assert memory.chat("Where does Ana live?", user_id=user)["answer"] == "Oslo"
+    else:
+        with pytest.raises(AttributeError):
+            memory.chat("Where does Ana live?", user_id=user)
