@@ -26,6 +26,9 @@ dbms.security.allow_csv_import_from_file_urls=false
 internal.dbms.cypher_ip_blocklist=0.0.0.0/0,::/0
 db.logs.query.enabled=OFF
 
+# Copies of recent queries live just long enough to reach the old generation, and would swell the heap to its limit.
+internal.datacollector.max_recent_query_count=0
+
 # Transaction logs are only needed for recovery, and by default outgrow the store.
 db.tx_log.preallocate=false
 db.tx_log.rotation.size=16MiB

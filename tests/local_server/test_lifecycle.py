@@ -116,6 +116,12 @@ def test_it_serves_the_browser_and_stays_on_loopback(server: LocalServer) -> Non
     assert ask(endpoint, reporting) == ["false"] * 4
 
 
+def test_it_keeps_no_recent_queries(server: LocalServer) -> None:
+    endpoint = server.start()
+    assert ask(endpoint, "RETURN 'to be erased'") == ["to be erased"]
+    assert ask(endpoint, "CALL db.stats.retrieve('QUERIES') YIELD data RETURN data") == []
+
+
 def test_browse_opens_the_browser_and_says_how_to_sign_in(
     settings: Settings, server: LocalServer, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
 ) -> None:
