@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memgraph_engine.adapters.cli.options import AsJson, TopK, UserId, open_memory, write_scope
+from memgraph_engine.adapters.cli.options import AsJson, TopK, UserId, has_subcommand, open_memory, write_scope
 from memgraph_engine.adapters.cli.output import bold, dim, note, say, show
 from memgraph_engine.adapters.cli.rows import describe_done, describe_rows
 
@@ -21,10 +21,8 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="The lane's name.")]
 @lanes.callback(invoke_without_command=True)
 def _lanes(context: typer.Context, user_id: UserId = None, as_json: AsJson = False) -> None:
     """List, add or remove lanes: what each of your agents is served."""
-    if context.invoked_subcommand is None:
+    if not has_subcommand(context):
         list_lanes(user_id, as_json)
-    elif user_id is not None or as_json:
-        raise typer.BadParameter(f"Put options after `{context.invoked_subcommand}`")
 
 
 @lanes.command("list")

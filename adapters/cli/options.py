@@ -80,6 +80,13 @@ def read_arguments(
     }
 
 
+def has_subcommand(context: typer.Context) -> bool:
+    """Options before a subcommand are refused, since they would not reach it."""
+    if context.invoked_subcommand and any(value not in (None, False) for value in context.params.values()):
+        raise typer.BadParameter(f"Put options after `{context.invoked_subcommand}`")
+    return context.invoked_subcommand is not None
+
+
 def text_or_stdin(text: str) -> str:
     """`-` stands for standard input."""
     if text != "-":

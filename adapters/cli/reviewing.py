@@ -11,6 +11,7 @@ from memgraph_engine.adapters.cli.options import (
     RunId,
     TopK,
     UserId,
+    has_subcommand,
     open_memory,
     read_scope,
     text_or_stdin,
@@ -44,7 +45,7 @@ def list_conflicts(
     as_json: AsJson = False,
 ) -> None:
     """List memories that cannot both be true, or settle them."""
-    if context.invoked_subcommand is None:
+    if not has_subcommand(context):
         with open_memory() as memory:
             show(memory.conflicts(**read_scope(user_id, agent_id, run_id)), as_json, _describe_conflicts)
 
@@ -69,7 +70,7 @@ def review_queue(
     as_json: AsJson = False,
 ) -> None:
     """List, accept or reject what is quarantined or doubtful."""
-    if context.invoked_subcommand is None:
+    if not has_subcommand(context):
         list_items(user_id, agent_id, run_id, as_json)
 
 

@@ -152,6 +152,7 @@ def test_quarantined_text_waits_for_a_verdict(mge, verdict, kept):
     assert mge.json("review", "retry") == {"results": []}
     item = told(mge, "review", "list")
     assert "No message that a model failed on" in mge("review", "retry", item).error
+    assert "Put options after" in mge("review", "--user-id", "someone else", verdict, item).error
     mge.text("review", verdict, item)
     assert (texts(mge.json("list")), mge.json("review")) == (kept, {"results": []})
 
