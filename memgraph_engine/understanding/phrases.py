@@ -135,7 +135,7 @@ def read_phrase(words: Sequence[Word], start: int, roles: Container[str]) -> tup
             if determiner in ("this", "that", "these", "those"):
                 return Phrase((replace(first, part=Part.PRONOUN),)), start + 1
             return (owner, index) if owner else None
-        phrase = _split_name(Phrase(tuple(words[index:end]), determiner, owner), roles)
+        phrase = _split_name(Phrase(tuple(words[index:end]), determiner, owner), roles, words[end : end + 2])
         if end + 1 < len(words) and words[end].part is Part.POSSESSIVE and words[end + 1].part in NOMINAL:
             determiner, owner, index = None, phrase, end + 1
         else:
@@ -178,9 +178,10 @@ def _is_time_noun(word: Word) -> bool:
     return word.lower.removesuffix("s") in lexicon.TIME_NOUNS
 
 
-def _split_name(phrase: Phrase, roles: Container[str]) -> Phrase:
-    """In "my sister Ana", Ana is what the sister is called."""
+def _split_name(phrase: Phrase, roles: Container[str], after: Sequence[Word]) -> Phrase:
+    """In "my sister Ana", Ana is what the sister is called. In "my parent company is Acme", the name comes `after`."""
     words = phrase.words
+    is_named_after = len(after) == 2 and after[0].lemma == "be" and after[1].text[0].isupper()
     if phrase.owner is not None and len(words) == 2 and words[0].lower in roles and words[1].lower == "name":
         return replace(phrase, words=words[1:], owner=replace(phrase, words=words[:1]))
     for index in range(len(words) - 1, 0, -1):
@@ -188,7 +189,7 @@ def _split_name(phrase: Phrase, roles: Container[str]) -> Phrase:
         if role.lower not in roles or phrase.has_title or rest[-1].lemma in roles or rest[0].lower == "name":
             continue
         capitalised = all(word.part is Part.NAME for word in rest) and (role.part is not Part.NAME or index == 1)
-        if capitalised or (phrase.owner is not None and len(rest) == 1 and rest[0].tag != "NNS"):
+        if capitalised or (phrase.owner is not None and len(rest) == 1 and rest[0].tag != "NNS" and not is_named_after):
             return replace(phrase, words=words[:index], called=spell(rest))
     return phrase
 

@@ -86,6 +86,17 @@ def test_a_role_is_joined_to_its_name_when_that_is_told() -> None:
     assert talk.claims("My sister works at Acme") == [("Ana", "works_at", "Acme")]
 
 
+@pytest.mark.parametrize("text", ["My mother tongue is Polish", "Our parent company is Acme"])
+def test_a_compound_noun_names_no_relative(text: str) -> None:
+    ((_, predicate, value),) = Conversation().claims(text)
+    assert predicate not in ("mother", "parent")
+    assert value == text.split()[-1]
+
+
+def test_a_name_in_lower_case_still_names_a_relative() -> None:
+    assert ("user", "brother", "mark") in Conversation().claims("My brother mark is a vet at Acme")
+
+
 def test_names_that_only_look_alike_stay_apart() -> None:
     assert ("Pippa", "breeds", "goats") in Conversation("My aunt is Philippa").claims("Aunt Pippa breeds goats")
 
