@@ -14,7 +14,7 @@ from benchmarks.hashed_words import HashedWords
 from benchmarks.systems import OURS, open_system
 from benchmarks.town import town_and_hub
 from memgraph_engine import Memory
-from memgraph_engine.models.model_files import DEFAULT_MODEL
+from memgraph_engine.models.model_files import ENGLISH_MODEL
 
 MOST_MEGABYTES = 700
 
@@ -24,7 +24,7 @@ def round_trip(facts: int, scratch: Path) -> bool:
     full, empty = scratch / "full", scratch / "empty"
     with open_system(OURS, full) as memory:
         # Under another name, the import would make every vector anew.
-        with Memory({"home": full, "neo4j_uri": None}, embedder=HashedWords(DEFAULT_MODEL)) as filling:
+        with Memory({"home": full, "neo4j_uri": None}, embedder=HashedWords(ENGLISH_MODEL)) as filling:
             filling.add_facts(town_and_hub(facts, "owner"))
         exported = timed_command(full, "export", first)
     with open_system(OURS, empty) as memory:

@@ -48,9 +48,11 @@ class AsyncMemory:
         self._memory = Memory(config, llm=llm, embedder=embedder)
         self.llm = self._memory.llm
         self.lanes = _ThreadedGroup(self._memory.lanes)
+        self.log = _ThreadedGroup(self._memory.log)
         self.explore = _ThreadedGroup(self._memory.explore)
         self.review = _ThreadedGroup(self._memory.review)
         self.server = _ThreadedGroup(self._memory.server)
+        self.standing = _ThreadedGroup(self._memory.standing)
         self.transfer = _ThreadedGroup(self._memory.transfer)
         self.upkeep = _ThreadedGroup(self._memory.upkeep)
 
@@ -86,6 +88,7 @@ class AsyncMemory:
     merge_entities = _threaded(Memory.merge_entities)
     register_lane = _threaded(Memory.register_lane)
     consolidate = _threaded(Memory.consolidate)
+    rebuild = _threaded(Memory.rebuild)
     delete = _threaded(Memory.delete)
     delete_all = _threaded(Memory.delete_all)
     withdraw = _threaded(Memory.withdraw)

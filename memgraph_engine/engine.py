@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from memgraph_engine.errors import InvalidInputError
-from memgraph_engine.models.embedders import load_embedder, load_local_embedder
+from memgraph_engine.models.embedders import load_embedder, load_english, load_multilingual
 from memgraph_engine.models.llm import load_llm
+from memgraph_engine.models.model_files import ENGLISH_MODEL
+from memgraph_engine.models.paired_embedder import PairedEmbedder
 from memgraph_engine.models.protocols import LLM, Embedder
 from memgraph_engine.rules.ontology import Ontology, load_ontology
 from memgraph_engine.rules.text_caches import clear_text_caches
@@ -17,6 +19,7 @@ from memgraph_engine.store.database import Database
 if TYPE_CHECKING:
     from memgraph_engine.understanding.extractor import LocalExtractor
     from memgraph_engine.understanding.llm_extraction import LLMExtractor
+    from memgraph_engine.understanding.rating import Rater
 
 _engines: "WeakSet[Engine]" = WeakSet()
 _lock = threading.Lock()
@@ -32,10 +35,32 @@ class Engine:
             raise InvalidInputError("llm needs a method `complete(messages, *, schema=None)` that gives its reply.")
         self.settings = settings
         self.database = Database(settings)
-        self.embedder = load_embedder(settings) if embedder is None else embedder
+        self.wanted_embedder = load_embedder(settings) if embedder is None else embedder
+        """That of a new store, and what `reembed` changes a store to."""
+        self.follows_store = embedder is None and not (settings.embedder_model or settings.embedder_base_url)
+        self._embedder = None if self.follows_store else self.wanted_embedder
         self.llm = load_llm(settings) if llm is None else llm
         with _lock:
             _engines.add(self)
+
+    @property
+    def embedder(self) -> Embedder:
+        """Unless another was asked for, a store that has the English model's vectors keeps that model."""
+        if self._embedder:
+            return self._embedder
+        stored = self.database.read(lambda tx: tx.one("read_store")["store"])["embedder"]
+        embedder = self.word_embedder if stored == ENGLISH_MODEL else self.wanted_embedder
+        self._embedder = embedder if stored else None
+        return embedder
+
+    def forget_embedder(self) -> None:
+        """After the store's has changed."""
+        self._embedder = None if self.follows_store else self.wanted_embedder
+
+    @property
+    def has_own_embedder(self) -> bool:
+        """One of the two whose cosines the engine's thresholds suit, and which any thread may call."""
+        return self.embedder is self.word_embedder or isinstance(self.embedder, PairedEmbedder)
 
     @cached_property
     def ontology(self) -> Ontology:
@@ -43,8 +68,19 @@ class Engine:
 
     @cached_property
     def word_embedder(self) -> Embedder:
-        """Compares words with predicates. The thresholds on those comparisons belong to the default model."""
-        return load_local_embedder(self.settings)
+        """Compares words with predicates. The thresholds on those comparisons belong to the English model."""
+        return load_english(self.settings)
+
+    @cached_property
+    def own_embedder(self) -> Embedder:
+        """The default, whichever one the store has."""
+        return PairedEmbedder(self.word_embedder, load_multilingual(self.settings))
+
+    @cached_property
+    def rater(self) -> "Rater":
+        from memgraph_engine.understanding.rating import Rater
+
+        return Rater(load_multilingual(self.settings))
 
     @cached_property
     def extractor(self) -> "LocalExtractor":

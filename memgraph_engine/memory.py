@@ -1,19 +1,18 @@
 """The public facade. It checks arguments and hands over; docs/python.md describes each call."""
 
 import os
-import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import EllipsisType
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 from memgraph_engine.api.arguments import (
     Messages,
+    Progress,
     ReadArguments,
     ScopeArguments,
     SearchArguments,
     WriteArguments,
     check_names,
-    checked_items,
     checked_path,
     knowledge_scope,
     lens_of,
@@ -22,8 +21,10 @@ from memgraph_engine.api.arguments import (
 )
 from memgraph_engine.api.explore import Explore
 from memgraph_engine.api.lanes import Lanes, register
+from memgraph_engine.api.log import Log, rebuild
 from memgraph_engine.api.mem0_calls import also_as_in_mem0
 from memgraph_engine.api.mem0_config import Mem0Config, read_config
+from memgraph_engine.api.recalling import Search, Standing, checked_query, recall
 from memgraph_engine.api.review import Review
 from memgraph_engine.api.server import Server
 from memgraph_engine.api.transfer import Transfer
@@ -35,12 +36,10 @@ from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.lanes import serving
 from memgraph_engine.lanes.definition import Definition
 from memgraph_engine.models.protocols import LLM, Embedder
-from memgraph_engine.recall import answers, audit, connections, listing, prompt_block, support
+from memgraph_engine.recall import answers, audit, connections, listing, support
 from memgraph_engine.recall.profile import profile
-from memgraph_engine.recall.reranking import RERANKED, rerank
 from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.scopes import scopes
-from memgraph_engine.recall.search import Finding, search, without_noise
 from memgraph_engine.recall.thinking import think
 from memgraph_engine.recall.view import owners_of
 from memgraph_engine.results import (
@@ -53,6 +52,7 @@ from memgraph_engine.results import (
     KnowledgeResult,
     Lane,
     QueryResult,
+    Rebuilt,
     Recalled,
     Row,
     Rows,
@@ -68,7 +68,6 @@ from memgraph_engine.rules.scope import Scope
 from memgraph_engine.settings import Settings
 from memgraph_engine.store import free_query
 from memgraph_engine.store.database import Transaction
-from memgraph_engine.understanding.guard import redact
 from memgraph_engine.writing import edits, erasure, merging, tellings, writer
 
 P = ParamSpec("P")
@@ -94,8 +93,10 @@ class Memory:
         self._engine = Engine(settings, llm, embedder)
         self.llm = self._engine.llm
         self.lanes = Lanes(self._engine)
+        self.log = Log(self._engine)
         self.review = Review(self._engine)
         self.server = Server(self._engine)
+        self.standing = Standing(self._engine)
         self.transfer = Transfer(self._engine)
         self._usage = Usage(self._engine.database)
         self.upkeep = Upkeep(self._engine, self._usage)
@@ -187,17 +188,20 @@ class Memory:
         metadata: Mapping[str, Any] | None = None,
         expiration_date: TimeLike | EllipsisType | None = ...,
         data: str | None = None,
+        *,
+        standing: bool | None = None,
     ) -> Done:
-        """Correct a memory under the same id. Metadata is merged; `expiration_date=None` clears it."""
+        """Correct, pin or unpin a memory under the same id. Metadata is merged; `expiration_date=None` clears it."""
         text = data if text is None else text
-        if text is None and metadata is None and expiration_date is ...:
-            raise InvalidInputError("update needs a text, metadata or an expiration_date.")
+        if text is None and metadata is None and expiration_date is ... and standing is None:
+            raise InvalidInputError("update needs a text, metadata, an expiration_date or standing.")
         edits.update(
             self._engine,
             _memory_id(memory_id),
             None if text is None else checked_text(text, "The text"),
             limits.checked_metadata(metadata),
             None if isinstance(expiration_date, EllipsisType) else tellings.parse_expiry(expiration_date),
+            None if standing is None else checked_flag(standing, "standing"),
         )
         return Done(message="Memory updated successfully!")
 
@@ -227,6 +231,12 @@ class Memory:
         """Tidy the whole memory of each owner in scope, and report each change. No answer about the past changes."""
         return consolidate(self._engine, self._usage, dry_run, scope)
 
+    def rebuild(
+        self, *, dry_run: bool = False, progress: Progress | None = None, **scope: Unpack[ScopeArguments]
+    ) -> Rebuilt:
+        """Derive the memories from the log again, with the model if there is one. If it is cut off, call it again."""
+        return rebuild(self._engine, dry_run, progress, scope)
+
     def delete(self, memory_id: str) -> Done:
         """Erase every version of a memory, with the words that it came from."""
         erasure.delete(self._engine, _memory_id(memory_id))
@@ -252,28 +262,30 @@ class Memory:
     @also_as_in_mem0
     def search(self, query: str, **arguments: Unpack[SearchArguments]) -> Rows:
         """The memories that best fit a question, best first. It ranks, and never abstains."""
-        return Rows(results=[finding.row(bool(arguments.get("explain"))) for finding in self._find(query, arguments)])
+        asked = Search(self._engine, query, arguments)
+        findings = asked.findings(_DEFAULT_TOP_K if asked.top_k is None else asked.top_k)
+        return Rows(results=[finding.row(bool(arguments.get("explain"))) for finding in findings])
 
     def recall(
-        self, query: str, *, max_chars: int = 1200, exclude: Iterable[str] = (), **arguments: Unpack[SearchArguments]
+        self,
+        query: str,
+        *,
+        max_chars: int = 3000,
+        exclude: Iterable[str] = (),
+        why_not: str | None = None,
+        **arguments: Unpack[SearchArguments],
     ) -> Recalled:
-        """A block for a prompt, empty when nothing is relevant. Memories whose ids are in `exclude` are left out."""
-        started, max_chars = time.perf_counter(), checked_count(max_chars, "max_chars")
-        left_out = set(checked_items(exclude, "exclude", str, "ids"))
-        relevant = self._find(query, arguments, _EVIDENCE_TOP_K, serving.Reading.relevant)
-        if arguments.get("lane") is None:
-            relevant = support.relevant(relevant)
-        rows = [found.row(bool(arguments.get("explain"))) for found in relevant if found.seen.fact.id not in left_out]
-        text, shown = prompt_block.render(rows, max_chars, round((time.perf_counter() - started) * 1000))
-        facts = {found.seen.fact.id: found.seen.fact for found in relevant}
-        self._usage.note([facts[row["id"]] for row in shown])
-        return Recalled(text=text, results=shown, abstained=not shown)
+        """A block for a prompt: standing memories, then what bears on the query, each with its later news.
+
+        Ids in `exclude` are left out. `why_not` names a memory by its id or its words, and asks why it is not there.
+        """
+        return recall(self._engine, self._usage, query, max_chars, exclude, why_not, arguments)
 
     def chat(self, question: str, **arguments: Unpack[SearchArguments]) -> Answer:
         """An answer from the evidence, or "I don't know"."""
-        question = _query(question)
-        found = self._find(question, arguments, _EVIDENCE_TOP_K, serving.Reading.evidence)
-        return answers.answer(self._engine, question, support.supported(found))
+        asked = Search(self._engine, question, arguments)
+        found = asked.findings(_EVIDENCE_TOP_K if asked.top_k is None else asked.top_k, serving.Reading.evidence)
+        return answers.answer(self._engine, checked_query(question), support.supported(found))
 
     def get(self, memory_id: str) -> Row | None:
         """The latest version of a memory, whether or not it still holds."""
@@ -324,7 +336,7 @@ class Memory:
         """What lies near a memory's id, an entity's name or a question: the nearest first, each with its path."""
         top_k = checked_count(top_k, "top_k", limits.MAX_SEARCH_TOP_K)
         hops = checked_count(max_hops, "max_hops", _MOST_HOPS)
-        return think(self._engine, _query(seed, "The seed"), lens_of(arguments), top_k, hops)
+        return think(self._engine, checked_query(seed, "The seed"), lens_of(arguments), top_k, hops)
 
     def communities(self, *, top_k: int | None = None, **arguments: Unpack[ReadArguments]) -> Communities:
         """The themes of a memory: groups of entities that belong together, the largest first."""
@@ -363,40 +375,8 @@ class Memory:
         check_names(scope, ScopeArguments)
         return free_query.holds_only(self._engine.database, Scope.of(**scope).owner)
 
-    def _find(
-        self,
-        query: str,
-        arguments: SearchArguments,
-        by_default: int = _DEFAULT_TOP_K,
-        in_a_lane: Callable[[serving.Reading, int], list[Finding]] = serving.Reading.ranked,
-    ) -> list[Finding]:
-        text = serving.with_task_tags(_query(query), arguments.get("task_tags"))
-        lens, lane = lens_of(arguments, SearchArguments), arguments.get("lane")
-        top_k = size_of(arguments.get("top_k"), arguments.get("limit"), limits.MAX_SEARCH_TOP_K)
-        given = arguments.get("threshold")
-        threshold = 0 if given is None else limits.checked_share(given, "threshold")
-        top_k = by_default if top_k is None else top_k
-
-        def find(count: int) -> list[Finding]:
-            if arguments.get("rerank"):
-                return rerank(self._engine, text, search(self._engine, text, lens, max(count, RERANKED)))[:count]
-            return search(self._engine, text, lens, count)
-
-        if lane is None:
-            findings = find(top_k)
-        else:
-            findings = in_a_lane(serving.Reading(self._engine, lens, lane, text, find), top_k)
-        if given is None:
-            return without_noise(findings)
-        return [finding for finding in findings if finding.score >= threshold]
-
     def _read(self, read: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return self._engine.database.read(lambda tx: read(tx, *args, **kwargs))
-
-
-def _query(value: object, name: str = "The query") -> str:
-    """It goes to the embedder, and perhaps to a language model."""
-    return redact(checked_text(value, name, limits.MAX_QUERY_CHARS)).text
 
 
 def _memory_id(value: object) -> str:

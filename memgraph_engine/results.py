@@ -19,6 +19,8 @@ class Written(TypedDict):
 
 class WriteResult(TypedDict):
     results: list[Written]
+    forgotten: NotRequired[list[str]]
+    """Ids of what the user asked to be forgotten. It is hidden, and waits in `review` to be erased or kept."""
     warnings: NotRequired[list[str]]
 
 
@@ -96,9 +98,17 @@ class Row(TypedDict):
     superseded_by: list[str]
     conflicts: list[str]
     path: list[Hop]
+    standing: bool
+    """A rule for the agent or a constraint of safety, which is in every block."""
+    label: str | None
     score_details: NotRequired[dict[str, float]]
     why: NotRequired[str]
     """In a read with a `lane`: why the memory lies in it."""
+    reason: NotRequired[str]
+    """From `recall` with `explain`: why the line is in the block."""
+    remark: NotRequired[bool]
+    """From `recall`: something that the user typed, and that was not kept as a memory."""
+    forgotten_at: NotRequired[str | None]
     protected: NotRequired[bool]
     archived_at: NotRequired[str | None]
     """Consolidation has put it away, so only `get` and `show_expired` find it."""
@@ -174,6 +184,44 @@ class Recalled(TypedDict):
     text: str
     results: list[Row]
     abstained: bool
+    """Nothing but standing memories is in the block."""
+    left_out: NotRequired[list["LeftOut"]]
+
+
+class LeftOut(TypedDict):
+    """The answer to `why_not`."""
+
+    id: str | None
+    memory: str | None
+    reason: str
+
+
+class LogEntry(TypedDict):
+    id: str
+    action: str
+    """`add`, or what a person did: `update`, `settle`, `merge`, `unmerge`, `protect`, `forget` or `keep`."""
+    at: str | None
+    user_id: str | None
+    agent_id: str | None
+    run_id: str | None
+    arguments: dict[str, Any]
+    memory_ids: list[str]
+
+
+class LogEntries(TypedDict):
+    results: list[LogEntry]
+    next_offset: NotRequired[int]
+
+
+class Rebuilt(TypedDict):
+    messages: int
+    """Those that this call read. An interrupted rebuild does not read the same ones again."""
+    kept: int
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
+    """These three hold the memories' texts."""
+    dry_run: bool
 
 
 class Lane(TypedDict):
@@ -239,7 +287,7 @@ class Why(TypedDict):
 
 class ReviewItem(TypedDict):
     id: str
-    reason: Literal["quarantined", "doubtful", "embedding_failed", "llm_failed"]
+    reason: Literal["quarantined", "doubtful", "embedding_failed", "llm_failed", "forget"]
     rule: str
     text: str
     at: str | None

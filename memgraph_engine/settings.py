@@ -37,7 +37,7 @@ class Settings(BaseSettings):
     maven_mirror: str | None = None
     conda_mirror: str | None = None
 
-    embedder_model: str = "Xenova/all-MiniLM-L6-v2"
+    embedder_model: str | None = None
     embedder_base_url: str | None = None
     embedder_api_key: SecretStr | None = None
     reranker_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -48,6 +48,7 @@ class Settings(BaseSettings):
     llm_timeout_seconds: float = Field(default=30, gt=0)
 
     quality_floor: float = Field(default=0.4, ge=0, le=1)
+    log_days: float | None = Field(default=None, ge=0, le=1_000_000)
     ontology: Path | None = None
 
     consolidate_idle_seconds: float = Field(default=300, gt=0)

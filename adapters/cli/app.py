@@ -18,6 +18,8 @@ COMMAND_MODULES = [
     "telling",
     "asking",
     "listing",
+    "standing",
+    "log",
     "themes",
     "lanes",
     "reviewing",

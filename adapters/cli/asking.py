@@ -20,7 +20,7 @@ from memgraph_engine.adapters.cli.options import (
     read_arguments,
     text_or_stdin,
 )
-from memgraph_engine.adapters.cli.output import bold, note, say, show
+from memgraph_engine.adapters.cli.output import bold, dim, note, say, show
 from memgraph_engine.adapters.cli.rows import describe_rows
 
 if TYPE_CHECKING:
@@ -93,7 +93,11 @@ def recall(
     task_tags: Annotated[
         list[str] | None, typer.Option("--task-tag", metavar="TAG", help="What the task is about. Repeatable.")
     ] = None,
-    max_chars: Annotated[int, typer.Option(metavar="N", help="The block's greatest length.")] = 1200,
+    max_chars: Annotated[int, typer.Option(metavar="N", help="The block's greatest length.")] = 3000,
+    explain: Annotated[bool, typer.Option("--explain", help="Say why each line is there.")] = False,
+    why_not: Annotated[
+        str | None, typer.Option(metavar="ID|WORDS", help="Say why the memory with this id or these words is not.")
+    ] = None,
     user_id: UserId = None,
     agent_id: AgentId = None,
     run_id: RunId = None,
@@ -103,7 +107,14 @@ def recall(
     arguments = read_arguments((user_id, agent_id, run_id), as_of, known_at, filters, collections=collections)
     with open_memory() as memory:
         recalled = memory.recall(
-            text_or_stdin(query), max_chars=max_chars, top_k=top_k, lane=lane, task_tags=task_tags, **arguments
+            text_or_stdin(query),
+            max_chars=max_chars,
+            top_k=top_k,
+            lane=lane,
+            task_tags=task_tags,
+            explain=explain,
+            why_not=why_not,
+            **arguments,
         )
     show(recalled, as_json, _describe_block)
 
@@ -116,7 +127,12 @@ def _describe_answer(answer: "Answer") -> None:
 
 
 def _describe_block(recalled: "Recalled") -> None:
-    if recalled["abstained"]:
-        note("Nothing relevant is remembered.")
-    else:
+    if recalled["text"]:
         say(recalled["text"])
+    else:
+        note("Nothing relevant is remembered.")
+    for row in (row for row in recalled["results"] if "reason" in row):
+        say(bold(f"{' '.join(row['memory'].split()):.100}"), "  ", dim(row["id"]), f"\n  {row['reason']}")
+    for one in recalled.get("left_out", ()):
+        say(bold(f"{one['memory'] or 'No memory has those words.':.100}"), "  ", dim(one["id"] or ""))
+        say(f"  {one['reason']}")

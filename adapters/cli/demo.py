@@ -25,7 +25,7 @@ def demo(
     keep: Annotated[bool, typer.Option("--keep", help="Keep the demo's memories, to explore them.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Watch plain sentences become a graph, and question it.
+    """Watch chat become a prompt's block and a graph.
 
     It uses no LLM, and a user of its own, who is erased afterwards.
     """
@@ -65,7 +65,12 @@ def _play(memory: "Memory", user_id: str, scene: Scene, *, quiet: bool) -> dict[
         asked.append({"question": line_asked.question, **times, **answer})
         if not quiet:
             _describe(line_asked, answer)
-    return {"title": scene.title, "told": told, "asked": asked}
+    tasks = [{"task": task, **memory.recall(task, user_id=user_id)} for task in scene.tasks]
+    for one in () if quiet else tasks:
+        say(dim("  task".ljust(len(_MARGIN))), str(one["task"]))
+        for text in str(one["text"]).splitlines():
+            say(_MARGIN, Styled(text, "green"))
+    return {"title": scene.title, "told": told, "asked": asked, "tasks": tasks}
 
 
 def _describe(asked: Asked, answer: "Answer") -> None:

@@ -18,9 +18,23 @@ class Scene(NamedTuple):
     title: str
     told: tuple[Told, ...]
     asked: tuple[Asked, ...]
+    tasks: tuple[str, ...] = ()
 
 
 STORY = (
+    Scene(
+        "What was typed in passing, and what the agent's prompt gets months later",
+        (
+            Told("2025-08-04", "ugh no not the satay one, my son is allergic to peanuts. like hospital level"),
+            Told("2025-08-04", "ok thx. whats 15% of 80"),
+            Told("2025-09-16", "quick pasta idea pls, Jo has gone vegan so nothing with cheese"),
+            Told("2025-10-02", "and stop giving me recipes in cups!! always grams"),
+            Told("2025-11-20", "why is the printer making that noise"),
+            Told("2026-03-02", "lol Jo gave up on being vegan, eggs and dairy are back. still no meat tho"),
+        ),
+        (),
+        ("plan three dinners for this week",),
+    ),
     Scene(
         "What is true now, and what was true then",
         (

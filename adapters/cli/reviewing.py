@@ -69,7 +69,7 @@ def review_queue(
     run_id: RunId = None,
     as_json: AsJson = False,
 ) -> None:
-    """List, accept or reject what is quarantined or doubtful."""
+    """List, accept or reject what waits for your word."""
     if not has_subcommand(context):
         list_items(user_id, agent_id, run_id, as_json)
 
@@ -83,14 +83,15 @@ def list_items(user_id: UserId = None, agent_id: AgentId = None, run_id: RunId =
 
 @review.command()
 def accept(item_id: ItemId, as_json: AsJson = False) -> None:
-    """Store quarantined text, or confirm a doubtful change."""
+    """Store quarantined text, confirm a doubtful change, or erase what is to be forgotten."""
     with open_memory() as memory:
-        show(memory.review.accept(item_id), as_json, describe_written)
+        result = memory.review.accept(item_id)
+    show(result, as_json, describe_written if result["results"] else lambda _: say("Accepted."))
 
 
 @review.command()
 def reject(item_id: ItemId, as_json: AsJson = False) -> None:
-    """Erase held text, or retract a doubtful change."""
+    """Erase held text, retract a doubtful change, or keep what was to be forgotten."""
     with open_memory() as memory:
         show(memory.review.reject(item_id), as_json, describe_done)
 
@@ -150,6 +151,8 @@ def _describe_items(items: "ReviewItems") -> None:
         say("- ", bold(item["text"].replace("\n", "\n  ")))
         reason = Styled(f"{item['reason'].replace('_', ' ')}: {item['rule']}", "yellow")
         say("  ", Styled(minute(item["at"]), "cyan"), "  ", reason, "  ", dim(item["id"]))
+    if any(item["reason"] == "forget" for item in items["results"]):
+        note("Of what is to be forgotten, accept erases it for good, and reject keeps it.")
     note("Decide with `mge review accept ID` or `mge review reject ID`." if items["results"] else "Nothing to review.")
 
 

@@ -81,7 +81,7 @@ def describe_done(done: "Done") -> None:
 
 
 def _marks(row: "Row") -> list[Styled]:
-    marks = []
+    marks = [Styled("standing", "green")] if row["standing"] else []
     if row["collection"] == "knowledge":
         marks.append(Styled(f"from {(row['metadata'] or {}).get('source', 'knowledge')}", "blue"))
     if row["retracted_at"]:

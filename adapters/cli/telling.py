@@ -43,6 +43,9 @@ _EVENTS = {
 def add(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="What was said; - reads standard input.")],
     raw: Annotated[bool, typer.Option("--raw", help="Store it word for word, as one memory.")] = False,
+    standing: Annotated[
+        bool | None, typer.Option(help="Put it in every block. Default: if it reads like a rule.")
+    ] = None,
     timestamp: Timestamp = None,
     valid_from: ValidFrom = None,
     valid_to: ValidTo = None,
@@ -60,6 +63,7 @@ def add(
         result = memory.add(
             text_or_stdin(text),
             infer=not raw,
+            standing=standing,
             timestamp=timestamp,
             valid_from=valid_from,
             valid_to=valid_to,
@@ -152,5 +156,7 @@ def describe_written(result: "WriteResult") -> None:
         say(_EVENTS[written["event"]], bold(written["memory"].replace("\n", "\n" + margin)), "  ", dim(written["id"]))
         if previous := written.get("previous_memory"):
             say(margin, dim("in place of: "), previous.replace("\n", "\n" + margin))
+    for memory_id in result.get("forgotten", ()):
+        say(Styled("hidden   ", "yellow"), dim(memory_id))
     if not result["results"] and "warnings" not in result:
-        note("Nothing in it was worth keeping. `mge why TEXT` says why, and `mge add --raw` stores it anyway.")
+        note("Nothing in it was worth keeping as a memory, though `mge recall` can find it. See `mge why TEXT`.")

@@ -23,7 +23,7 @@ class Config:
     recall: bool = True
     capture: bool = True
     host_model: bool = True
-    budget: int = 1200
+    budget: int = 3000
     floor: float | None = None
     startup_wait: float = 45
     share_profile: bool = False

@@ -8,7 +8,6 @@ from concurrent import futures
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from memgraph_engine.adapters.hermes import refinement
@@ -22,11 +21,13 @@ from memgraph_engine.adapters.hermes.store import Store
 from memgraph_engine.adapters.hermes.transcript import read_turns
 from memgraph_engine.adapters.hosting.identity import digest
 from memgraph_engine.adapters.hosting.patience import in_background
-from memgraph_engine.adapters.hosting.summary import system_block
+from memgraph_engine.adapters.hosting.summary import STANDING_CHARS, system_block
 from memgraph_engine.adapters.hosting.wording import as_query, describe
 from memgraph_engine.adapters.inbox import without_secrets
 from memgraph_engine.adapters.tools.toolbox import FORGETTING_TOOL, Toolbox
 from memgraph_engine.errors import MemoryEngineError, StoreUnavailableError
+from memgraph_engine.results import Recalled, Row
+from memgraph_engine.rules.collections import BOTH
 
 # Hermes drops a recall after 8 s, and ends the process 30 s into its clean-up.
 _RECALL_SECONDS = 7
@@ -71,13 +72,22 @@ class Conversation:
     def summary(self) -> str:
         if not self._config.recall:
             return ""
-        store, profile = self._store, []
-        if self._opening and self._opening.done():
-            with suppress(MemoryEngineError):  # The recall that follows reports it.
-                user_id = self._user()
-                read = partial(store.memory.profile, user_id=user_id, lane=self._lane())
-                profile = store.patience.call(read, _SUMMARY_SECONDS)["results"]
-        return system_block(profile)
+        if not (self._opening and self._opening.done()):
+            return system_block()
+        store = self._store
+        scope: dict[str, Any] = {"user_id": self._user(), "lane": self._lane()}
+
+        def read() -> tuple[Recalled, list[Row]]:
+            standing = store.memory.standing.block(max_chars=min(self._config.budget, STANDING_CHARS), **scope)
+            return standing, store.memory.profile(**scope)["results"]
+
+        try:
+            standing, profile = store.patience.call(read, _SUMMARY_SECONDS)
+        except MemoryEngineError:  # The recall that follows reports it.
+            standing, profile = Recalled(text="", results=[], abstained=True), []
+        with self._reported("ledger"):
+            store.ledger.mark_in_system_prompt(self._origin.session_id, (row["id"] for row in standing["results"]))
+        return system_block(standing["text"], profile)
 
     def start_turn(self, message: str, author: str | None) -> None:
         self._context = contextvars.copy_context()
@@ -203,7 +213,9 @@ class Conversation:
             if unready or isinstance(store.drainer.fault, StoreUnavailableError):
                 self._opening = store.open(user_id)
                 futures.wait([self._opening], _CATCH_UP_SECONDS)
-            return store.memory.recall(query, user_id=user_id, lane=lane, exclude=shown, max_chars=self._config.budget)
+            return store.memory.recall(
+                query, user_id=user_id, lane=lane, collections=BOTH, exclude=shown, max_chars=self._config.budget
+            )
 
         recalled = store.patience.call(work, deadline - time.monotonic())
         self._recalled = len(recalled["results"])

@@ -25,6 +25,7 @@ CREATE TABLE IF NOT EXISTS undone_rows (session TEXT, row INTEGER, PRIMARY KEY (
 CREATE TABLE IF NOT EXISTS shown (session TEXT, memory TEXT, words TEXT, at REAL, PRIMARY KEY (session, memory));
 CREATE TABLE IF NOT EXISTS mirrored (file TEXT, words TEXT, key TEXT, user TEXT, PRIMARY KEY (file, words));
 """
+_NO_MESSAGE = ""
 _BUSY_SECONDS = 2
 _KEPT_SECONDS = 90 * 86_400
 
@@ -106,6 +107,12 @@ class Ledger:
         with self._open() as database:
             database.executemany("INSERT OR REPLACE INTO shown VALUES (?, ?, ?, ?)", rows)
 
+    def mark_in_system_prompt(self, session_id: str, memory_ids: Iterable[str]) -> None:
+        """In place of those that were there. They stay in the context whatever becomes of the messages."""
+        with self._open() as database:
+            database.execute("DELETE FROM shown WHERE session = ? AND words = ?", (session_id, digest(_NO_MESSAGE)))
+        self.mark_shown(session_id, _NO_MESSAGE, memory_ids)
+
     def copy_shown(self, parent_id: str, session_id: str) -> None:
         with self._open() as database:
             copy = "INSERT OR IGNORE INTO shown SELECT ?, memory, words, at FROM shown WHERE session = ?"
@@ -113,7 +120,7 @@ class Ledger:
 
     def keep_shown(self, session_id: str, in_context: Collection[str]) -> None:
         """A memory counts as shown only while the message that it came with is among these."""
-        kept = set(map(digest, in_context))
+        kept = set(map(digest, (*in_context, _NO_MESSAGE)))
         with self._open() as database:
             rows = database.execute("SELECT DISTINCT words FROM shown WHERE session = ?", (session_id,)).fetchall()
             gone = [(session_id, words) for (words,) in rows if words not in kept]

@@ -82,17 +82,17 @@ class Desk:
         if event.kind not in ("start", "prompt") or not event.config.recall:
             return Answer(warning=self._trouble(letter, event) if event.kind == "prompt" else "")
 
-        def work() -> tuple[Answer, list[str]]:
+        def work() -> tuple[Answer, list[str], list[str]]:
             futures.wait([opening], max(_seconds(letter) - _SECONDS_TO_RECALL, 0))
-            answer, ids = Answer(), []
+            answer, standing, ids = Answer(), session.standing, []
             if not (event.replays and session.has_snapshot):
-                answer.snapshot = context.snapshot(engine.memory, event)
+                answer.snapshot, standing = context.snapshot(engine.memory, event, session)
             if event.text:
-                recalled = context.recall(engine.memory, event, session)
+                recalled = context.recall(engine.memory, event, session, standing)
                 answer.recalled, ids = recalled["text"], [row["id"] for row in recalled["results"]]
-            return answer, ids
+            return answer, standing, ids
 
-        answer, ids = engine.patience.call(work, _seconds(letter))
+        answer, session.standing, ids = engine.patience.call(work, _seconds(letter))
         session.has_snapshot = True
         session.offered += ids
         answer.warning = self._trouble(letter, event)

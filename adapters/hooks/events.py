@@ -25,7 +25,7 @@ class Config:
 
     recall: bool = True
     capture: bool = True
-    budget: int = 1200
+    budget: int = 3000
     lane: str | None = None
     task_tags: tuple[str, ...] = ()
 

@@ -14,6 +14,8 @@ _TURNS_SHOWN = 10
 @dataclass(slots=True)
 class Session:
     has_snapshot: bool = False
+    standing: list[str] = field(default_factory=list)
+    """The ids in the snapshot's standing part."""
     emptied_at: float = 0
     """Replies since then are in the model's context."""
     turn_id: str = ""

@@ -28,7 +28,7 @@ def read_values(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise InvalidInputError(f"{path} is not JSON: {error!s:.120}.") from None
     if not isinstance(values, dict):
-        raise InvalidInputError(f'{path} must hold a JSON object, such as {{"budget": 1200}}.')
+        raise InvalidInputError(f'{path} must hold a JSON object, such as {{"budget": 3000}}.')
     return values
 
 

@@ -31,7 +31,7 @@ from memgraph_engine.adapters.http.guard import Guard
 from memgraph_engine.adapters.http.limits import REQUESTS_PER_SECOND
 from memgraph_engine.adapters.http.mem0_routes import hosted, hosted_account, self_hosted
 from memgraph_engine.adapters.http.refusals import Refusal, answer_failures
-from memgraph_engine.adapters.http.routes import exploring, keys, lanes, moving, reading, tending, writing
+from memgraph_engine.adapters.http.routes import exploring, keys, lanes, log, moving, reading, tending, writing
 from memgraph_engine.adapters.http.service import Service
 
 ROUTERS = [
@@ -41,6 +41,7 @@ ROUTERS = [
     writing.router,
     reading.router,
     lanes.router,
+    log.router,
     exploring.router,
     tending.router,
     moving.router,

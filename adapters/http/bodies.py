@@ -63,6 +63,7 @@ class WriteBody(ScopeBody):
     valid_to: Time = None
     expiration_date: Time = None
     supersedes: str | Texts | None = None
+    standing: bool | None = None
 
 
 class AddCall(WriteBody):
@@ -106,6 +107,7 @@ class UpdateBody(IdBody):
     text: str | None = None
     metadata: Json | None = None
     expiration_date: Annotated[str | float | None, Field(description="Null clears it.")] = None
+    standing: bool | None = None
 
 
 class MergeBody(ScopeBody):
@@ -149,6 +151,16 @@ class SearchBody(RankBody):
 class RecallBody(SearchBody):
     max_chars: Count | None = None
     exclude: Annotated[list[str], Field(max_length=MAX_PAGE, fail_fast=True)] | None = None
+    why_not: str | None = None
+
+
+class StandingBlockBody(ProfileBody):
+    max_chars: Count | None = None
+
+
+class LogBody(ScopeBody):
+    top_k: PageSize = 1_000
+    offset: Count = 0
 
 
 class ChatBody(RankBody):

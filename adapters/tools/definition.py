@@ -46,7 +46,7 @@ class Caller:
 class Parameter:
     name: str
     description: str
-    type: Literal["string", "integer", "array", "object"] = "string"
+    type: Literal["string", "integer", "boolean", "array", "object"] = "string"
     """An array holds strings."""
     required: bool = False
     choices: tuple[str, ...] = ()
@@ -66,6 +66,8 @@ class Parameter:
     def checked(self, value: object) -> object:
         """Takes what models often send in the wrong shape: 2024 for "2024", "5" for 5, one id for a list."""
         match self.type, value:
+            case "boolean", bool() | "true" | "false":
+                return value in (True, "true")
             case _, bool():
                 pass
             case "string", str() | int():
@@ -85,6 +87,7 @@ class Parameter:
             case "object", dict():
                 return value
         wanted = {"string": "text", "integer": "a whole number", "array": "a list of texts", "object": "an object"}
+        wanted["boolean"] = "true or false"
         raise InvalidInputError(f"{self.name} must be {wanted[self.type]}, not {value!r:.40}.")
 
     def _in_range(self, number: int) -> int:

@@ -42,6 +42,7 @@ def brief(row: "Row", text_chars: int = _TEXT_CHARS) -> Result:
             "id": row["id"],
             "memory": cut(row["memory"], text_chars),
             "kind": row["kind"],
+            "standing": row["standing"] or None,
             "said_by": cut(row["actor_id"] or ("user" if row["role"] == "fact" else row["role"]), 80),
             "project": cut(project, 80) if isinstance(project, str) else None,
             "valid_from": moment(row["valid_from"]),

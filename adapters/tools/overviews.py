@@ -2,8 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from memgraph_engine.adapters.hosting.projects import in_view
 from memgraph_engine.adapters.tools.definition import Caller, Parameter, Result, tool
-from memgraph_engine.adapters.tools.output import LIST_CHARS, brief, cut, fitting, moment, without_empty
+from memgraph_engine.adapters.tools.output import LIST_CHARS, brief, cut, fitting, moment, page, without_empty
+from memgraph_engine.adapters.tools.reads import OFFSET
 
 if TYPE_CHECKING:
     from memgraph_engine.results import Row
@@ -16,28 +18,40 @@ _DECISIONS = 10
 
 @tool(
     "Brief for a handoff",
-    "A brief for the next agent, or for yourself at the start of a task: what holds now, what changed lately, and "
-    "what is in conflict.",
+    "A brief for the next agent, or for yourself at the start of a task: the user's standing rules, what holds now, "
+    "what changed lately, and what is in conflict.",
     Parameter("topic", "Choose what holds by its relevance to this. Default: the latest memories."),
 )
 def memory_handoff(caller: Caller, topic: str | None = None) -> Result:
     memory, user_id = caller.memory, caller.user_id
+    standing, others = _standing(caller), {"standing": False}
     if topic is None:
-        holding = memory.get_all(user_id=user_id, newest_first=True, top_k=_HOLDS + 1)["results"]
+        holding = memory.get_all(user_id=user_id, filters=others, newest_first=True, top_k=_HOLDS + 1)["results"]
     else:
-        holding = memory.search(topic, user_id=user_id, top_k=_HOLDS + 1)["results"]
+        holding = memory.search(topic, user_id=user_id, filters=others, top_k=_HOLDS + 1)["results"]
     disputed = memory.conflicts(user_id=user_id)["results"]
     ended = [entry for entry in memory.decisions(user_id=user_id)["results"] if entry["action"] == "supersession"]
     changes = (_change(caller, entry["memory_id"], entry["other_id"]) for entry in ended[:_CHANGES])
     result: Result = {
-        "holds": fitting(map(_line, holding[:_HOLDS]), LIST_CHARS // 2),
-        "changed": fitting(filter(None, changes), LIST_CHARS // 4),
-        "in_conflict": fitting(map(_line, disputed), LIST_CHARS // 4),
+        "standing": fitting(map(_line, standing), LIST_CHARS * 2 // 5),
+        "holds": fitting(map(_line, holding[:_HOLDS]), LIST_CHARS * 3 // 10),
+        "changed": fitting(filter(None, changes), LIST_CHARS * 3 // 20),
+        "in_conflict": fitting(map(_line, disputed), LIST_CHARS * 3 // 20),
     }
-    totals = {"holds": len(holding), "changed": len(ended), "in_conflict": len(disputed)}
+    totals = {"standing": len(standing), "holds": len(holding), "changed": len(ended), "in_conflict": len(disputed)}
     if shortened := [name for name, total in totals.items() if len(result[name]) < total]:
-        result["more"] = f"There is more under {', '.join(shortened)}. Use memory_search or memory_get_timeline."
+        result["more"] = f"There is more under {', '.join(shortened)}. Use memory_standing or memory_search."
     return result
+
+
+@tool(
+    "Standing memories",
+    "The user's rules for you and their constraints of health or safety, newest first. memory_update pins and unpins.",
+    OFFSET,
+)
+def memory_standing(caller: Caller, offset: int = 0) -> Result:
+    rows = _standing(caller)
+    return page(rows, offset, len(rows))
 
 
 @tool(
@@ -69,6 +83,11 @@ def memory_status(caller: Caller) -> Result:
         "awaiting_review": stats["held"],
         "recent_decisions": recent,
     } | without_empty({"more": more})
+
+
+def _standing(caller: Caller) -> "list[Row]":
+    filters = in_view((caller.metadata or {}).get("project"))
+    return caller.memory.standing.list(user_id=caller.user_id, lane=caller.lane, filters=filters)["results"]
 
 
 def _is_safe(action: str) -> bool:

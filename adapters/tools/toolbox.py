@@ -24,6 +24,7 @@ _TOOLS = (
     themes.memory_communities,
     writes.memory_update,
     writes.memory_forget,
+    overviews.memory_standing,
     overviews.memory_handoff,
     overviews.memory_status,
     cypher.memory_query,
@@ -35,6 +36,7 @@ _TOOLS_OF_A_LANE = (
     reads.memory_ask,
     writes.memory_update,
     writes.memory_forget,
+    overviews.memory_standing,
 )
 
 

@@ -4,8 +4,14 @@ from collections.abc import Sequence
 
 from memgraph_engine.adapters.tools.definition import Caller, Effect, Parameter, Result, tool
 from memgraph_engine.adapters.tools.output import brief, cut, without_empty
+from memgraph_engine.errors import InvalidInputError
 
 _ID = Parameter("id", "The memory's id, from memory_search.", required=True)
+_STANDING = Parameter(
+    "standing",
+    "True puts it in every later prompt: only for a rule or a constraint of safety that the user gave.",
+    "boolean",
+)
 
 
 @tool(
@@ -21,10 +27,16 @@ _ID = Parameter("id", "The memory's id, from memory_search.", required=True)
     ),
     Parameter("valid_from", "When it became true, if not now: 2024, 2024-03, 2024-03-15 or a full ISO time."),
     Parameter("supersedes", "Ids of memories that were true until this one, and end with it.", "array"),
+    _STANDING,
     effect=Effect.ADDS,
 )
 def memory_add(
-    caller: Caller, text: str, kind: str | None = None, valid_from: str | None = None, supersedes: Sequence[str] = ()
+    caller: Caller,
+    text: str,
+    kind: str | None = None,
+    valid_from: str | None = None,
+    supersedes: Sequence[str] = (),
+    standing: bool | None = None,
 ) -> Result:
     for memory_id in supersedes:
         caller.own(memory_id)
@@ -34,6 +46,7 @@ def memory_add(
         kind=kind,
         valid_from=valid_from,
         supersedes=list(supersedes),
+        standing=standing or None,  # Some models fill in every argument.
         user_id=caller.user_id,
         agent_id=caller.agent_id,
         run_id=caller.run_id,
@@ -56,15 +69,18 @@ def memory_add(
 
 @tool(
     "Correct a memory",
-    "Correct a memory that was wrong. It keeps its id and dates. If it was right and things have changed since, use "
-    "memory_add with supersedes instead.",
+    "Correct a memory that was wrong, or pin or unpin it. It keeps its id and dates. If it was right and things have "
+    "changed since, use memory_add with supersedes instead.",
     _ID,
-    Parameter("text", "The whole corrected statement.", required=True),
+    Parameter("text", "The whole corrected statement."),
+    _STANDING,
     effect=Effect.REWRITES,
 )
-def memory_update(caller: Caller, id: str, text: str) -> Result:
+def memory_update(caller: Caller, id: str, text: str | None = None, standing: bool | None = None) -> Result:
+    if text is None and standing is None:
+        raise InvalidInputError("Give text, standing or both.")
     caller.own(id)
-    caller.memory.update(id, text)
+    caller.memory.update(id, text, standing=standing)
     return {"updated": brief(caller.own(id))}
 
 

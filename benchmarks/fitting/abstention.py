@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from memgraph_engine.recall.remarks import NAME
 
 from benchmarks.fitting import catalogues
 from benchmarks.fitting.training_stories import FOLDS, training_stories
@@ -19,7 +20,6 @@ from benchmarks.sets.rows import read_lines
 from memgraph_engine import Memory
 from memgraph_engine.models.network import Network
 from memgraph_engine.recall import support
-from memgraph_engine.recall.remarks import NAME
 
 GROUP_WEIGHTS = {"stories": 5, "crossed stories": 0.7, "near misses": 1.2, "locomo": 2, "timeqa": 0.7, "mquake": 0.1}
 GROUP_WEIGHTS |= {"bare names": 0.5, "catalogues": 0.7}

@@ -15,7 +15,7 @@ import numpy as np
 
 from memgraph_engine import Settings
 from memgraph_engine.lanes.areas import FILE, SCALE
-from memgraph_engine.models.embedders import embed_checked, load_local_embedder
+from memgraph_engine.models.embedders import embed_checked, load_english
 from memgraph_engine.models.protocols import Embedder
 
 SOURCE = Path(__file__).with_name("lane_areas.toml")
@@ -101,4 +101,4 @@ def write(fitted: dict[str, Any]) -> None:
 
 
 if __name__ == "__main__":
-    write(fit(read_areas(), load_local_embedder(Settings())))
+    write(fit(read_areas(), load_english(Settings())))

@@ -16,7 +16,7 @@ from unittest.mock import patch
 import numpy as np
 from numpy.typing import NDArray
 
-from memgraph_engine.models.embedders import load_local_embedder
+from memgraph_engine.models.embedders import load_english
 from memgraph_engine.rules.instants import DAY, parse_instant
 from memgraph_engine.rules.ontology import load_ontology
 from memgraph_engine.rules.words import terms
@@ -97,7 +97,7 @@ def write_examples() -> None:
 def labelled_signs() -> Iterator[tuple[Signs, bool, bool]]:
     """Each reading's signs, whether it has the right slot, and whether it has the right value too."""
     settings, ontology = Settings(), load_ontology(None)
-    extractor = LocalExtractor(settings, ontology, load_local_embedder(settings))
+    extractor = LocalExtractor(settings, ontology, load_english(settings))
     classifier, found = extractor._change_classifier, list[revisions.Reading]()
     left_out, scores = classifier.left_out_scores(), classifier.scores
 

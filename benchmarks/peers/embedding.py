@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from memgraph_engine.models.model_files import DEFAULT_MODEL, ModelSource
+from memgraph_engine.models.model_files import ENGLISH_MODEL, ModelSource
 from memgraph_engine.models.onnx_embedder import OnnxEmbedder
 
 DIMENSIONS = 384
@@ -15,7 +15,7 @@ DIMENSIONS = 384
 class Embedder:
     def __init__(self, cache_dir: str, vectors: str | None) -> None:
         """With `vectors`, a text is embedded only once for all peers and runs."""
-        self._model = OnnxEmbedder(ModelSource(DEFAULT_MODEL, Path(cache_dir)))
+        self._model = OnnxEmbedder(ModelSource(ENGLISH_MODEL, Path(cache_dir)))
         self._kept = sqlite3.connect(vectors, timeout=60, check_same_thread=False) if vectors else None
         if self._kept:
             self._kept.executescript(

@@ -18,7 +18,7 @@ from tokenizers import Tokenizer
 from benchmarks.peers import environments
 from benchmarks.scratch import scratch_memory
 from memgraph_engine import Memory, Settings
-from memgraph_engine.models.model_files import DEFAULT_MODEL, ModelSource
+from memgraph_engine.models.model_files import ENGLISH_MODEL, ModelSource
 
 FOLDER = Path(__file__).parents[1] / "lanes"
 GROUPS = ("development", "tuning", "held-out")
@@ -77,7 +77,7 @@ def score_peer(groups: Sequence[str], *, told_in_lane: bool) -> dict[str, float]
 
 class Tally:
     def __init__(self) -> None:
-        self._tokenizer = Tokenizer.from_file(str(ModelSource(DEFAULT_MODEL, Settings().cache_dir).files().tokenizer))
+        self._tokenizer = Tokenizer.from_file(str(ModelSource(ENGLISH_MODEL, Settings().cache_dir).files().tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._values: dict[str, list[float]] = defaultdict(list)

@@ -4,7 +4,7 @@
 
 // name: vector_index
 CYPHER 25 CREATE VECTOR INDEX mem_fact_embedding IF NOT EXISTS FOR (n:MemFact) ON n.embedding
-WITH [n.owner, n.valid_from, n.valid_to, n.recorded_at, n.retracted_at]
+WITH [n.owner, n.listed, n.valid_from, n.valid_to, n.recorded_at, n.retracted_at]
 OPTIONS {indexConfig: {
   `vector.similarity_function`: 'cosine', `vector.quantization.type`: 'NONE', `vector.default_search_expansion_factor`: 3.0
 }};
@@ -13,11 +13,11 @@ OPTIONS {indexConfig: {
 CYPHER 25
 
 // name: search_in_view
-// Takes `owner`. Gives each `fact` and its `score`, best first.
+// Takes `owner`, and `listed`, which is false for remarks. Gives each `fact` and its `score`, best first.
 MATCH (fact:MemFact)
 SEARCH fact IN (
   VECTOR INDEX mem_fact_embedding FOR $vector
-  WHERE fact.owner = owner AND fact.valid_from <= $end AND fact.valid_to >= $start
+  WHERE fact.owner = owner AND fact.listed = listed AND fact.valid_from <= $end AND fact.valid_to >= $start
     AND fact.recorded_at <= $known_at AND fact.retracted_at >= $known_at
   LIMIT $limit
 ) SCORE AS score
@@ -27,7 +27,7 @@ SEARCH fact IN (
 MATCH (fact:MemFact)
 SEARCH fact IN (
   VECTOR INDEX mem_fact_embedding FOR $vector
-  WHERE fact.owner = owner AND fact.recorded_at >= first AND fact.recorded_at <= last
+  WHERE fact.owner = owner AND fact.listed = true AND fact.recorded_at >= first AND fact.recorded_at <= last
   LIMIT 24
 )
 
@@ -36,6 +36,6 @@ SEARCH fact IN (
 MATCH (fact:MemFact)
 SEARCH fact IN (
   VECTOR INDEX mem_fact_embedding FOR vector
-  WHERE fact.owner = owner AND fact.valid_to >= $now AND fact.retracted_at >= $latest
+  WHERE fact.owner = owner AND fact.listed = true AND fact.valid_to >= $now AND fact.retracted_at >= $latest
   LIMIT 6
 ) SCORE AS score

@@ -8,8 +8,9 @@ OPTIONS {indexConfig: {`vector.similarity_function`: 'cosine', `vector.quantizat
 CYPHER 5
 
 // name: fact_in_bounds
-// A bound that is left out holds for every fact.
-(bounds.start IS NULL OR fact.valid_to >= bounds.start) AND (bounds.end IS NULL OR fact.valid_from <= bounds.end)
+// A bound that is left out holds for every memory.
+fact.listed = coalesce(bounds.listed, true)
+AND (bounds.start IS NULL OR fact.valid_to >= bounds.start) AND (bounds.end IS NULL OR fact.valid_from <= bounds.end)
 AND (bounds.first IS NULL OR fact.recorded_at >= bounds.first)
 AND (bounds.last IS NULL OR fact.recorded_at <= bounds.last)
 AND (bounds.believed IS NULL OR fact.retracted_at >= bounds.believed)
@@ -45,7 +46,8 @@ UNWIND coalesce(indexed, scanned)[..wanted] AS hit
 RETURN hit.fact AS fact, hit.score AS score
 
 // name: search_in_view
-WITH *, $vector AS vector, $limit AS wanted, {start: $start, end: $end, last: $known_at, believed: $known_at} AS bounds
+WITH *, $vector AS vector, $limit AS wanted,
+     {start: $start, end: $end, last: $known_at, believed: $known_at, listed: listed} AS bounds
 CALL (owner, vector, bounds, wanted) { <<nearest_in_bounds>> }
 
 // name: search_in_period

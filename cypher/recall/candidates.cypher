@@ -5,6 +5,7 @@
 fact.valid_from < $end AND fact.valid_to > $start AND fact.recorded_at <= $known_at AND fact.retracted_at > $known_at
 
 // name: nearest_facts
+WITH *, true AS listed
 <<search_in_view>>
 WITH fact, score WHERE <<fact_in_view>>
 
@@ -12,7 +13,7 @@ WITH fact, score WHERE <<fact_in_view>>
 // Terms are salted with their owner, so Lucene reads only this owner's postings.
 UNWIND $words AS words
 CALL db.index.fulltext.queryNodes('mem_fact_terms', words, {limit: $text_limit}) YIELD node AS fact
-WITH fact WHERE fact.owner = $owner AND <<fact_in_view>>
+WITH fact WHERE fact.owner = $owner AND fact.listed AND <<fact_in_view>>
 
 // name: candidate_values
 // Takes the lists `near`, `matching` and `dated`. Adds $also, and the facts of the turns around the best of each list.
@@ -30,7 +31,7 @@ CALL (near, matching, dated) {
   MATCH (turn:MemTurn {uid: uid})-[:NEXT*0..2]-(other) USING INDEX SEEK turn:MemTurn(uid)
   WHERE other.sitting = turn.sitting AND (other = turn OR other.speaker IS NOT NULL OR other.role <> turn.role)
   WITH DISTINCT other
-  CALL (other) { MATCH (other)<-[:FROM]-(fact) WHERE <<fact_in_view>> RETURN fact LIMIT 6 }
+  CALL (other) { MATCH (other)<-[:FROM]-(fact) WHERE fact.listed AND <<fact_in_view>> RETURN fact LIMIT 6 }
   RETURN fact
 }
 WITH near, matching, COUNT { (fact)-[:FROM]->() } AS tellings, properties(fact) AS fact WHERE fact.expires_at > $now
@@ -85,11 +86,6 @@ RETURN owner ORDER BY coalesce(best, 0) DESC;
 UNWIND $rows AS uid
 MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
 RETURN uid, 2 * vector.similarity.cosine(fact.embedding, $vector) - 1;
-
-// name: vectors_of_facts
-UNWIND $rows AS uid
-MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
-RETURN collect([uid, fact.embedding]);
 
 // name: search_overview
 // The owner's overview, and which of the question's words name someone who has spoken.

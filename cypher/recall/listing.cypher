@@ -45,7 +45,7 @@ RETURN fact <<fact_fields>>, <<sources_of_fact>> ORDER BY fact.sequence, fact.ve
 MATCH (node:MemSession {owner: $owner}) USING INDEX SEEK node:MemSession(owner)
 WHERE <<node_in_scope>>
 MATCH (node)-[:HAS_TURN]->(turn)<-[:FROM]-(fact) WHERE <<fact_in_view>>
-RETURN fact.uid, fact {.id, .text, .kind, .updated_at, .metadata_edits, .archived_at, .claims},
+RETURN fact.uid, fact {.id, .text, .kind, .updated_at, .metadata_edits, .archived_at, .claims, .standing, .label},
        [turn.uid, turn.user, turn.agent, turn.run, turn.metadata, turn.said_at, turn.role, turn.speaker, ''];
 
 // name: chain_of_memory
@@ -64,7 +64,8 @@ RETURN one.uid, other.uid;
 CALL (sessions) {
   UNWIND sessions AS session
   MATCH (owner:MemOwner {owner: session.owner}) USING INDEX SEEK owner:MemOwner(owner)
-  RETURN count(DISTINCT owner) AS owners, sum(COUNT { (session)-[:HAS_TURN]->() }) AS turns,
+  RETURN count(DISTINCT owner) AS owners,
+         sum(COUNT { (session)-[:HAS_TURN]->(turn) WHERE turn.passing_since IS NULL }) AS turns,
          max(CASE WHEN owner.last_stamp > $now THEN owner.last_stamp ELSE $now END) AS now
 }
 CALL (sessions) {

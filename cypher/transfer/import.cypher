@@ -2,11 +2,11 @@
 // plans: fixed
 
 // name: owner_has_memories
-// What an interrupted import left does not count.
+// What an interrupted import left does not count, and nor do remarks.
 OPTIONAL MATCH (owner:MemOwner {owner: $owner}) USING INDEX owner:MemOwner(owner)
 RETURN owner.importing IS NULL AND EXISTS {
   MATCH (fact:MemFact) USING INDEX fact:MemFact(owner, sequence)
-  WHERE fact.owner = $owner AND fact.sequence >= 0
+  WHERE fact.owner = $owner AND fact.sequence >= 0 AND fact.passing IS NULL
 };
 
 // name: owners_of_nodes
@@ -19,7 +19,8 @@ RETURN uid, node.owner;
 MATCH (owner:MemOwner {owner: $owner}) USING INDEX owner:MemOwner(owner)
 WITH owner, properties(owner) AS before
 SET owner += $properties, owner.importing = $run, owner.import_step = 0
-SET owner.last_stamp = CASE WHEN before.last_stamp > owner.last_stamp THEN before.last_stamp ELSE owner.last_stamp END,
+SET owner.sequence = CASE WHEN before.sequence > owner.sequence THEN before.sequence ELSE owner.sequence END,
+    owner.last_stamp = CASE WHEN before.last_stamp > owner.last_stamp THEN before.last_stamp ELSE owner.last_stamp END,
     owner.decisions = CASE WHEN before.decisions > owner.decisions THEN before.decisions ELSE owner.decisions END
 RETURN before.importing IS NOT NULL;
 
@@ -65,6 +66,13 @@ UNWIND $rows AS row
 MATCH (source:$($source_label) {uid: row.source})
 MATCH (target:$($target_label) {uid: row.target})
 WITH row, source, target WHERE [source.owner, target.owner] = [$owner, $owner]
-CREATE (source)-[link:$(row.type)]->(target)
-SET link = row.properties
+CALL (row, source, target) {
+  // An owner with no memories may have some of the file's log already.
+  WITH row, source, target WHERE NOT CASE row.type
+    WHEN 'HAS_TURN' THEN EXISTS { (target)<-[:HAS_TURN]-() }
+    WHEN 'FROM' THEN source.passing IS NOT NULL AND EXISTS { (target)<-[:FROM]-(source) }
+    ELSE false END
+  CREATE (source)-[link:$(row.type)]->(target)
+  SET link = row.properties
+}
 RETURN count(*);

@@ -10,10 +10,10 @@ MATCH (store:MemStore {uid: 'store'})
 SET store.reembedding = $name, store.reembedding_dimension = $dimension, store.reembedded_through = $through;
 
 // name: facts_to_embed
-// An imported relation is not listed, and has no vector.
+// An imported relation has no vector.
 MATCH (fact:MemFact) WHERE fact.uid > $after
 WITH fact ORDER BY fact.uid LIMIT $limit
-RETURN fact {.uid, .text, .listed};
+RETURN fact {.uid, .text, has_vector: fact.listed OR fact.passing};
 
 // name: set_embeddings
 UNWIND $rows AS row

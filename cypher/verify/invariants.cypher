@@ -8,7 +8,7 @@ WHERE problem IS NOT NULL AND ($owners IS NULL OR owner IN $owners)
 RETURN owner, invariant, problem
 
 // name: owned_labels
-MemFact|MemTurn|MemSession|MemEntity|MemPredicate|MemCommunity|MemDecision|MemHeld|MemLane
+MemFact|MemTurn|MemSession|MemEntity|MemPredicate|MemCommunity|MemDecision|MemHeld|MemLane|MemAction
 
 // name: breaches_between_owners
 // Another tool's nodes may have edges to ours.
@@ -22,7 +22,7 @@ MATCH (node:<<owned_labels>>)
 WITH node, CASE
   WHEN node.uid IS NULL THEN 'has no uid'
   WHEN node:MemFact AND NOT (node)-[:FROM]->() THEN 'has no source'
-  WHEN node:MemTurn AND NOT (node)<-[:FROM]-() THEN 'is the source of no fact'
+  WHEN node:MemTurn AND node.passing_since IS NULL AND NOT (node)<-[:FROM]-() THEN 'is the source of no fact'
   WHEN node:MemTurn AND COUNT { (node)<-[:HAS_TURN]-() } <> 1 THEN 'is not in one session'
   WHEN node:MemEntity AND NOT (node)<-[:MENTIONS]-() THEN 'is mentioned by no fact'
   WHEN node:MemCommunity AND NOT (node)<-[:MEMBER_OF]-() THEN 'has no member'

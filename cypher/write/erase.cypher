@@ -18,7 +18,8 @@ DETACH DELETE fact;
 // Gives the turns that no fact comes from any more.
 UNWIND $rows AS row
 MATCH (turn:MemTurn {uid: row.uid}) USING INDEX SEEK turn:MemTurn(uid)
-SET turn.text = row.text
+MATCH (turn)<-[:HAS_TURN]-(session)
+SET turn.text = row.text, turn.erased = true, session.last_call = null
 WITH turn WHERE NOT (turn)<-[:FROM]-()
 RETURN turn.uid;
 
@@ -30,7 +31,8 @@ CALL (uid) {
   MATCH (turn)<-[:HAS_TURN]-(session)
   OPTIONAL MATCH (turn)<-[:NEXT]-(earlier)
   OPTIONAL MATCH (turn)-[:NEXT]->(later)
-  SET session.last_turn = CASE WHEN session.last_turn = uid THEN earlier.uid ELSE session.last_turn END
+  SET session.last_turn = CASE WHEN session.last_turn = uid THEN earlier.uid ELSE session.last_turn END,
+      session.last_call = null
   FOREACH (_ IN CASE WHEN earlier IS NULL OR later IS NULL THEN [] ELSE [1] END | CREATE (earlier)-[:NEXT]->(later))
   DETACH DELETE turn
 };
@@ -52,7 +54,14 @@ WHERE NOT (entity)<-[:MENTIONS]-()
 DETACH DELETE entity;
 
 // name: delete_notes_about
-// Entries of the log, and messages that wait for another try of the language model with the same words as their turn.
+// Decisions, actions, and messages that wait for another try of the language model with the same words as their turn.
+CALL () {
+  MATCH (action:MemAction {owner: $owner}) USING INDEX SEEK action:MemAction(owner)
+  WHERE any(id IN action.memory_ids WHERE id IN $ids) OR any(uid IN action.entities WHERE NOT EXISTS {
+    MATCH (entity:MemEntity {uid: uid}) USING INDEX SEEK entity:MemEntity(uid)
+  })
+  DELETE action
+}
 CALL () {
   <<owner_decisions>> AND (node.memory_id IN $ids OR node.other_id IN $ids OR node.turn IN $turns)
   DELETE node
@@ -109,6 +118,11 @@ CALL () {
   WHERE <<node_in_scope>>
   DELETE node
 }
+CALL () {
+  MATCH (node:MemAction {owner: $owner}) USING INDEX SEEK node:MemAction(owner)
+  WHERE <<node_in_scope>>
+  DELETE node
+}
 CALL () { <<owner_decisions>> AND <<node_in_scope>> DELETE node };
 
 // name: delete_owner_if_empty
@@ -130,7 +144,7 @@ CALL () {
 }
 CALL (links) {
   MATCH (node:MemFact|MemTurn|MemSession|MemEntity|MemPredicate|MemDecision|MemHeld|MemCommunity|MemTombstone|MemOwner
-    |MemLane)
+    |MemLane|MemAction)
   WITH node LIMIT $limit
   WITH node WHERE links = 0
   DETACH DELETE node

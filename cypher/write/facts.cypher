@@ -16,7 +16,7 @@ RETURN owner.last_stamp AS last_stamp, owner.sequence AS sequence, owner.decisio
        COLLECT {
          UNWIND $sessions AS uid
          MATCH (session:MemSession {uid: uid}) USING INDEX SEEK session:MemSession(uid)
-         RETURN session {.uid, .last_turn, .last_said_at, .sitting, .turns}
+         RETURN session {.uid, .last_turn, .last_said_at, .sitting, .turns, .heard, .threads, .last_call, .exchange}
        } AS sessions;
 
 // name: earlier_writes
@@ -25,7 +25,7 @@ UNWIND $rows AS uid
 MATCH (turn:MemTurn {uid: uid}) USING INDEX SEEK turn:MemTurn(uid)
 RETURN turn {.uid, .attempt, .text, .said_at, .sitting, .position, facts: COLLECT {
   MATCH (turn)<-[source:FROM]-(fact) WHERE fact.latest
-  RETURN {uid: fact.uid, id: fact.id, text: fact.text, start: source.start, end: source.end}
+  RETURN {uid: fact.uid, id: fact.id, text: fact.text, start: source.start, end: source.end, passing: fact.passing}
   ORDER BY source.start, fact.sequence
 }};
 
@@ -140,11 +140,17 @@ CALL (fact, row) {
 };
 
 // name: copy_sources
-// A new version has the sources of the one before it. One at a time, as that one may be new too.
+// A new version has the sources and follow-ups of the one before it. One at a time, as that one may be new too.
 UNWIND $rows AS row
 CALL (row) {
   MATCH (earlier:MemFact {uid: row[0]}) USING INDEX SEEK earlier:MemFact(uid)
   MATCH (version:MemFact {uid: row[1]}) USING INDEX SEEK version:MemFact(uid)
+  CALL (earlier, version) {
+    MATCH (earlier)-[:FOLLOWS_UP]->(other) WHERE other.latest CREATE (version)-[:FOLLOWS_UP]->(other)
+  }
+  CALL (earlier, version) {
+    MATCH (earlier)<-[:FOLLOWS_UP]-(other) WHERE other.latest CREATE (version)<-[:FOLLOWS_UP]-(other)
+  }
   MATCH (earlier)-[source:FROM]->(turn)
   CREATE (version)-[copy:FROM]->(turn)
   SET copy = properties(source)

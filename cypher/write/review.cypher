@@ -24,7 +24,7 @@ RETURN decision {
   .action, .rule, .text, .memory_id, .other_id, .at, .sequence, .count,
   memory: head(COLLECT {
     MATCH (fact:MemFact {id: decision.memory_id}) USING INDEX SEEK fact:MemFact(id)
-    WHERE fact.latest AND EXISTS { MATCH (fact)-[:FROM]->(node) WHERE <<node_in_scope>> }
+    WHERE fact.latest AND fact.forgotten_at IS NULL AND EXISTS { MATCH (fact)-[:FROM]->(node) WHERE <<node_in_scope>> }
     RETURN fact.text
   })
 };

@@ -1,7 +1,7 @@
 """The keyword arguments that several calls share."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +18,8 @@ from memgraph_engine.writing.tellings import Telling
 
 T = TypeVar("T")
 Messages: TypeAlias = str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]]
+Progress: TypeAlias = Callable[[int], None]
+"""Called with the number of memories, or of messages, so far."""
 
 
 class ScopeArguments(TypedDict, total=False):
@@ -33,6 +35,7 @@ class WriteArguments(ScopeArguments, total=False):
     valid_to: TimeLike | None
     expiration_date: TimeLike | None
     supersedes: str | Sequence[str] | None
+    standing: bool | None
 
 
 class ReadArguments(ScopeArguments, total=False):
@@ -90,6 +93,12 @@ def checked_items(values: Iterable[T], name: str, kind: type, wording: str) -> l
         if all(isinstance(item, kind) for item in items):
             return items
     raise InvalidInputError(f"{name} must be a list of {wording}.")
+
+
+def checked_progress(progress: Progress | None) -> Progress:
+    if progress is not None and not callable(progress):
+        raise InvalidInputError(f"progress must be a function, not {type(progress).__name__}.")
+    return progress or (lambda _: None)
 
 
 def size_of(top_k: int | None, limit: int | None, most: int | None = None) -> int | None:

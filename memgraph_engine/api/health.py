@@ -8,6 +8,8 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.errors import MemoryEngineError
 from memgraph_engine.local_server import checks as local_checks
 from memgraph_engine.models import parser
+from memgraph_engine.models.embedders import load_english, load_multilingual
+from memgraph_engine.models.model_files import ENGLISH_MODEL
 from memgraph_engine.models.onnx_embedder import OnnxEmbedder
 from memgraph_engine.results import Check
 from memgraph_engine.settings import Settings
@@ -54,12 +56,12 @@ def _ontology(engine: Engine) -> Check:
 def _models(engine: Engine) -> Check:
     wanting = [] if (engine.settings.cache_dir / "parser" / parser.MODEL).is_dir() else ["the parser"]
     try:
-        embedder = engine.embedder
-        name = embedder.name
+        name = engine.wanted_embedder.name
+        onnx = (load_english(engine.settings), engine.wanted_embedder)
     except MemoryEngineError as error:
         return _check("models", error, "Correct or unset MGE_EMBEDDER_MODEL.")
-    if isinstance(embedder, OnnxEmbedder) and not embedder.source.present():
-        wanting.append(name)
+    wanting += sorted({one.name for one in onnx if isinstance(one, OnnxEmbedder) and not one.source.present()})
+    wanting += [] if (multilingual := load_multilingual(engine.settings)).is_installed() else [multilingual.name]
     return _check("models", f"First use downloads {' and '.join(wanting)}." if wanting else f"{name} and the parser.")
 
 
@@ -96,9 +98,11 @@ def _embedder(engine: Engine, store: dict[str, Any] | None) -> Check:
     made_by = f"The store's vectors were made by {store['embedder']}"
     remedy = "Set MGE_EMBEDDER_MODEL (and MGE_EMBEDDER_BASE_URL) to that embedder, or change it with `mge reembed`."
     try:
-        name = engine.embedder.name
+        name = engine.wanted_embedder.name
     except MemoryEngineError:
         return _check("embedder", f"{made_by}.", remedy)
+    if engine.follows_store and store["embedder"] == ENGLISH_MODEL:
+        return _check("embedder", f"{made_by}. `mge reembed` changes to {name}, which knows more languages.")
     if name != store["embedder"]:
         return _check("embedder", f"{made_by}, not by {name}.", remedy)
     return _check("embedder", f"{made_by} ({store['dimension']} dimensions).")

@@ -16,16 +16,16 @@ class Review:
         self._engine = engine
 
     def list(self, **scope: Unpack[ScopeArguments]) -> ReviewItems:
-        """Quarantined text, messages that a model failed on, and changes that the engine was unsure of."""
+        """Quarantined text, messages that a model failed on, doubtful changes, and what was to be forgotten."""
         lens = lens_of(scope, ScopeArguments)
         return self._engine.database.read(lambda tx: audit.review_items(tx, Scope.of(**scope), lens))
 
     def accept(self, item_id: str) -> WriteResult:
-        """Store quarantined text, try a failed message again, or let a doubtful change end the old value."""
+        """Store quarantined text, try a failed message again, let a doubtful change win, or erase what is forgotten."""
         return reviewing.accept(self._engine, checked_text(item_id, "id", MAX_ID_CHARS))
 
     def reject(self, item_id: str) -> Done:
-        """Erase held text, or retract a doubtful change."""
+        """Erase held text, retract a doubtful change, or keep what was to be forgotten."""
         reviewing.reject(self._engine, checked_text(item_id, "id", MAX_ID_CHARS))
         return Done(message="Rejected.")
 

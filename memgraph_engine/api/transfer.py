@@ -1,14 +1,16 @@
 """`Memory.transfer`: moving memories in and out, and to another embedder."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
 from memgraph_engine.api.arguments import (
+    Progress,
     ScopeArguments,
     check_names,
     checked_items,
     checked_path,
+    checked_progress,
     knowledge_scope,
     read_calls,
 )
@@ -19,9 +21,6 @@ from memgraph_engine.rules.instants import TimeLike, parse_optional
 from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_NAME_CHARS, checked_flag, checked_text
 from memgraph_engine.rules.scope import SCOPE_KEYS, Scope
 from memgraph_engine.writing import importing, tellings, writer
-
-Progress = Callable[[int], None]
-"""Called with the number of memories so far."""
 
 
 class Transfer:
@@ -39,7 +38,7 @@ class Transfer:
         if len(named) > 1:
             raise InvalidInputError(f"An export holds a whole owner, so name only one of {' and '.join(named)}.")
         owner = Scope.of(**scope).owner if named else None
-        return export_file(self._engine.database, checked_path(path), owner, _checked(progress))
+        return export_file(self._engine.database, checked_path(path), owner, checked_progress(progress))
 
     def import_file(self, path: str | os.PathLike[str], *, progress: Progress | None = None) -> Imported:
         """Restore the owners in a file from `export_file`. What is here already, or was deleted here, is left out.
@@ -48,7 +47,7 @@ class Transfer:
         """
         from memgraph_engine.transfer.importing import import_file
 
-        return import_file(self._engine, checked_path(path), _checked(progress))
+        return import_file(self._engine, checked_path(path), checked_progress(progress))
 
     def import_catalog(
         self,
@@ -81,7 +80,7 @@ class Transfer:
         """Change the store to this Memory's embedder. If it is interrupted, calling again goes on from there."""
         from memgraph_engine.transfer.reembedding import reembed
 
-        return reembed(self._engine, _checked(progress))
+        return reembed(self._engine, checked_progress(progress))
 
     def import_rows(self, rows: Iterable[Mapping[str, Any]], *, dry_run: bool = False) -> list[WriteResult]:
         """Store rows of another memory word for word, under their own ids. Importing a row again changes nothing.
@@ -108,9 +107,3 @@ class Transfer:
             (Scope.of(*map(row.get, SCOPE_KEYS)).owner, checked_text(row.get("id"), "id", MAX_ID_CHARS)) for row in rows
         ]
         return self._engine.database.read(lambda tx: importing.standings(tx, wanted))
-
-
-def _checked(progress: Progress | None) -> Progress:
-    if progress is not None and not callable(progress):
-        raise InvalidInputError(f"progress must be a function, not {type(progress).__name__}.")
-    return progress or (lambda _: None)

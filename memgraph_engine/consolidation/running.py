@@ -15,6 +15,7 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.errors import MemoryEngineError, StoreUnavailableError
 from memgraph_engine.results import Adjustment, Consolidated
 from memgraph_engine.rules.instants import clock
+from memgraph_engine.writing.erasure import prune_log
 
 _FACTS_PER_TRANSACTION = 2_000
 _LONGEST_WAIT_SECONDS = 2 * LEASE_SECONDS
@@ -66,6 +67,8 @@ def _work(run: Run, state: Mapping[str, Any]) -> int:
     due = run.read("uids_of_due_facts", owner=run.owner, now=now())
     for uids in batches([uid for uid in due if uid not in examiner.examined], _FACTS_PER_TRANSACTION):
         run.step(partial(examiner.examine_again, uids))
+    if not run.dry_run:
+        prune_log(run.engine, run.owner)
     archiving.enforce_cap(run, size, now())
     links.review_links(run, now())
     links.link_isolated(run, new, now())

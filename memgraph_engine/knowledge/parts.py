@@ -119,7 +119,7 @@ class Source:
             tx.run("delete_notes_about", owner=owner, ids=[], turns=released)
         if vector := next((reading.vectors[0] for reading in difference.fresh if reading.vectors), None):
             change.use_embedder(engine.embedder.name, len(vector))
-        written = Recorder(change, difference.fresh, uuid.uuid4().hex[:12]).record() if difference.fresh else []
+        written = Recorder(engine, change, difference.fresh, uuid.uuid4().hex[:12]).record() if difference.fresh else []
         tx.run("delete_owner_if_empty", owner=owner)
         pairs = zip(difference.fresh, written, strict=True)
         added = {_content(reading.telling.turn): row for reading, result in pairs for row in result["results"]}

@@ -13,6 +13,7 @@ from memgraph_engine.lanes.definition import EVERY_LANE, checked_name
 from memgraph_engine.lanes.outlines import outline_of
 from memgraph_engine.lanes.sorting import EVERYONE, NOBODY, OWN
 from memgraph_engine.models.embedders import embed_checked
+from memgraph_engine.models.vectors import unit_rows
 from memgraph_engine.recall.view import Lens
 from memgraph_engine.results import Row
 from memgraph_engine.rules.claims import SELF
@@ -87,10 +88,10 @@ class Fence:
         return f"about {area}, which this lane covers" if area else "close to this lane's description"
 
     def _vectors(self, rows: Sequence[Row]) -> Floats:
-        """Always in the default model's space, on which the areas were fitted."""
+        """Always in the English model's space, on which the areas were fitted."""
         engine = self._engine
         found: list[Sequence[float] | Floats | None] = [None] * len(rows)
-        if engine.embedder is engine.word_embedder:
+        if engine.has_own_embedder:
             for start in range(0, len(rows), _VECTORS_AT_ONCE):
                 found[start : start + _VECTORS_AT_ONCE] = self._stored(rows[start : start + _VECTORS_AT_ONCE])
         missing = [row["memory"] for row, vector in zip(rows, found, strict=True) if vector is None]
@@ -100,8 +101,8 @@ class Fence:
     def _stored(self, rows: Sequence[Row]) -> list[Floats | None]:
         keys = [[row["id"], row["memory"]] for row in rows]
         stored = self._engine.database.read(lambda tx: tx.column("embeddings_of_memories", rows=keys))
-        size = len(load_areas().usual_sentence)  # Another size is of a store that is changing its embedder.
-        return [np.array(vector, dtype=np.float32) if vector and len(vector) == size else None for vector in stored]
+        size = len(load_areas().usual_sentence)  # The first half of the default embedder's vector.
+        return [unit_rows([vector[:size]], 1)[0] if vector and len(vector) >= size else None for vector in stored]
 
 
 def _is_about_another(row: Row) -> bool:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,37 +11,51 @@ from numpy.typing import NDArray
 from memgraph_engine.errors import MemoryEngineError, ModelError
 from memgraph_engine.models.endpoint import Endpoint
 from memgraph_engine.models.endpoint_embedder import EndpointEmbedder
-from memgraph_engine.models.model_files import DEFAULT_MODEL, ModelSource
+from memgraph_engine.models.granite import GraniteEmbedder
+from memgraph_engine.models.model_files import ENGLISH_MODEL, ModelSource
 from memgraph_engine.models.onnx_embedder import OnnxEmbedder
+from memgraph_engine.models.paired_embedder import PAIR, PairedEmbedder
 from memgraph_engine.models.protocols import Embedder
 from memgraph_engine.models.vectors import unit_rows
 from memgraph_engine.settings import Settings
 
-_local: dict[tuple[str, Path], OnnxEmbedder] = {}
 _remote: dict[tuple[object, ...], EndpointEmbedder] = {}
 _lock = threading.Lock()
 
 
 def load_embedder(settings: Settings) -> Embedder:
-    """The embedder that the settings name, shared within the process. It loads its model when first used."""
+    """The embedder that the settings name, or else the default. It loads its model when first used."""
+    model = settings.embedder_model
     if not settings.embedder_base_url:
-        return _shared_local(settings.embedder_model, settings.cache_dir)
+        if model is None or model == PAIR:
+            return PairedEmbedder(load_english(settings), load_multilingual(settings))
+        return _onnx(model, settings.cache_dir)
     connection = (settings.embedder_base_url, settings.embedder_api_key, settings.llm_timeout_seconds)
-    embedder = EndpointEmbedder(Endpoint("MGE_EMBEDDER", *connection), settings.embedder_model)
+    embedder = EndpointEmbedder(Endpoint("MGE_EMBEDDER", *connection), model or ENGLISH_MODEL)
     with _lock:
-        return _remote.setdefault((*connection, settings.embedder_model), embedder)
+        return _remote.setdefault((*connection, model), embedder)
 
 
-def load_local_embedder(settings: Settings) -> Embedder:
-    """The default model, whichever one the store uses: local extraction is calibrated on its vectors."""
-    return _default_model(settings)
+def load_english(settings: Settings) -> OnnxEmbedder:
+    """Whichever embedder the store has: local extraction and the lanes are calibrated on this one's vectors."""
+    if settings.embedder_model not in (None, PAIR) and not settings.embedder_base_url:
+        chosen = _onnx(str(settings.embedder_model), settings.cache_dir)
+        if chosen.name == ENGLISH_MODEL:  # A folder with a copy of it needs no download.
+            return chosen
+    return _onnx(ENGLISH_MODEL, settings.cache_dir)
+
+
+def load_multilingual(settings: Settings) -> GraniteEmbedder:
+    """Whichever embedder the store has: the classifier of sentences was fitted on this one's vectors."""
+    return _granite(settings.cache_dir)
 
 
 def install(settings: Settings) -> None:
     """Download the models that these settings need, without loading them."""
-    _default_model(settings).source.files()
-    if not settings.embedder_base_url:
-        _shared_local(settings.embedder_model, settings.cache_dir).source.files()
+    load_english(settings).source.files()
+    load_multilingual(settings).install()
+    if isinstance(chosen := load_embedder(settings), OnnxEmbedder):
+        chosen.source.files()
 
 
 def embed_checked(embedder: Embedder, texts: Sequence[str]) -> NDArray[np.float32]:
@@ -59,16 +74,11 @@ def embed_checked(embedder: Embedder, texts: Sequence[str]) -> NDArray[np.float3
     return unit_rows(vectors, len(texts))
 
 
-def _default_model(settings: Settings) -> OnnxEmbedder:
-    if not settings.embedder_base_url:
-        chosen = _shared_local(settings.embedder_model, settings.cache_dir)
-        if chosen.name == DEFAULT_MODEL:  # A folder with a copy of it needs no download.
-            return chosen
-    return _shared_local(DEFAULT_MODEL, settings.cache_dir)
+@cache
+def _onnx(model: str, cache_dir: Path) -> OnnxEmbedder:
+    return OnnxEmbedder(ModelSource(model, cache_dir))
 
 
-def _shared_local(model: str, cache_dir: Path) -> OnnxEmbedder:
-    with _lock:
-        if (model, cache_dir) not in _local:
-            _local[model, cache_dir] = OnnxEmbedder(ModelSource(model, cache_dir))
-        return _local[model, cache_dir]
+@cache
+def _granite(cache_dir: Path) -> GraniteEmbedder:
+    return GraniteEmbedder(cache_dir)

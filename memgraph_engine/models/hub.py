@@ -8,8 +8,8 @@ from pathlib import Path
 from memgraph_engine.errors import DownloadError
 
 
-def download(kind: str, model: str, files: Sequence[str], folder: Path, *, revision: str | None, setting: str) -> None:
-    """`kind` and `setting` are for the messages: what the model is for, and where to name a folder instead."""
+def download(kind: str, model: str, files: Sequence[str], folder: Path, *, revision: str | None, remedy: str) -> None:
+    """`kind` and `remedy` are for the messages: what the model is for, and what to do without a network."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # It is read on import.
     from filelock import FileLock
     from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
@@ -29,5 +29,5 @@ def download(kind: str, model: str, files: Sequence[str], folder: Path, *, revis
         cause = " ".join(str(error.__cause__ or error).split())
         raise DownloadError(
             f"The {kind} model {model} could not be downloaded ({cause:.160}). "
-            f"Check the name and the network, or set {setting} to a folder that holds the model."
+            f"Check the name and the network, or {remedy}."
         ) from error

@@ -10,14 +10,14 @@ from pathlib import Path
 from memgraph_engine.errors import ModelError
 from memgraph_engine.models import hub
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
 # Pinned, so that vectors made on different days stay comparable.
-_DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-_DEFAULT_FINGERPRINT = "c3c12cb6b0442b90"
+_ENGLISH_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_ENGLISH_FINGERPRINT = "c3c12cb6b0442b90"
 
 _TOKENIZER = "tokenizer.json"
 _WEIGHTS = "onnx/model.onnx"
-_DEFAULT_WEIGHTS = "onnx/model_quantized.onnx"
+_ENGLISH_WEIGHTS = "onnx/model_quantized.onnx"
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 
@@ -33,8 +33,8 @@ class ModelSource:
     def __init__(self, model: str, cache_dir: Path) -> None:
         self._model = model
         folder = Path(os.path.expanduser(model)).absolute()
-        self._on_hub = model == DEFAULT_MODEL or (_HUB_NAME.fullmatch(model) is not None and not folder.is_dir())
-        self._hub_weights = _DEFAULT_WEIGHTS if model == DEFAULT_MODEL else _WEIGHTS
+        self._on_hub = model == ENGLISH_MODEL or (_HUB_NAME.fullmatch(model) is not None and not folder.is_dir())
+        self._hub_weights = _ENGLISH_WEIGHTS if model == ENGLISH_MODEL else _WEIGHTS
         self.folder = cache_dir / "models" / model.replace("/", "--") if self._on_hub else folder
 
     @cached_property
@@ -43,11 +43,11 @@ class ModelSource:
         if self._on_hub:
             return self._model
         fingerprint = _fingerprint(self.files().weights)
-        return DEFAULT_MODEL if fingerprint == _DEFAULT_FINGERPRINT else f"onnx:{fingerprint}"
+        return ENGLISH_MODEL if fingerprint == _ENGLISH_FINGERPRINT else f"onnx:{fingerprint}"
 
     def present(self) -> ModelFiles | None:
         """The files, if they are on this machine."""
-        names = [self._hub_weights] if self._on_hub else [_WEIGHTS, "model.onnx", _DEFAULT_WEIGHTS]
+        names = [self._hub_weights] if self._on_hub else [_WEIGHTS, "model.onnx", _ENGLISH_WEIGHTS]
         for weights in (self.folder / name for name in names):
             if weights.is_file() and (self.folder / _TOKENIZER).is_file():
                 return ModelFiles(self.folder / _TOKENIZER, weights)
@@ -56,9 +56,10 @@ class ModelSource:
     def files(self) -> ModelFiles:
         """The files, downloaded first if need be."""
         if self._on_hub and not self.present():
-            revision = _DEFAULT_REVISION if self._model == DEFAULT_MODEL else None
+            revision = _ENGLISH_REVISION if self._model == ENGLISH_MODEL else None
             wanted = (_TOKENIZER, self._hub_weights)
-            hub.download("embedding", self._model, wanted, self.folder, revision=revision, setting="MGE_EMBEDDER_MODEL")
+            remedy = "set MGE_EMBEDDER_MODEL to a folder that holds the model"
+            hub.download("embedding", self._model, wanted, self.folder, revision=revision, remedy=remedy)
         if files := self.present():
             return files
         raise ModelError(

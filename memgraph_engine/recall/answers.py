@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
-from memgraph_engine.recall.prompt_block import dates_of
+from memgraph_engine.recall.lines import dates_of
 from memgraph_engine.recall.search import Finding
 from memgraph_engine.recall.walk import Path
 from memgraph_engine.results import Answer

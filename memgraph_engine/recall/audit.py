@@ -21,7 +21,7 @@ _ALIKE = 80
 _SHOWN = 5
 _COMPARED_CHARS = 300
 _REASONS = {
-    "drop": "It was not kept (rule: {rule}). Add it with infer=False, or `mge add --raw`, to store it as it is.",
+    "drop": "It was not kept as a memory (rule: {rule}). infer=False, or `mge add --raw`, stores it as it is.",
     "quarantine": "It is quarantined, because it reads like an instruction to the agent (rule: {rule}).",
     "redaction": "A secret in it was redacted (rule: {rule}).",
 }
@@ -46,6 +46,7 @@ def decisions(tx: Transaction, scope: Scope) -> list[Decision]:
 
 
 def review_items(tx: Transaction, scope: Scope, lens: Lens) -> ReviewItems:
+    owners = owners_of(tx, [scope], thorough=True, collections=BOTH)
     items = [
         ReviewItem(
             id=held["uid"],
@@ -54,8 +55,13 @@ def review_items(tx: Transaction, scope: Scope, lens: Lens) -> ReviewItems:
             text=json.loads(held["telling"])["text"],
             at=to_iso(held["at"]),
         )
-        for owner in owners_of(tx, [scope], thorough=True, collections=BOTH)
+        for owner in owners
         for held in tx.column("held_of_owner", owner=owner, **scope.as_properties())
+    ]
+    items += [
+        ReviewItem(id=memory_id, reason="forget", rule="asked_to_forget", text=text, at=to_iso(at))
+        for owner in owners
+        for memory_id, text, at in tx.run("forgotten_facts", owner=owner, **scope.as_properties())
     ]
     for fact, _ in listing.conflicts(tx, lens):
         if any(edge.claim.stance is Stance.DOUBTFUL for edge in fact.statement.edges):
@@ -73,7 +79,7 @@ def why(engine: Engine, text: str, scope: Scope) -> Why:
         likeness = ((_likeness(text, seen.fact.text), seen) for seen in listing.in_order(tx, lens, history=True))
         alike = sorted((pair for pair in likeness if pair[0] >= _ALIKE), key=lambda pair: -pair[0])
         rows = [to_row(seen, lens) for _, seen in alike[:_SHOWN]]
-        reasons = [_standing(row) for row in rows[:1]]
+        reasons = [lapse(row) or f"It is remembered, as memory {row['id']}." for row in rows[:1]]
         reasons += [_REASONS[entry["action"]].format(**entry) for entry in logged if entry["action"] in _REASONS]
         reasons += [f"It waits in `mge review` ({item['reason']})." for item in held[:1]]
         nothing = "Nothing like it is on record in this scope: it was never told, or it was deleted."
@@ -82,7 +88,8 @@ def why(engine: Engine, text: str, scope: Scope) -> Why:
     return engine.database.read(work)
 
 
-def _standing(row: Row) -> str:
+def lapse(row: Row) -> str | None:
+    """Why it does not hold now."""
     now = to_iso(clock()) or ""
     successors = ", ".join(row["superseded_by"])
     if row["retracted_at"]:
@@ -96,7 +103,7 @@ def _standing(row: Row) -> str:
         return f"It expired after {row['expiration_date']}."
     if archived_at := row.get("archived_at"):
         return f"Consolidation merged or archived it on {archived_at[:10]}. `mge protect {row['id']}` brings it back."
-    return f"It is remembered, as memory {row['id']}."
+    return None
 
 
 def _likeness(text: str, other: str | None) -> float:

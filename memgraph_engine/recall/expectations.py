@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from memgraph_engine.models.word_vectors import word_similarities
 from memgraph_engine.recall.question import Question
-from memgraph_engine.recall.remarks import NAME
 from memgraph_engine.recall.search import OwnerSearch
 from memgraph_engine.rules.words import STOP_WORDS, stem, terms, words
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.understanding import lexicon
 
+_NAME = re.compile(r"(?<=[^\s.!?:])\s+[\"'“(]?([A-Z]\w+)")
 _AUXILIARIES = frozenset("am is are was were do does did have has had can must will should".split())  # noqa: SIM905
 _ENDS_THE_FOCUS = _AUXILIARIES | {"my", "our", "the", "s"}
 _OPENER = re.compile(r"(?:wh(?:at|o|ere)s?|which|whom|when|how)$")
@@ -53,7 +53,7 @@ class Expectation:
         has_digit = any(letter.isdigit() for word in said for letter in word)
         has_figure = has_digit or not _FIGURES.isdisjoint(said)
         values = [edge.claim for edge in fact.statement.edges if self._is_new([edge.claim.object or ""])]
-        has_name = self._is_new(NAME.findall(fact.text)) or (bool(values) and fact.text.islower())
+        has_name = self._is_new(_NAME.findall(fact.text)) or (bool(values) and fact.text.islower())
         has_place = any(claim.object_type in ("place", "organization") for claim in values) or _PLACING & {*said}
         return asks | {
             "has_figure": has_figure,

@@ -159,7 +159,7 @@ def conflicts(tx: Transaction, lens: Lens) -> list[Seen]:
         pairs = tx.run("facts_in_conflict", owner=view.owner)
         seen = view.load([uid for pair in pairs for uid in pair])
         sides = [[seen[uid] for uid in pair] for pair in pairs if all(uid in seen for uid in pair)]
-        sides = [pair for pair in sides if all(side.fact.believed for side in pair)]
+        sides = [pair for pair in sides if all(side.fact.believed and not side.fact.forgotten_at for side in pair)]
         for pair in sorted(sides, key=lambda pair: _conflict_order(pair, view.now)):
             over = min(side.fact.belief.interval.end for side in pair) <= view.now
             if not over or all(side.fact.statement.told_from is not None for side in pair):

@@ -44,7 +44,13 @@ def to_row(seen: Seen, lens: Lens, score: float | None = None, path: Sequence[Ho
         superseded_by=list(belief.superseded_by if believed else fact.named_by),
         conflicts=list(belief.conflicts) if believed else [],
         path=list(path),
+        standing=fact.standing,
+        label=fact.label,
     )
+    if fact.passing:
+        row["remark"] = True
+    if fact.forgotten_at is not None:
+        row["forgotten_at"] = to_iso(fact.forgotten_at)
     if fact.protected:
         row["protected"] = True
     if fact.archived_at is not None and lens.reaches(fact.archived_at):

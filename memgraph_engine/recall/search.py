@@ -14,7 +14,6 @@ from memgraph_engine.recall import candidates, linking
 from memgraph_engine.recall.candidates import Candidate, Request
 from memgraph_engine.recall.hits import Evidence, Hit
 from memgraph_engine.recall.meanings import Meanings, Strengths
-from memgraph_engine.recall.overtaking import with_later_news
 from memgraph_engine.recall.predecessor import find_predecessor
 from memgraph_engine.recall.question import Question, Tense, read_question
 from memgraph_engine.recall.ranking import DAYS_TO_TELL, rank, to_unit
@@ -90,16 +89,19 @@ def without_noise(findings: list[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.hit.score >= _NOISE * findings[0].hit.score]
 
 
-def search(engine: Engine, text: str, lens: Lens, top_k: int) -> list[Finding]:
+def search(
+    engine: Engine, text: str, lens: Lens, top_k: int, vector_of: Callable[[str], list[float]] | None = None
+) -> list[Finding]:
+    """`vector_of` is for a caller that needs the same vectors, and keeps them."""
     question = read_question(text, clock() if lens.reference is None else lens.reference)
 
     @cache
     def embed(words: str) -> Callable[[], list[float]]:
         def vector() -> list[float]:
-            return list(embed_checked(engine.embedder, [words])[0].tolist())
+            return vector_of(words) if vector_of else list(embed_checked(engine.embedder, [words])[0].tolist())
 
         # Our own model runs during the walk. A caller's may be tied to their thread.
-        return aside.submit(vector).result if engine.embedder is engine.word_embedder else cache(vector)
+        return aside.submit(vector).result if engine.has_own_embedder else cache(vector)
 
     def work(tx: Transaction) -> list[Finding]:
         owners = lens.owners(tx)
@@ -157,8 +159,6 @@ class OwnerSearch:
         self.hits = rank(evidence) if (evidence := self.evidence(top_k)).candidates else []
         if self.theme:
             self.hits = self.theme.lift(self.hits)
-        else:
-            self.hits = with_later_news(self.engine, self.view, self.question, self.hits, self.size)
         hits = self.hits[: top_k if self.view.lens.known_at is None else 2 * top_k]
         seen = self.view.load([hit.candidate.uid for hit in hits])
         kept = {one.fact.uid for one in without_doubles(seen.values(), self.view.lens)}

@@ -168,10 +168,10 @@ def _names(search: OwnerSearch) -> NDArray[np.bool_]:
 
 
 def _cosines(findings: Sequence[Finding], attribute: str) -> list[tuple[float, float]]:
-    """Always in the default model's space, on which the weights were fitted."""
+    """On the scale of our own embedders, on which the weights were fitted."""
     search = findings[0].search
     engine = search.engine
-    if engine.embedder is not engine.word_embedder:
+    if not engine.has_own_embedder:
         texts = [search.embedded_text, attribute, *(f.seen.fact.text for f in findings)]
         vectors = embed_checked(engine.word_embedder, texts)
         return [(whole, part) for whole, part in (vectors[2:] @ vectors[:2].T).tolist()]

@@ -19,8 +19,6 @@ _FAR_BEHIND = 2.5
 """The network is fitted to each question's best memory, and thinks too well of those far behind it."""
 _RIVAL_SHARE = 0.4
 _NOT_FOUND = 0.9
-_WORTH_A_LINE = -0.5
-_TOPICAL_COSINE = 0.33
 
 
 def supported(findings: Sequence[Finding]) -> list[Finding]:
@@ -33,16 +31,6 @@ def supported(findings: Sequence[Finding]) -> list[Finding]:
         return []
     answers = [finding for finding in odds if odds[finding] >= 0]
     return with_proof([*answers, *(finding for finding in odds if _COMPANION <= odds[finding] < 0)], findings)
-
-
-def relevant(findings: Sequence[Finding]) -> list[Finding]:
-    """For a prompt, where a line too many costs less than a wrong answer, and the text need not be a question."""
-    if proved := proved_by_a_path(findings):
-        return proved
-    judged = judge(findings)
-    likely = {finding for finding, odds in _leading_odds(judged).items() if odds >= _WORTH_A_LINE}
-    chosen = [finding for finding, signs in judged.items() if finding in likely or _on_topic(finding, signs)]
-    return with_proof([*chosen, *_of_theme(findings), *_ends_of_routes(findings)], findings)
 
 
 def _leading_odds(judged: dict[Finding, Signs]) -> dict[Finding, float]:
@@ -68,12 +56,6 @@ def proved_by_a_path(findings: Sequence[Finding]) -> list[Finding]:
     proved = [finding for finding in findings if finding.seen.fact.uid in ends]
     rivals = [f for f in findings[:3] if not f.hit.path and f.hit.score > _RIVAL_SHARE * findings[0].hit.score]
     return with_proof(proved, findings) if findings[0] in proved and not rivals else []
-
-
-def _on_topic(finding: Finding, signs: Signs) -> bool:
-    """Nothing can answer a request, a long message or several questions word for word."""
-    is_single = finding.search.question.is_one_short_question
-    return not is_single and signs.cosine >= _TOPICAL_COSINE and signs.stands_out > 0
 
 
 def _misses_the_person(finding: Finding, signs: Signs) -> bool:

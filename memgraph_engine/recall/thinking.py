@@ -21,6 +21,7 @@ MENTIONED_IN = "mentioned_in"
 """The predicate of a last hop to a memory that names an entity and claims nothing of it. Its object is the id."""
 
 _ANSWERS = 5
+_ON_TOPIC = 0.33
 _WORDS_OF_A_NAME = 3
 _MENTIONED_ENTITIES = 12
 _MENTIONS_PER_ENTITY = 12
@@ -80,7 +81,9 @@ def think(engine: Engine, seed: str, lens: Lens, top_k: int, hops: int) -> Rows:
     findings = search(engine, question, lens, support.JUDGED)
     # An unknown name is always somewhat like other names, so a few words must be answered and not just resembled.
     if len(question.split()) > _WORDS_OF_A_NAME:
-        judged = support.relevant(findings)
+        judged = support.supported(findings) or [
+            one for one in findings if (one.hit.candidate.cosine or 0) >= _ON_TOPIC
+        ]
     else:
         judged = [one for one in support.supported(findings) if one.hit.covers.max(initial=0) > 0.5]
     answers = [one for one in judged if one.seen.fact.id != memory_id][:_ANSWERS]

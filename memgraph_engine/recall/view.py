@@ -115,8 +115,8 @@ class View:
         return LaterMerges(self.tx, self.owner, self.lens.earliest)
 
     def is_shown(self, fact: Fact) -> bool:
-        """Neither expired nor archived."""
-        return self.lens.show_expired or self.now < fact.hidden_from(self.lens.known_at)
+        """Neither expired, archived nor forgotten."""
+        return (self.lens.show_expired and fact.forgotten_at is None) or self.now < fact.hidden_from(self.lens.known_at)
 
     def holds(self, fact: Fact) -> bool:
         believed = fact.statement.is_believed(self.lens.known_at)
@@ -134,7 +134,7 @@ class View:
         found, linked = [], findings(self.tx, facts)
         for fact, (_, stored) in zip(facts, records, strict=True):
             row = {"id": fact.id, "text": fact.text, "kind": fact.kind, "updated_at": fact.updated_at}
-            row["edges"] = fact.statement.edges
+            row |= {"edges": fact.statement.edges, "standing": fact.standing, "label": fact.label}
             told = self._with_duplicates([*map(Source.from_values, stored)], linked[fact.uid])
             sources = [source for source in told if self._shows(source, row, fact.metadata_edits)]
             self._seen[fact.uid] = Seen(fact, sources) if sources else None
@@ -176,6 +176,7 @@ class View:
             return True
         extras = {"id": row["id"], "kind": row["kind"], "role": source.role, "actor_id": source.speaker}
         extras |= {"memory_ids": row["id"], "keywords": row["text"], "timestamp": to_iso(source.said_at)}
+        extras |= {"standing": bool(row["standing"]), "label": row["label"]}
         claims = [edge.claim for edge in row["edges"]]
         extras |= {"subjects": [one.subject for one in claims], "predicates": [one.predicate for one in claims]}
         metadata = {**(source.metadata or {}), **(edits or {})}

@@ -1,39 +1,49 @@
-"""The format of a recall block. It is written and recognised here, so that our own text is never learnt again."""
+"""The format of a block. It is written and recognised here, so that our own text is never learnt again."""
 
 import re
+from collections.abc import Mapping, Sequence
 
-FOOTER = "[End of memory]"
+HEADER, FOOTER = "[Memory]", "[End of memory]"
+STANDING, RELEVANT, PROFILE, PROJECT = "Standing:", "For this request:", "About the user:", "About this project:"
 
-_HEADER = r"\[Memory: \d+ entit(?:y|ies), \d+ facts?, \d+ ms\]"
-_LABEL = r"- \[memory [^\]\n]{0,400}\] "
-_LINE = re.compile(rf"{_LABEL}(.*?)(?=$|{_LABEL}|{re.escape(FOOTER)})", re.MULTILINE)
-_FRAME = re.compile(rf"{_HEADER}|{re.escape(FOOTER)}")
+_SECTION = f"(?:{STANDING}|{RELEVANT}|{PROFILE}|{PROJECT})"
+_LINE = r'(?:-|later,) \d{4}-\d\d-\d\d[^"\n]{0,500}"(.*)"'
+_OPENING = re.compile(rf"{re.escape(HEADER)}(?=\s+{_SECTION})")
+_BODY = re.compile(rf"(?:\s+(?:{_SECTION}|{_LINE}))+")
+_QUOTES = re.compile(rf"^\s*{_LINE}\s*$", re.MULTILINE)
 # Hermes wraps recalled text in these tags, with a note of its own.
 _OPENING_TAG, _CLOSING_TAG = "<memory-context>", "</memory-context>"
 _TAG = re.compile(r"<(\s*/?\s*memory-context)", re.IGNORECASE)
 
 
-def header(entities: int, facts: int, milliseconds: int) -> str:
-    entity_word, fact_word = "entity" if entities == 1 else "entities", "fact" if facts == 1 else "facts"
-    return f"[Memory: {entities} {entity_word}, {facts} {fact_word}, {milliseconds} ms]"
-
-
-def line(label: str, text: str) -> str:
+def line(day: str, note: str, text: str, *, later: bool = False) -> str:
     """One line, whatever the text holds, so that a memory cannot pose as the block's end or as another memory."""
-    safe_label = " ".join(label.replace("]", ")").split())[:400]
-    safe_text = " ".join(text.split()).replace(FOOTER, "(End of memory)").replace("- [memory ", "- (memory ")
-    return _TAG.sub(r"‹\1", f"- [memory {safe_label}] {safe_text}")
+    note = note.replace('"', "'")[:400]
+    lead = f"{day} {note}".rstrip() + (":" if note or later else "")
+    words = " ".join(f'{lead} "{text.strip()}"'.split()).replace(FOOTER, "(End of memory)").replace(HEADER, "(Memory)")
+    return _TAG.sub(r"‹\1", f"  later, {words}" if later else f"- {words}")
+
+
+def framed(sections: Mapping[str, Sequence[str]]) -> str:
+    """Empty if no section has a line."""
+    body = [text for title, lines in sections.items() if lines for text in (title, *lines)]
+    return "\n".join([HEADER, *body, FOOTER]) if body else ""
 
 
 def split_recalled(text: str) -> tuple[str, list[str]]:
-    """The text without any recall block, and the memories that such a block quoted."""
-    if "emory" not in text:
+    """The text without any block, and the memories that such a block quoted."""
+    rest, quoted, reached = [], [], 0
+    openings = list(_OPENING.finditer(text))
+    for opening, limit in zip(openings, [*(one.start() for one in openings[1:]), len(text)], strict=False):
+        footer = text.find(FOOTER, opening.end(), limit)
+        cut_short = _BODY.match(text, opening.end(), limit) or opening
+        rest.append(text[reached : opening.start()])
+        reached = cut_short.end() if footer < 0 else footer + len(FOOTER)
+        quoted += _QUOTES.findall(text[opening.end() : reached])
+    if not openings:
         return text, []
-    quoted = [match.strip() for match in _LINE.findall(text)]
-    if not quoted and not _FRAME.search(text):
-        return text, []
-    rest = _FRAME.sub("", _LINE.sub("", text))
-    before, opened, inside = rest.partition(_OPENING_TAG)
+    left = "".join(rest) + text[reached:]
+    before, opened, inside = left.partition(_OPENING_TAG)
     if opened and _CLOSING_TAG in inside:
-        rest = before + inside.rpartition(_CLOSING_TAG)[2]
-    return rest.strip(), quoted
+        left = before + inside.rpartition(_CLOSING_TAG)[2]
+    return left.strip(), quoted

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from memgraph_engine.rules.claims import Claim, Stance
-from memgraph_engine.rules.instants import OPEN_END, Instant
+from memgraph_engine.rules.instants import OPEN_END, UNKNOWN_START, Instant
 from memgraph_engine.rules.keys import slot_key
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.statements import Belief, Edge, Interval, Statement
@@ -41,7 +41,21 @@ class Fact:
     edited: bool = False
     """This version came from `update`, and not from bookkeeping such as a settled conflict."""
     listed: bool = True
-    """False for an imported relation, which is an edge and not a memory."""
+    """False for what is not a memory: a remark, or an imported relation, which is an edge."""
+    passing: bool = False
+    """It is a remark: something that a user typed and no reader kept. Only `recall` finds it."""
+    lasting: float | None = None
+    """The chance that it matters months later. None if it was not rated."""
+    change: float | None = None
+    """The chance that it tells of a change."""
+    quote: str | None = None
+    """The sentences of its text that last, where others do not."""
+    label: str | None = None
+    standing: bool = False
+    pinned: bool | None = None
+    """What a person said of `standing`. No reader overrules it."""
+    forgotten_at: Instant | None = None
+    """When the user asked that it be forgotten. No read but `get` and the review queue shows it."""
     imported: bool = False
     metadata_edits: dict[str, Any] | None = None
     """What `update` merged over each source's metadata."""
@@ -72,8 +86,14 @@ class Fact:
     def believed(self) -> bool:
         return self.statement.is_believed(None)
 
+    @property
+    def has_vector(self) -> bool:
+        return self.listed or self.passing
+
     def hidden_from(self, known_at: Instant | None = None) -> Instant:
         """When it expires or is archived. The stored `expires_at` holds this, so that queries need test only that."""
+        if self.forgotten_at is not None:
+            return UNKNOWN_START
         if self.protected:
             return OPEN_END
         if self.archived_at is None or (known_at is not None and known_at < self.archived_at):
@@ -116,7 +136,7 @@ class Source:
 
 _STATEMENT_FIELDS = [field.name for field in fields(Statement) if field.name != "edges"]
 _FLAT_FIELDS = [field.name for field in fields(Fact) if field.name not in ("statement", "belief", "metadata_edits")]
-_LEFT_OUT_IF = {"uses": 0, "protected": False, "has_findings": False}
+_LEFT_OUT_IF = {"uses": 0, "protected": False, "has_findings": False, "passing": False, "standing": False}
 _CLAIM_FIELDS = [field.name for field in fields(Claim)]
 
 

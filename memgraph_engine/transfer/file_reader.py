@@ -55,7 +55,7 @@ class FileReader:
                 return is_new
             case Node():
                 self.labels.add(record.label)
-                has_text = not record.is_listed or isinstance(record.properties.get("text"), str)
+                has_text = not record.has_vector or isinstance(record.properties.get("text"), str)
                 vector = record.embedding
                 return has_text and (vector is None or vectors.is_valid(vector, self.header.dimension))
             case Link():

@@ -20,7 +20,7 @@ def import_file(engine: Engine, path: Path, progress: Callable[[int], None]) -> 
         restored = {owner: standing for owner, standing in standings.items() if standing.is_restored}
         added = sum(standing.new for standing in restored.values())
         dimension = None
-        if any(standing.new or standing.deleted for standing in restored.values()):
+        if any(standing.new or standing.deleted or standing.new_remarks for standing in restored.values()):
             dimension = vectors.dimension_of(engine.embedder)
             store = engine.database.read(lambda tx: tx.one("read_store")["store"])
             schema.check_embedder(store, engine.embedder.name, dimension)
@@ -79,9 +79,9 @@ class _Import:
     def _add_nodes(self, restoration: Restoration, nodes: list[Node]) -> None:
         embeddings: list[list[float] | None]
         if self.reembeds and self._dimension:
-            facts = [node.properties for node in nodes if node.is_listed]
+            facts = [node.properties for node in nodes if node.has_vector]
             fresh = iter(vectors.embed_facts(self._engine.embedder, facts, self._dimension))
-            embeddings = [next(fresh) if node.is_listed else None for node in nodes]
+            embeddings = [next(fresh) if node.has_vector else None for node in nodes]
         else:
             embeddings = [vectors.decode(node.embedding) if node.embedding else None for node in nodes]
         restoration.add_nodes(nodes, embeddings)

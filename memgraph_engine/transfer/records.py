@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, TypeAdapter
 
 FORMAT = "memgraph-engine"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _Integer = Annotated[int, Field(ge=-(2**63), lt=2**63)]
 _Key = Annotated[str, Field(min_length=1, max_length=1_000)]
@@ -54,8 +54,16 @@ class Node(_Record):
 
     @property
     def is_listed(self) -> bool:
-        """False for all but facts, and for an imported relation."""
+        """False for all but facts, and for a remark or an imported relation."""
         return self.label == "MemFact" and bool(self.properties.get("listed"))
+
+    @property
+    def is_remark(self) -> bool:
+        return self.label == "MemFact" and bool(self.properties.get("passing"))
+
+    @property
+    def has_vector(self) -> bool:
+        return self.is_listed or self.is_remark
 
 
 class Link(_Record):

@@ -19,22 +19,24 @@ _Target = tuple[str, int]
 
 def reembed(engine: Engine, progress: Callable[[int], None]) -> Reembedded:
     database = engine.database
-    name, dimension = target = engine.embedder.name, vectors.dimension_of(engine.embedder)
+    name, dimension = target = engine.wanted_embedder.name, vectors.dimension_of(engine.wanted_embedder)
     result = Reembedded(embedder=name, dimension=dimension, embedded=0)
     after = database.write(partial(_begin, target))
+    engine.forget_embedder()
     if after is None:
         return result
     # A write that began before the store was closed holds its owner's lock until it is in.
     for owner in database.read(lambda tx: tx.column("all_owners")):
         database.write(partial(_wait_for, owner))
     while page := database.read(partial(_page, after)):
-        facts, after = [fact for fact in page if fact["listed"]], page[-1]["uid"]
-        embeddings = vectors.embed_facts(engine.embedder, facts, dimension)
+        facts, after = [fact for fact in page if fact["has_vector"]], page[-1]["uid"]
+        embeddings = vectors.embed_facts(engine.wanted_embedder, facts, dimension)
         rows = [{"uid": fact["uid"], "embedding": vector} for fact, vector in zip(facts, embeddings, strict=True)]
         database.write(partial(_save, target, rows, after))
         result["embedded"] += len(rows)
         progress(result["embedded"])
     database.write(partial(_finish, target))
+    engine.forget_embedder()
     return result
 
 

@@ -23,6 +23,7 @@ class Standing:
     here: int = 0
     deleted: int = 0
     new_relations: int = 0
+    new_remarks: int = 0
     deleted_ids: list[str] = field(default_factory=list)
 
     @property
@@ -105,4 +106,5 @@ def _compare(database: Database, owner: str, standing: Standing, nodes: list[Nod
             standing.deleted_ids.append(str(node.memory_id))
         else:
             standing.new += node.is_listed
-            standing.new_relations += not node.is_listed
+            standing.new_relations += not node.has_vector
+            standing.new_remarks += node.is_remark

@@ -40,6 +40,13 @@ class Draft:
     """It corrects what was said: the value that its claims would end is retracted instead."""
     says_more: bool = False
     """The text says more than its claims do, so it stays current when they end."""
+    passing: bool = False
+    """It is only a remark. This and the fields below are set in keeping.py, and store/facts.py describes them."""
+    lasting: float | None = None
+    quote: str | None = None
+    label: str | None = None
+    standing: bool = False
+    change: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice
 
 from memgraph_engine.errors import MemoryEngineError
+from memgraph_engine.models.embedders import load_multilingual
 from memgraph_engine.models.parser import load_parser
 from memgraph_engine.models.protocols import Embedder
 from memgraph_engine.rules.ontology import Ontology
@@ -18,11 +19,13 @@ from memgraph_engine.understanding.drafting import MAX_DRAFT_CHARS, drafts_of, w
 from memgraph_engine.understanding.drafts import Background, Draft, Dropped, Extraction, Message
 from memgraph_engine.understanding.gate import Verdict, judge, judge_reply
 from memgraph_engine.understanding.kinds import Kinds
+from memgraph_engine.understanding.rating import Rater
 from memgraph_engine.understanding.reading import Passage, read
 from memgraph_engine.understanding.scene import Models, Scene
 from memgraph_engine.understanding.segments import Segment, Segmenter, Span, prose_spans, sentence_spans
 from memgraph_engine.understanding.tagging import Word, WordKnowledge, tagged_words
 from memgraph_engine.understanding.vocabulary import Vocabulary
+from memgraph_engine.understanding.voices import read_sentences
 
 _HOST_ROLES = ("system", "developer", "tool", "function")
 _MAX_TAGGED_SEGMENTS = 60
@@ -46,6 +49,7 @@ class LocalExtractor:
         self._settings = settings
         self._ontology = ontology
         self._embedder = embedder
+        self._rater = Rater(load_multilingual(settings))
         self._prepared = _Prepared()
 
     @contextmanager
@@ -76,7 +80,7 @@ class LocalExtractor:
         if message.role == "assistant" and message.speaker is None:
             return self._extract_reply(message, prose)
         scene, passages = self._read(message, background, prose)
-        verdict = judge(passages, scene.classify, between_people=scene.is_dialogue)
+        verdict = judge(passages, lambda: self._lasting(message.text), between_people=scene.is_dialogue)
         if verdict.quality < self._settings.quality_floor:
             return _dropped(message, verdict.rule)
         drafts = drafts_of(scene, passages, verdict.quality)
@@ -101,8 +105,11 @@ class LocalExtractor:
             return 0.0
         if role == "assistant":
             return self._judge_reply(text, prose).quality
-        scene, passages = self._read(Message(text, 0), Background(), prose)
-        return judge(passages, scene.classify, between_people=False).quality
+        _, passages = self._read(Message(text, 0), Background(), prose)
+        return judge(passages, lambda: self._lasting(text), between_people=False).quality
+
+    def _lasting(self, text: str) -> float:
+        return max((sentence.lasting for sentence in read_sentences(text, self._rater)), default=0)
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:

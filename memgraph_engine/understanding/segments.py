@@ -71,9 +71,13 @@ class Segment:
 
 def prose_spans(text: str) -> list[Span]:
     """The lines of the text that a person wrote: not code, logs or a host's markup."""
+    return [span for span in unfenced_lines(text) if not _is_machine_text(text[slice(*span)].lstrip()[:400])]
+
+
+def unfenced_lines(text: str) -> list[Span]:
     unfenced = _FENCE.sub(lambda block: "\n" * len(block[0]), text)
     lines = ((line.start(), line[0].rstrip()) for line in re.finditer(r"[^\n]+", unfenced))
-    return [(start, start + len(line)) for start, line in lines if line and not _is_machine_text(line.lstrip()[:400])]
+    return [(start, start + len(line)) for start, line in lines if line]
 
 
 def sentence_spans(text: str, prose: list[Span]) -> Iterator[Span]:
@@ -192,15 +196,21 @@ def _sentences(text: str, start: int, end: int) -> Iterator[Span]:
         yield start, end
 
 
-def _unread(text: str, start: int, end: int, sentence: int) -> Iterator[Segment]:
-    """Text that is too long to read closely, in pieces that end at a space where they can."""
+def pieces(text: str, start: int, end: int) -> Iterator[Span]:
+    """Of a bounded length, ending at a space where they can."""
     while start < end:
         stop = min(end, start + _MAX_SENTENCE_CHARS)
         if stop < end and (space := text.rfind(" ", start + 1, stop)) > 0:
             stop = space
-        if piece := text[start:stop].strip():
-            yield Segment((start, stop), sentence, piece, "", question_mark=False, subject_dropped=False)
+        if text[start:stop].strip():
+            yield start, stop
         start = stop
+
+
+def _unread(text: str, start: int, end: int, sentence: int) -> Iterator[Segment]:
+    """Text that is too long to read closely."""
+    for span in pieces(text, start, end):
+        yield Segment(span, sentence, text[slice(*span)].strip(), "", question_mark=False, subject_dropped=False)
 
 
 def _spell_out(word: re.Match[str]) -> str:

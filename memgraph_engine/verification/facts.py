@@ -55,7 +55,7 @@ def _problems(tx: Transaction, uids: list[str]) -> Iterator[tuple[str, str, str]
         for holds, invariant, problem in (
             (around["latest_versions"] == 1, "facts", "does not have exactly one latest version"),
             (fact.latest or not fact.believed, "facts", "is an old version that is still believed"),
-            (not fact.listed or (has_vector and around["has_terms"]), "facts", "lacks its vector or its terms"),
+            (not fact.has_vector or (has_vector and around["has_terms"]), "facts", "lacks its vector or its terms"),
             (fact.statement.sequence <= (around["last_sequence"] or 0), "facts", "is beyond its owner's count"),
             (sorted(around["mentions"]) == mentions, "edges", "is not linked to the entities that it names"),
             (edges[fact.uid] == stated, "edges", "does not have the edges that it states"),

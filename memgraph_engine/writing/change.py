@@ -74,6 +74,11 @@ class Change:
         self._last_stamp = max(clock(), self._last_stamp + 1)
         return self._last_stamp
 
+    @property
+    def sequence(self) -> int:
+        """That of the newest fact."""
+        return self._sequence
+
     def next_sequence(self) -> int:
         self._sequence += 1
         return self._sequence

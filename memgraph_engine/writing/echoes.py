@@ -1,18 +1,20 @@
-"""A deleted memory's words in what never became a memory: the log of dropped messages, and the review queue."""
+"""A deleted memory's words in what never became a memory: remarks, the log, the decisions and the review queue."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from memgraph_engine.rules.claims import SELF
-from memgraph_engine.rules.keys import entity_uid
+from memgraph_engine.rules.instants import OPEN_END
+from memgraph_engine.rules.keys import entity_uid, term_token
 from memgraph_engine.rules.sentences import without_sentences
-from memgraph_engine.rules.words import is_unspaced, words
+from memgraph_engine.rules.words import is_unspaced, terms, words
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.tellings import Telling
 
-# An entry of the log has only the start of a message, so it may have only the start of a memory.
+# A decision has only the start of a message, so it may have only the start of a memory.
 _WORDS_THAT_TELL = 8
 
 
@@ -21,18 +23,29 @@ def words_of(graph: Neighbourhood, facts: Sequence[Fact]) -> list[str]:
     return list(dict.fromkeys([*(fact.text for fact in facts), *told]))
 
 
-def erase(change: Change, facts: Sequence[Fact], said: Sequence[str]) -> None:
-    """After `facts` are erased. A log entry goes if it has their words, or a name that no memory has any more."""
+def erase(change: Change, facts: Sequence[Fact], said: Sequence[str]) -> tuple[list[str], list[str]]:
+    """After `facts` are erased. What is no memory goes if it has their words, or a name that no memory has any more.
+
+    Gives the uids of such turns and remarks, for the caller to erase.
+    """
     tx, owner = change.tx, change.owner
-    if entries := tx.run("logged_texts", owner=owner):
-        names = {entity_uid(owner, name): name for fact in facts for name in fact.names}
-        known = {entity_uid(owner, SELF), *(entity["uid"] for (entity,) in tx.each("entities_by_uid", list(names)))}
-        wanted = [*said, *(name for uid, name in names.items() if uid not in known)]
-        phrases = {_phrase(found[:_WORDS_THAT_TELL]) for text in wanted if (found := words(text))}
-        logged = ((uid, _phrase(words(text))) for uid, text in entries)
-        tx.each("delete_decisions", [uid for uid, text in logged if any(phrase in text for phrase in phrases)])
+    names = {entity_uid(owner, name): name for fact in facts for name in fact.names}
+    known = {entity_uid(owner, SELF), *(entity["uid"] for (entity,) in tx.each("entities_by_uid", list(names)))}
+    wanted = [text for text in (*said, *(name for uid, name in names.items() if uid not in known)) if words(text)]
+    phrases = {_phrase(words(text)[:_WORDS_THAT_TELL]) for text in wanted}
+
+    def is_echo(text: str) -> bool:
+        spoken = _phrase(words(text))
+        return any(phrase in spoken for phrase in phrases)
+
+    tx.each("delete_decisions", [uid for uid, text in tx.run("logged_texts", owner=owner) if is_echo(text)])
     if change.has_held:
         _blank_held(change, said)
+    keys = {max(re.findall(r"[^\W_]+", text.lower())[:_WORDS_THAT_TELL], key=len, default="") for text in wanted}
+    tokens = list({term_token(owner, term) for key in keys for term in terms(key)[:1]})
+    passing = tx.run("passing_texts", owner=owner, until=OPEN_END, words=list(keys), tokens=tokens)
+    echoes = [(is_turn, uid) for is_turn, uid, text in passing if is_echo(text)]
+    return [uid for is_turn, uid in echoes if is_turn], [uid for is_turn, uid in echoes if not is_turn]
 
 
 def _phrase(found: Sequence[str]) -> str:

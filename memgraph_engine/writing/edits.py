@@ -17,9 +17,11 @@ from memgraph_engine.store.findings import disputed_by
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.understanding.drafts import Draft
 from memgraph_engine.understanding.guard import redact_json
-from memgraph_engine.writing import corrections, intake
+from memgraph_engine.writing import corrections, forgetting, intake
+from memgraph_engine.writing.actions import log_action
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.intake import Reading
+from memgraph_engine.writing.placing import take_rating
 from memgraph_engine.writing.repeats import save_with_comebacks
 from memgraph_engine.writing.tellings import Telling
 
@@ -38,7 +40,12 @@ def find(engine: Engine, memory_id: str) -> tuple[Fact, Source]:
 
 
 def update(
-    engine: Engine, memory_id: str, text: str | None, metadata: dict[str, Any] | None, expires_at: Instant | None
+    engine: Engine,
+    memory_id: str,
+    text: str | None,
+    metadata: dict[str, Any] | None,
+    expires_at: Instant | None,
+    standing: bool | None = None,
 ) -> None:
     before, source = find(engine, memory_id)
     reading = None if text is None or text == before.text else _read(engine, before, source, text)
@@ -49,7 +56,8 @@ def update(
         edits = checked_metadata({**(old.metadata_edits or {}), **redact_json(metadata or {})}) or None
         expiry = old.expires_at if expires_at is None else expires_at
         reworded = draft is not None and draft.text != old.text
-        if not reworded and (edits, expiry) == (old.metadata_edits, old.expires_at):
+        is_edit = reworded or (edits, expiry) != (old.metadata_edits, old.expires_at)
+        if not is_edit and standing in (None, old.pinned):
             return  # Also how a retry knows its own commit.
         if reworded and reading and draft and vector:
             change.use_embedder(engine.embedder.name, len(vector))
@@ -58,8 +66,16 @@ def update(
                 change.log.add("redaction", rule, source.scope, memory_id=old.id)
         else:
             new = change.create_version(old)
-        new.edited, new.updated_at = True, new.statement.recorded_at
+        if is_edit:
+            new.edited, new.updated_at = True, new.statement.recorded_at
         new.metadata_edits, new.expires_at = edits, expiry
+        if standing is not None:
+            new.pinned, new.standing, new.quote = standing, standing, None
+        if new.passing and (reworded or standing):  # A person has made a memory of it.
+            new.passing, new.listed = False, True
+        given = {"text": new.text if reworded else None, "metadata": redact_json(metadata), "standing": standing}
+        given |= {"expires_at": expires_at}
+        log_action(change, "update", source.scope, {k: v for k, v in given.items() if v is not None}, ids=[old.id])
 
     _change_memory(engine, before, apply)
 
@@ -88,16 +104,34 @@ def settle(engine: Engine, memory_id: str, *, keep_both: bool = False, against: 
         for rival in rivals:
             action, rule = ("conflict", "kept_both") if keep_both else ("supersession", "settled")
             change.log.add(action, rule, source.scope, memory_id=rival.id, other_id=winner.id)
+        log_action(change, "settle", source.scope, {"keep_both": keep_both}, ids=[winner.id, *ids])
 
     _change_memory(engine, before, apply)
 
 
 def protect(engine: Engine, memory_id: str, protected: bool) -> None:
+    before, source = find(engine, memory_id)
+
     def apply(change: Change, old: Fact) -> None:
         if old.protected != protected:
             change.create_version(old).protected = protected
+            log_action(change, "protect", source.scope, {"undo": not protected}, ids=[old.id])
 
-    _change_memory(engine, find(engine, memory_id)[0], apply)
+    _change_memory(engine, before, apply)
+
+
+def keep(engine: Engine, memory_id: str) -> None:
+    """Show again what the user had asked to be forgotten."""
+    before, source = find(engine, memory_id)
+
+    def work(tx: Transaction) -> None:
+        change = Change(tx, before.owner, engine.ontology)
+        if _latest(change.graph, memory_id).forgotten_at is not None:
+            forgetting.hide(change, [memory_id], None)
+            log_action(change, "keep", source.scope, ids=[memory_id])
+            change.save()
+
+    engine.database.write(work)
 
 
 def _change_memory(engine: Engine, fact: Fact, apply: Callable[[Change, Fact], None]) -> None:
@@ -159,9 +193,10 @@ def _reworded(change: Change, old: Fact, draft: Draft, vector: list[float]) -> F
     ended = [rival.id for rival in rivals if rival.believed and old.id in rival.belief.superseded_by]
     kept = {name: getattr(told, name) for name in ("edges", "says_more", "told_from", "told_to")}
     supersedes, key = tuple(dict.fromkeys((*told.supersedes, *ended))), statement_key(change.owner, draft.text)
-    new = change.create_version(old, None, vector if old.listed else None, supersedes=supersedes, key=key, **kept)
+    new = change.create_version(old, None, vector if old.has_vector else None, supersedes=supersedes, key=key, **kept)
     corrections.retract_duplicates(change, old, new.statement.recorded_at)
     new.text, new.mentions, new.event_at = draft.text, draft.mentions, draft.event_at
+    take_rating(new, draft)
     # The earlier tellings were of other words, so they cannot bring these back.
     new.last_said_at = new.statement.said_at
     return new

@@ -1,4 +1,4 @@
-"""delete, delete_all and reset: the only writes that remove anything."""
+"""The only writes that remove anything: delete, delete_all, reset, and erasing from the log."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,7 +6,8 @@ from typing import Any
 
 from memgraph_engine import inboxes
 from memgraph_engine.engine import Engine
-from memgraph_engine.rules.instants import OPEN_END
+from memgraph_engine.errors import NotFoundError
+from memgraph_engine.rules.instants import DAY, OPEN_END, clock
 from memgraph_engine.rules.keys import entity_uid, keyed_turn_prefix, memory_tombstone
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.sentences import without_sentences
@@ -41,7 +42,10 @@ def delete(engine: Engine, memory_id: str) -> None:
         facts = doomed(tx, change.graph)
         said = echoes.words_of(change.graph, facts)
         erase(change, facts)
-        echoes.erase(change, facts, said)
+        turns, remarks = echoes.erase(change, facts, said)
+        if remarks:
+            erase(change, change.graph.with_uids(remarks))
+        _erase_turns(change, turns)
 
     inboxes.erase_words(engine.settings, owner, lambda: engine.database.read(words))
     engine.database.write(work)
@@ -73,12 +77,41 @@ def withdraw(engine: Engine, owner: str, idempotency_key: str) -> None:
     engine.forget_cached_text()
 
 
+def erase_entry(engine: Engine, entry_id: str, owner: str | None) -> None:
+    """An entry of the log. A message takes with it the memories that were told nowhere else."""
+
+    def work(tx: Transaction) -> bool:
+        for turn, _ in tx.each("logged_turns", [entry_id]):
+            if owner in (None, turn["owner"]):
+                _erase_turns(Change(tx, turn["owner"], engine.ontology), [entry_id])
+                return True
+        return bool(tx.one("delete_action", uid=entry_id, owner=owner)[0])
+
+    if not engine.database.write(work):
+        raise NotFoundError(f"The log has no entry with id {entry_id}.")
+    engine.forget_cached_text()
+
+
+def prune_log(engine: Engine, owner: str) -> None:
+    """Erase the messages that gave no memory, once they are older than MGE_LOG_DAYS."""
+    if (days := engine.settings.log_days) is None:
+        return
+
+    def expired(tx: Transaction) -> list[str]:
+        until = max(clock(), tx.one("owner_clock", owner=owner)[0]) - round(days * DAY)
+        return tx.column("expired_turns", owner=owner, until=until, limit=_TURNS_PER_TRANSACTION)
+
+    while engine.database.read(expired):
+        engine.database.write(lambda tx: _erase_turns(Change(tx, owner, engine.ontology), expired(tx)))
+
+
 def reset(engine: Engine) -> None:
     schema.check_version(engine.database.read(lambda tx: tx.one("read_store")["store"]))
     inboxes.erase_everything(engine.settings)
     while engine.database.write(lambda tx: tx.one("reset_batch", limit=_RESET_BATCH)[0]):
         pass
     engine.database.write(lambda tx: tx.run("forget_embedder"))
+    engine.forget_embedder()
     engine.forget_cached_text()
 
 
@@ -98,11 +131,30 @@ def _delete_batch(tx: Transaction, engine: Engine, owner: str, scope: Scope) -> 
     return False
 
 
+def _erase_turns(change: Change, uids: list[str]) -> None:
+    if turns := change.tx.each("turns_with_facts", uids):
+        remove_sources(change, turns)
+        change.tx.run("delete_notes_about", owner=change.owner, ids=[], turns=uids)
+
+
+def drop_sources(change: Change, sources: Sequence[tuple[str, str]]) -> None:
+    """Each turn no longer gives the memory with that id, which goes with its last source. The log stays as it is."""
+    if sources:
+        change.tx.each("drop_sources", [{"turn": turn, "id": memory_id} for turn, memory_id in sources])
+        facts = change.graph.with_ids(memory_id for _, memory_id in sources)
+        _remove(change, _orphans(change, facts, {turn for turn, _ in sources}), [])
+
+
 def remove_sources(change: Change, turns: Sequence[Sequence[Any]]) -> None:
     """Each turn comes as its uid, whether it is keyed, and the uids of its facts."""
     gone = {turn for turn, _, _ in turns}
     facts = change.graph.with_uids(list({uid: None for _, _, uids in turns for uid in uids}))
     _delete_turns(change.tx, [(turn, keyed) for turn, keyed, _ in turns])
+    erase(change, _orphans(change, facts, gone))
+
+
+def _orphans(change: Change, facts: list[Fact], gone: set[str]) -> list[Fact]:
+    """Those that have no source left, now that these turns are none."""
     sources = change.graph.sources(facts)
     for fact in facts:
         if sources[fact.uid] and fact.turn in gone:
@@ -111,29 +163,36 @@ def remove_sources(change: Change, turns: Sequence[Sequence[Any]]) -> None:
     orphans = [fact for fact in facts if not sources[fact.uid]]
     # An old version goes with its own last source, even where a later one has gained another.
     whole = change.graph.with_ids(fact.id for fact in orphans if fact.latest)
-    erase(change, list({fact.uid: fact for fact in (*orphans, *whole)}.values()))
+    return list({fact.uid: fact for fact in (*orphans, *whole)}.values())
 
 
 def erase(change: Change, facts: list[Fact]) -> None:
+    """With their words in the log, and for good."""
+    tx = change.tx
+    turns = tx.each("spans_of_facts", [fact.uid for fact in facts])
+    _remove(change, facts, [uid for uid, *_ in turns])
+    rewritten = [{"uid": uid, "text": _without(text, spans)} for uid, text, _, spans in turns]
+    empty = {uid for (uid,) in tx.each("rewrite_turns", rewritten)}
+    _delete_turns(tx, [(uid, keyed) for uid, _, keyed, _ in turns if uid in empty])
+    tx.each("create_tombstones", [memory_tombstone(change.owner, fact.id) for fact in facts if fact.latest])
+
+
+def _remove(change: Change, facts: list[Fact], turns: list[str]) -> None:
+    """From the graph, with the notes about them and about these turns."""
     tx, owner = change.tx, change.owner
     ids = [fact.id for fact in facts if fact.latest]
-    turns = tx.each("spans_of_facts", [fact.uid for fact in facts])
     merged = tx.each("release_duplicates", [fact.uid for fact in facts if fact.has_findings])
     change.remove(facts)
     for duplicate in change.graph.with_uids([uid for (uid,) in merged]):  # Those that have sources of their own left.
         duplicate.archived_at = None
         change.restate(duplicate)
     _release_named(change, [fact for fact in facts if fact.latest])
-    rewritten = [{"uid": uid, "text": _without(text, spans)} for uid, text, _, spans in turns]
-    empty = {uid for (uid,) in tx.each("rewrite_turns", rewritten)}
-    _delete_turns(tx, [(uid, keyed) for uid, _, keyed, _ in turns if uid in empty])
     entities = list({entity_uid(owner, name) for fact in facts for name in fact.names})
     for (alias,) in tx.each("aliases_to_part", entities, ids=ids):
         merging.part(change, alias)
     save_with_comebacks(change)
     tx.each("delete_unmentioned_entities", entities)
-    tx.run("delete_notes_about", owner=owner, ids=ids, turns=[uid for uid, *_ in turns])
-    tx.each("create_tombstones", [memory_tombstone(owner, memory_id) for memory_id in ids])
+    tx.run("delete_notes_about", owner=owner, ids=ids, turns=turns)
 
 
 def _without(text: str, spans: Sequence[Sequence[int]]) -> str:

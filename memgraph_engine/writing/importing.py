@@ -12,6 +12,7 @@ from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.writing import corrections
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.intake import Reading
+from memgraph_engine.writing.placing import take_rating
 
 
 def revise(change: Change, old: Fact, reading: Reading) -> Written:
@@ -28,6 +29,7 @@ def revise(change: Change, old: Fact, reading: Reading) -> Written:
     kept["key"] = statement_key(change.owner, draft.text)
     new = change.create_version(old, telling.updated_at if is_later else None, reading.vectors[0], **kept)
     new.text, new.mentions, new.event_at = draft.text, draft.mentions, draft.event_at
+    take_rating(new, draft)
     if is_later:
         new.edited, new.updated_at = True, new.statement.recorded_at
         new.metadata_edits, new.expires_at = telling.metadata or old.metadata_edits, telling.expires_at

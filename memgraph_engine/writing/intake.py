@@ -3,20 +3,24 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.rules.block import split_recalled
-from memgraph_engine.rules.claims import Claim
+from memgraph_engine.rules.claims import SELF, STATED_FACT, Claim
 from memgraph_engine.rules.collections import KNOWLEDGE, collection_of
 from memgraph_engine.rules.instants import clock
-from memgraph_engine.rules.keys import session_uid
+from memgraph_engine.rules.keys import entity_uid, session_uid
 from memgraph_engine.rules.words import terms
+from memgraph_engine.understanding import keeping
 from memgraph_engine.understanding.drafts import Draft, Dropped, Extraction, Message
 from memgraph_engine.understanding.guard import PLACEHOLDER, Redaction, instruction_rule, redact, redact_json
+from memgraph_engine.understanding.voices import rated_spans, read_sentences
 from memgraph_engine.writing.background import OwnerBackground
-from memgraph_engine.writing.tellings import Telling
+from memgraph_engine.writing.forgetting import Topic, read_topic
+from memgraph_engine.writing.tellings import HOST_ROLES, Telling
 
 _SILENT_ROLES = ("system", "developer")
 
@@ -34,6 +38,14 @@ class Reading:
     drafts: list[Draft] = field(default_factory=list)
     dropped: list[Dropped] = field(default_factory=list)
     vectors: list[list[float]] = field(default_factory=list)
+    by_model: bool = False
+    """A language model has read it."""
+    topic: Topic | None = None
+    """What it asks to be forgotten."""
+
+    @property
+    def gave_memory(self) -> bool:
+        return any(not draft.passing for draft in self.drafts)
 
     @property
     def is_open(self) -> bool:
@@ -74,8 +86,17 @@ def no_wait() -> None:
     """No write is under way."""
 
 
-def understand(engine: Engine, owner: str, readings: Sequence[Reading], wait: Callable[[], None] = no_wait) -> None:
-    """Fill in each reading's drafts. `wait` returns once the store holds all that was told before them."""
+def understand(
+    engine: Engine,
+    owner: str,
+    readings: Sequence[Reading],
+    wait: Callable[[], None] = no_wait,
+    background: OwnerBackground | None = None,
+) -> None:
+    """Fill in each reading's drafts. `wait` returns once the store holds all that was told before them.
+
+    With a `background`, the store is not asked for one.
+    """
     unread = []
     for reading in readings:
         telling = reading.telling
@@ -90,11 +111,13 @@ def understand(engine: Engine, owner: str, readings: Sequence[Reading], wait: Ca
         else:
             unread.append(reading)
     if unread:
-        _extract(engine, owner, unread, wait)
+        _extract(engine, owner, unread, wait, background)
 
 
 def embed(engine: Engine, readings: Sequence[Reading]) -> int | None:
     """Fill in each reading's vectors, and give their dimension. An imported relation is an edge, and gets none."""
+    for reading in readings:
+        reading.topic = read_topic(engine, reading.telling.forgets) if reading.telling.forgets else None
     listed = [reading for reading in readings if reading.telling.listed]
     texts = [draft.text for reading in listed for draft in reading.drafts]
     matrix = embed_checked(engine.embedder, texts)
@@ -104,18 +127,27 @@ def embed(engine: Engine, readings: Sequence[Reading]) -> int | None:
     return matrix.shape[1] if texts else None
 
 
-def _extract(engine: Engine, owner: str, readings: Sequence[Reading], wait: Callable[[], None]) -> None:
+def _extract(
+    engine: Engine,
+    owner: str,
+    readings: Sequence[Reading],
+    wait: Callable[[], None],
+    background: OwnerBackground | None,
+) -> None:
     now = clock()
-    messages = [(session_uid(reading.telling.scope), _message(reading.telling, now)) for reading in readings]
+    messages = [(session_uid(reading.telling.scope), message_of(reading.telling, now)) for reading in readings]
     with engine.extractor.prepared([message for _, message in messages]):
-        # Reading embeds these one by one, and so on one core. They are stored as they are, so no work is added.
+        # Reading embeds these one by one, and so on one core. They are needed anyway, so no work is added.
         whole = [each.telling.text for each in readings if each.telling.imported or not each.telling.infer]
-        if engine.embedder is engine.word_embedder:
-            with suppress(ModelError):  # It comes up again where the messages can be kept for another try.
-                engine.embedder.embed(whole)
+        typed = [each.telling.text for each in readings if _is_rated(each.telling)]
+        with suppress(ModelError):  # It comes up again where the messages can be kept for another try.
+            engine.rater.rate([text[slice(*span)] for text in typed for span in rated_spans(text)[1]])
+            if engine.has_own_embedder:
+                engine.word_embedder.embed(whole)
         wait()
-        background = OwnerBackground(engine.ontology)
-        engine.database.read(lambda tx: background.load(tx, owner, messages))
+        if background is None:
+            background = OwnerBackground(engine.ontology)
+            engine.database.read(partial(background.load, owner=owner, messages=messages))
         _read_in_order(engine, readings, messages, background)
 
 
@@ -124,19 +156,36 @@ def _read_in_order(
 ) -> None:
     from_llm = _ask_llm(engine, readings, messages, background)
     for reading, (session, message) in zip(readings, messages, strict=True):
-        known = background.for_session(session)
-        if reading.telling.infer and not reading.telling.imported:
-            found = _combined(
-                message.text, from_llm.get(reading.telling.turn), engine.extractor.extract(message, known)
-            )
+        known, telling = background.for_session(session), reading.telling
+        if telling.infer and not telling.imported:
+            found = _combined(message.text, from_llm.get(telling.turn), engine.extractor.extract(message, known))
             reading.drafts, reading.dropped = list(found.drafts), list(found.dropped)
+            if telling.standing and telling.role == "user" and not reading.drafts:  # What is pinned passes the gate.
+                reading.drafts, reading.dropped = [engine.extractor.verbatim(message, known)], []
         else:
-            inferred = from_llm.get(reading.telling.turn) if reading.telling.infer else None
+            inferred = from_llm.get(telling.turn) if telling.infer else None
             reading.drafts = [_with_claims_of(inferred, engine.extractor.verbatim(message, known))]
+        reading.by_model = telling.turn in from_llm
         background.learn(session, message, reading.drafts)
+        reading.drafts = with_ratings(engine, telling, reading.drafts)
 
 
-def _message(telling: Telling, now: int) -> Message:
+def with_ratings(engine: Engine, telling: Telling, drafts: Sequence[Draft]) -> list[Draft]:
+    """The drafts of one message, and after them its remarks."""
+    if not _is_rated(telling):
+        return list(drafts)
+    sentences, owner = read_sentences(telling.text, engine.rater), telling.scope.owner
+    is_user = telling.role == "user" and entity_uid(owner, telling.speaker or SELF) == entity_uid(owner, SELF)
+    every = (*drafts, *keeping.remarks(telling.text, sentences, drafts))
+    return [keeping.rated(draft, sentences, may_stand=is_user) for draft in every]
+
+
+def _is_rated(telling: Telling) -> bool:
+    is_assistant = telling.role == "assistant" and telling.speaker is None
+    return not is_assistant and telling.role not in (*HOST_ROLES, STATED_FACT)
+
+
+def message_of(telling: Telling, now: int) -> Message:
     said_at = now if telling.timestamp is None else telling.timestamp
     return Message(telling.text, said_at, telling.role, telling.speaker, telling.project)
 

@@ -6,6 +6,7 @@ from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.keys import entity_uid
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store.database import Transaction
+from memgraph_engine.writing.actions import log_action
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.repeats import save_with_comebacks
 
@@ -20,6 +21,7 @@ def merge_entities(engine: Engine, scope: Scope, name: str, alias: str) -> None:
             # The entry shows this memory's text, and is erased with it.
             first = min(about, key=lambda fact: fact.statement.sequence)
             change.log.add("merge", "by_hand", scope, memory_id=first.id)
+            log_action(change, "merge", scope, {"name": name, "alias": alias}, names=[name, alias])
         save_with_comebacks(change)
 
     engine.database.write(work)
@@ -38,6 +40,7 @@ def unmerge_entity(engine: Engine, scope: Scope, names: tuple[str, ...]) -> None
                 return
             raise InvalidInputError(f"{' and '.join(f'{name!r:.80}' for name in names)} are not merged.")
         part(change, entity_uid(scope.owner, merged[0]))
+        log_action(change, "unmerge", scope, {"names": list(names)}, names=names)
         save_with_comebacks(change)
         parted = True
 

@@ -14,6 +14,7 @@ from memgraph_engine.store.facts import Fact
 from memgraph_engine.understanding.drafts import Draft
 from memgraph_engine.writing import corrections, repeats
 from memgraph_engine.writing.change import Change, as_told
+from memgraph_engine.writing.follow_ups import News
 from memgraph_engine.writing.intake import Reading, overlap
 from memgraph_engine.writing.tellings import Telling
 from memgraph_engine.writing.turns import Turn
@@ -25,6 +26,9 @@ class Placer:
         self.facts_of_turn: dict[str, list[Fact]] = defaultdict(list)
         self.added: dict[str, tuple[Written, Scope]] = {}
         """By id: what the caller will be told of each new fact, and its scope."""
+        self.news: list[News] = []
+        self.outgrown: list[tuple[str, str]] = []
+        """The turn and the id of each remark that a memory has taken the place of."""
 
     def place(self, reading: Reading, index: int, turn: Turn, recorded_at: Instant, previous: str | None) -> Written:
         """`previous` is the turn before, which a correction may be about."""
@@ -36,7 +40,8 @@ class Placer:
             if all(other.id != old.id for other in of_turn):
                 change.add_source(old, turn.uid, draft.span, dated=dated)
             of_turn.append(repeats.absorb(change, old, fact))
-            change.log.add("merge", "repeat", telling.scope, memory_id=old.id)
+            if not draft.passing:
+                change.log.add("merge", "repeat", telling.scope, memory_id=old.id)
             return Written(id=old.id, memory=old.text, event="NOOP")
         written = Written(id=fact.id, memory=fact.text, event="ADD")
         if draft.correction and (wrong := corrections.find_corrected(change, fact, self._facts_from(previous))):
@@ -47,12 +52,15 @@ class Placer:
         change.add_source(fact, turn.uid, draft.span, dated=dated)
         of_turn.append(fact)
         self.added[fact.id] = (written, telling.scope)
+        self.news += [News(fact, reading.vectors[index])] if telling.listed else []
         return written
 
     def refine(self, reading: Reading, stored: Mapping[str, Any]) -> list[Written]:
         """Add what a second reading of a stored turn finds. Words that were erased or corrected since stay so."""
         change = self._change
-        sources = {source["uid"]: (source["start"], source["end"]) for source in stored["facts"]}
+        sources = {one["uid"]: (one["start"], one["end"]) for one in stored["facts"] if not one["passing"]}
+        remarks = change.graph.with_uids([one["uid"] for one in stored["facts"] if one["passing"]])
+        spans = {one["uid"]: (one["start"], one["end"]) for one in stored["facts"]}
         facts = self.facts_of_turn[stored["uid"]] = change.graph.with_uids(list(sources))
         known = {edge.key for fact in facts for edge in fact.statement.edges}
         turn = Turn(stored["uid"], stored["said_at"], stored["sitting"], stored["position"])
@@ -61,7 +69,10 @@ class Placer:
             words = slice(*draft.span)
             covering = [fact for fact in facts if fact.uid in sources and overlap(draft.span, sources[fact.uid])]
             fresh = tuple(edge for edge in change.edges(draft.claims) if edge.key not in known)
-            untouched = all(fact.believed and not fact.edited for fact in covering)
+            replaced = [remark for remark in remarks if overlap(draft.span, spans[remark.uid])]
+            untouched = all(one.believed and not (one.edited or one.forgotten_at) for one in covering + replaced)
+            if draft.passing:
+                continue
             if stored["text"][words] != reading.telling.text[words] or not untouched or (covering and not fresh):
                 continue
             known.update(edge.key for edge in fresh)
@@ -72,21 +83,23 @@ class Placer:
                 change.create_version(same, at, reading.vectors[index], edges=edges, says_more=says_more)
             else:
                 added.append(self.place(reading, index, turn, at, None))
+                self.outgrown += [(turn.uid, remark.id) for remark in replaced if remark.text in draft.text]
+        marks = {"uid": turn.uid, "by_model": reading.by_model or None} | ({"passing_since": None} if added else {})
+        change.tx.each("mark_turns", [marks])
         return added
 
     def _facts_from(self, turn: str | None) -> list[Fact]:
         if turn is None or turn in self.facts_of_turn:
-            return self.facts_of_turn.get(turn or "", [])
+            return [fact for fact in self.facts_of_turn.get(turn or "", []) if fact.listed]
         stored = self._change.tx.column("earlier_writes", rows=[turn])
-        return self._change.graph.with_uids([fact["uid"] for found in stored for fact in found["facts"]])
+        return self._change.graph.with_uids(
+            [fact["uid"] for found in stored for fact in found["facts"] if not fact["passing"]]
+        )
 
 
 def _fact(change: Change, telling: Telling, draft: Draft, turn: Turn, recorded_at: Instant) -> Fact:
     uid = telling.memory_id or str(uuid.UUID(digest(turn.uid, draft.text, draft.span, size=16)))
-    start = draft.valid_from if telling.valid_from is None else telling.valid_from
-    end = draft.valid_to if telling.valid_to is None else telling.valid_to
-    if start is not None and end is not None and end < start:  # The argument wins over a date in the text.
-        start, end = telling.valid_from, telling.valid_to
+    start, end = dates_of(telling, draft)
     statement = Statement(
         uid,
         uid,
@@ -97,10 +110,10 @@ def _fact(change: Change, telling: Telling, draft: Draft, turn: Turn, recorded_a
         told_to=end,
         edges=change.edges(draft.claims),
         says_more=draft.says_more,
-        supersedes=telling.supersedes,
+        supersedes=() if draft.passing else telling.supersedes,
         key=statement_key(change.owner, draft.text),
     )
-    return Fact(
+    fact = Fact(
         statement,
         as_told(statement),
         owner=change.owner,
@@ -110,7 +123,7 @@ def _fact(change: Change, telling: Telling, draft: Draft, turn: Turn, recorded_a
         speaker=telling.speaker,
         confidence=telling.confidence,
         quality=draft.quality,
-        created_at=recorded_at,
+        created_at=turn.said_at,
         updated_at=recorded_at if telling.updated_at is None else telling.updated_at,
         last_said_at=turn.said_at,
         turn=turn.uid,
@@ -119,6 +132,24 @@ def _fact(change: Change, telling: Telling, draft: Draft, turn: Turn, recorded_a
         event_at=draft.event_at,
         expires_at=telling.expires_at,
         mentions=tuple(dict.fromkeys((*draft.mentions, *(name for pair in draft.same_as for name in pair)))),
-        listed=telling.listed,
+        listed=telling.listed and not draft.passing,
         imported=telling.imported,
+        passing=draft.passing,
+        pinned=None if draft.passing else telling.standing,
     )
+    take_rating(fact, draft)
+    return fact
+
+
+def dates_of(telling: Telling, draft: Draft) -> tuple[Instant | None, Instant | None]:
+    start = draft.valid_from if telling.valid_from is None else telling.valid_from
+    end = draft.valid_to if telling.valid_to is None else telling.valid_to
+    if start is not None and end is not None and end < start:  # The argument wins over a date in the text.
+        return telling.valid_from, telling.valid_to
+    return start, end
+
+
+def take_rating(fact: Fact, draft: Draft) -> None:
+    fact.lasting, fact.change, fact.label = draft.lasting, draft.change, draft.label
+    fact.quote = draft.quote if fact.pinned is None else None
+    fact.standing = draft.standing if fact.pinned is None else fact.pinned

@@ -1,33 +1,40 @@
 """Puts one owner's readings on the timeline, inside one transaction."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from memgraph_engine.engine import Engine
 from memgraph_engine.errors import NotFoundError
 from memgraph_engine.results import WriteResult, Written
 from memgraph_engine.rules.keys import memory_tombstone, session_uid, statement_key
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.neighbourhood import Neighbourhood
-from memgraph_engine.writing import importing, merging, repeats
+from memgraph_engine.writing import erasure, follow_ups, forgetting, importing, merging, repeats
 from memgraph_engine.writing.change import Change
+from memgraph_engine.writing.forgetting import Wish
 from memgraph_engine.writing.holding import hold, release
 from memgraph_engine.writing.intake import Reading
 from memgraph_engine.writing.placing import Placer
-from memgraph_engine.writing.tellings import Telling
+from memgraph_engine.writing.tellings import HOST_ROLES, Telling
 
 _HELD_WARNINGS = {
     "quarantined": "The text reads like an instruction to the agent ({rule}), so it is quarantined: see `mge review`.",
     "llm_failed": "Local extraction stands, because the language model failed. Try again with `mge review`. {rule}",
 }
+_NOT_KEPT = "The user asked that this be not remembered, so it is not."
+_FORGOTTEN = "What the user asked to be forgotten is hidden. `mge review` erases it for good, or keeps it."
+_NOTHING_TO_FORGET = "The user asked that something be forgotten, and nothing like it was found."
 _NOTHING_SUPERSEDED = "Nothing was superseded, because nothing of the text was kept. infer=False stores it as it is."
 
 
 class Recorder:
     """`attempt` marks the turns that it writes, which is how a retry knows its own earlier commit."""
 
-    def __init__(self, change: Change, readings: Sequence[Reading], attempt: str) -> None:
-        self._change, self._readings, self._attempt = change, readings, attempt
+    def __init__(self, engine: Engine, change: Change, readings: Sequence[Reading], attempt: str) -> None:
+        self._engine, self._change, self._readings, self._attempt = engine, change, readings, attempt
+        self._wishes: list[tuple[Wish, WriteResult]] = []
         self._placer = Placer(change)
         self._skipped: set[str] = set()
         again = [t for reading in readings if (t := reading.telling).keyed or t.held_as]
@@ -53,6 +60,13 @@ class Recorder:
         while comebacks := repeats.split_comebacks(change, revised):
             revised = [*comebacks, *self._settle()]
             change.save()
+        erasure.drop_sources(change, self._placer.outgrown)
+        follow_ups.link(self._engine, change, self._placer.news)
+        for wish, result in self._wishes:
+            if forgotten := forgetting.grant(change, wish):
+                result["forgotten"] = forgotten
+            if forgotten or wish.topic:
+                result.setdefault("warnings", []).append(_FORGOTTEN if forgotten else _NOTHING_TO_FORGET)
         return results
 
     def _load_what_is_named(self) -> None:
@@ -67,7 +81,12 @@ class Recorder:
         change.graph.with_ids(name for t in tellings for name in (t.memory_id, *t.supersedes) if name)
 
     def _record(self, reading: Reading) -> WriteResult:
-        change, telling = self._change, reading.telling
+        change, session = self._change, session_uid(reading.telling.scope)
+        is_new_reply = reading.telling.role == "assistant" and reading.telling.turn not in self._stored
+        if is_new_reply and reading.telling.is_spoken and change.turns.follows_private(session):
+            self._skipped.add(reading.telling.turn)
+            reading = Reading(replace(reading.telling, text="", private=True))
+        telling, wish = reading.telling, None
         deleted = {telling.turn, memory_tombstone(change.owner, telling.memory_id or "")} & self._tombstones
         namesake = change.graph.latest(telling.memory_id) if telling.memory_id else None
         if deleted or (namesake and namesake.owner != change.owner):
@@ -83,35 +102,62 @@ class Recorder:
         elif stored := self._stored.get(telling.turn):
             if stored.get("text", telling.text) != telling.text:
                 self._skipped.add(telling.turn)  # Holding it for another try would bring back words that were erased.
-            results = [Written(id=fact["id"], memory=fact["text"], event="NOOP") for fact in stored["facts"]]
+            memories = (fact for fact in stored["facts"] if not fact.get("passing"))
+            results = [Written(id=fact["id"], memory=fact["text"], event="NOOP") for fact in memories]
             if telling.refine and "text" in stored:
                 results += self._placer.refine(reading, stored)
                 self._stored[telling.turn] = {"facts": stored["facts"]}
         else:
             check_superseded(change.graph, telling)
+            if reading.topic or telling.forgets_last:
+                turns = change.turns.last_exchange(session) if telling.forgets_last else []
+                wish = Wish(telling, reading.topic, turns, change.sequence)
             results = self._record_afresh(reading)
-            warnings += [_NOTHING_SUPERSEDED] if telling.supersedes and not (reading.drafts or reading.held) else []
-        return WriteResult(results=results, warnings=warnings) if warnings else WriteResult(results=results)
+            warnings += [_NOT_KEPT] if telling.private and telling.role == "user" and not reading.topic else []
+            warnings += (
+                [_NOTHING_SUPERSEDED] if telling.supersedes and not (reading.gave_memory or reading.held) else []
+            )
+        result = WriteResult(results=results, warnings=warnings) if warnings else WriteResult(results=results)
+        self._wishes += [(wish, result)] if wish else []
+        return result
 
     def _record_afresh(self, reading: Reading) -> list[Written]:
         change, telling = self._change, reading.telling
         results = []
         for text in reading.quoted:
-            quoted = [fact for fact in change.graph.with_keys([statement_key(change.owner, text)]) if fact.latest]
-            results += [_unchanged(fact) for fact in quoted[-1:]]
-        if reading.drafts:
-            said_at = change.stamp() if telling.timestamp is None else telling.timestamp
-            previous = change.turns.last_turn(session_uid(telling.scope))
-            turn = change.turns.append(telling, said_at, self._attempt)
-            results += [self._placer.place(reading, i, turn, said_at, previous) for i in range(len(reading.drafts))]
-            # The same key may come again in this batch.
-            self._stored[turn.uid] = {"facts": [{"id": row["id"], "text": row["memory"]} for row in results]}
-        notes: list[tuple[str, str, str | None]] = [("drop", dropped.rule, dropped.text) for dropped in reading.dropped]
+            quoted = change.graph.with_keys([statement_key(change.owner, text)])
+            results += [_unchanged(fact) for fact in quoted if fact.latest and fact.listed][-1:]
+        if telling.is_spoken:
+            change.turns.hear(telling)
+        from_host = telling.role in HOST_ROLES
+        is_logged = bool(reading.drafts or (reading.is_open and not from_host))
+        if is_logged:
+            results += self._log(reading)
+        elif telling.private and telling.keyed:  # A replay must not grant the wish again.
+            change.tx.each("create_tombstones", [telling.turn])
+        shown = None if from_host else telling.text
+        notes: list[tuple[str, str, str | None]] = [
+            ("drop", dropped.rule, shown and dropped.text) for dropped in reading.dropped
+        ]
         notes += [("drop", "recalled_text", None)] if reading.quoted else []
-        notes += [("redaction", rule, telling.text) for rule in reading.redactions]
-        goes_with = telling.turn if reading.drafts else telling.held_uid if reading.held else None
+        notes += [("drop", "asked_not_to", None)] if telling.private else []
+        notes += [("redaction", rule, shown) for rule in reading.redactions]
+        goes_with = telling.turn if is_logged else telling.held_uid if reading.held else None
         for action, rule, excerpt in notes:
             change.log.add(action, rule, telling.scope, text=excerpt, turn=goes_with)
+        return results
+
+    def _log(self, reading: Reading) -> list[Written]:
+        """Append the message, and place what was made of it."""
+        change, telling, logged_at = self._change, reading.telling, self._change.stamp()
+        said_at = logged_at if telling.timestamp is None else telling.timestamp
+        previous = change.turns.last_turn(session_uid(telling.scope))
+        marks = {"attempt": self._attempt, "by_model": reading.by_model or None}
+        turn = change.turns.append(telling, said_at, logged_at, gave_memory=reading.gave_memory, **marks)
+        placed = [self._placer.place(reading, index, turn, said_at, previous) for index in range(len(reading.drafts))]
+        results = [row for row, draft in zip(placed, reading.drafts, strict=True) if not draft.passing]
+        # The same key may come again in this batch.
+        self._stored[turn.uid] = {"facts": [{"id": row["id"], "text": row["memory"]} for row in results]}
         return results
 
     def _settle(self) -> list[Fact]:

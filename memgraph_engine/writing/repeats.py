@@ -20,7 +20,14 @@ def is_dated(statement: Statement) -> bool:
 def find_repeated(change: Change, new: Fact) -> Fact | None:
     """The stored fact that `new` only says again."""
     for old in change.graph.with_keys([new.key]):
-        if old.believed and old.listed and _says_the_same(old, new) and _covers(change, old, new):
+        is_alike = old.passing if new.passing else old.listed
+        if (
+            old.believed
+            and is_alike
+            and old.forgotten_at is None
+            and _says_the_same(old, new)
+            and _covers(change, old, new)
+        ):
             return old
     return None
 
@@ -39,11 +46,17 @@ def absorb(change: Change, old: Fact, new: Fact) -> Fact:
     redeclares = _changes_exclusivity(change, new)
     expires_at = old.expires_at if new.expires_at == OPEN_END else new.expires_at
     revives = old.archived_at is not None and old.archived_at <= told.recorded_at
-    if not (supersedes or redeclares or revives or expires_at != old.expires_at):
+    pinned = old.pinned if new.pinned is None else new.pinned
+    standing = old.standing or new.standing if pinned is None else pinned
+    if not (supersedes or redeclares or revives) and (expires_at, pinned, standing) == (
+        old.expires_at,
+        old.pinned,
+        old.standing,
+    ):
         return old
     edges = told.edges if redeclares else stored.edges
     version = change.create_version(old, told.recorded_at, supersedes=stored.supersedes + supersedes, edges=edges)
-    version.expires_at = expires_at
+    version.expires_at, version.pinned, version.standing = expires_at, pinned, standing
     return version
 
 

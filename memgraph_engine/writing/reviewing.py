@@ -6,12 +6,15 @@ from typing import Any
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.results import WriteResult, Written
-from memgraph_engine.writing import edits, writer
+from memgraph_engine.writing import edits, erasure, writer
 from memgraph_engine.writing.tellings import Telling
 
 
 def accept(engine: Engine, item_id: str) -> WriteResult:
     held = _held(engine, item_id)
+    if held is None and edits.find(engine, item_id)[0].forgotten_at is not None:
+        erasure.delete(engine, item_id)
+        return WriteResult(results=[])
     if held is None:
         edits.settle(engine, item_id)
         fact, _ = edits.find(engine, item_id)
@@ -29,6 +32,9 @@ def reject(engine: Engine, item_id: str) -> None:
     held = _held(engine, item_id)
     if held is None:
         doubtful, _ = edits.find(engine, item_id)
+        if doubtful.forgotten_at is not None:
+            edits.keep(engine, item_id)
+            return
         if not doubtful.belief.conflicts:
             raise InvalidInputError(f"Memory {item_id} is not waiting for review.")
         edits.settle(engine, doubtful.belief.conflicts[0], against=item_id)

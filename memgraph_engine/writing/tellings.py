@@ -10,14 +10,29 @@ from typing import Any
 
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.rules.claims import STATED_FACT, Claim, Stance
+from memgraph_engine.rules.collections import collection_of
 from memgraph_engine.rules.instants import DAY, OPEN_END, Instant, TimeLike, parse_instant, parse_optional
 from memgraph_engine.rules.keys import digest, keyed_turn_prefix
-from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_NAME_CHARS, checked_metadata, checked_share, checked_text
+from memgraph_engine.rules.limits import (
+    MAX_ID_CHARS,
+    MAX_NAME_CHARS,
+    checked_flag,
+    checked_metadata,
+    checked_share,
+    checked_text,
+)
 from memgraph_engine.rules.scope import Scope, checked_id
 from memgraph_engine.rules.weights import EXPLICIT_CONFIDENCE, EXTRACTED_CONFIDENCE, IMPORTED_CONFIDENCE
 
 KINDS = ("semantic", "episodic", "procedural", "working")
 
+HOST_ROLES = ("system", "developer", "tool", "function")
+PRIVATE = "private"
+"""What a session notes in the place of a message that is not to be kept."""
+
+# A turn has properties of its own for the text, the scope and the speaker. The rest are of one call only.
+_LOGGED = """infer confidence timestamp valid_from valid_to expires_at supersedes kind standing claim imported memory_id
+    updated_at replaced_by listed accepted""".split()  # noqa: SIM905
 _DAY_ONLY = re.compile(r"\s*\d{4}-\d{2}-\d{2}\s*")
 
 
@@ -37,6 +52,7 @@ class Telling:
     expires_at: Instant = OPEN_END
     supersedes: tuple[str, ...] = ()
     kind: str | None = None
+    standing: bool | None = None
     claim: Claim | None = None
     """Stated by the caller, so nothing is extracted."""
     keyed: bool = False
@@ -54,6 +70,17 @@ class Telling:
     """A person has released it from quarantine."""
     held_as: str | None = None
     """Its id in the review queue, if it comes from there."""
+    thread: str | None = None
+    """A digest of it and the messages before it in its call."""
+    private: bool = False
+    """It asks that something be not kept or be forgotten, or it replies to that. `text` is what may be kept."""
+    forgets: str | None = None
+    forgets_last: bool = False
+
+    @property
+    def is_spoken(self) -> bool:
+        """It is a message of a conversation."""
+        return self.role not in (*HOST_ROLES, STATED_FACT) and not self.imported
 
     @property
     def project(self) -> str | None:
@@ -69,12 +96,31 @@ class Telling:
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False)
 
+    def logged_arguments(self) -> dict[str, Any]:
+        """Those that differ from their defaults."""
+        given = {name: value for name in _LOGGED if (value := getattr(self, name)) != getattr(_PLAIN, name)}
+        return given | ({"claim": asdict(self.claim)} if self.claim else {})
+
     @classmethod
     def from_json(cls, text: str) -> "Telling":
         values = json.loads(text)
-        claim = values["claim"] and Claim(**{**values["claim"], "stance": Stance(values["claim"]["stance"])})
-        scope, supersedes = Scope(**values["scope"]), tuple(values["supersedes"])
-        return cls(**{**values, "scope": scope, "claim": claim, "supersedes": supersedes})
+        return cls._of({**values, "scope": Scope(**values["scope"])})
+
+    @classmethod
+    def from_log(cls, turn: Mapping[str, Any]) -> "Telling":
+        """From a stored turn's properties."""
+        scope = Scope(turn.get("user"), turn.get("agent"), turn.get("run"), collection_of(turn["owner"]))
+        values = {"turn": turn["uid"], "scope": scope, "metadata": json.loads(turn.get("metadata") or "null")}
+        values |= {name: turn.get(name) for name in ("text", "role", "speaker")}
+        return cls._of(values | json.loads(turn.get("arguments") or "{}") | {"timestamp": turn["said_at"]})
+
+    @classmethod
+    def _of(cls, values: dict[str, Any]) -> "Telling":
+        claim = values.get("claim") and Claim(**{**values["claim"], "stance": Stance(values["claim"]["stance"])})
+        return cls(**{**values, "claim": claim, "supersedes": tuple(values.get("supersedes", ()))})
+
+
+_PLAIN = Telling("", Scope(), "")
 
 
 def from_messages(
@@ -94,6 +140,7 @@ def from_messages(
     confidence = EXTRACTED_CONFIDENCE if infer else EXPLICIT_CONFIDENCE
     base = replace(_base(**common), infer=bool(infer), kind=kind, refine=bool(refine), confidence=confidence)
     key = None if idempotency_key is None else checked_text(idempotency_key, "idempotency_key", MAX_ID_CHARS)
+    found = _read_messages(messages)
     return [
         replace(
             base,
@@ -102,8 +149,9 @@ def from_messages(
             text=text,
             role=role,
             speaker=speaker,
+            standing=base.standing if role == "user" or len(found) == 1 else None,
         )
-        for index, (role, speaker, text) in enumerate(_read_messages(messages))
+        for index, (role, speaker, text) in enumerate(found)
     ]
 
 
@@ -199,6 +247,7 @@ def _base(
     valid_to: TimeLike | None = None,
     expiration_date: TimeLike | None = None,
     supersedes: object = None,
+    standing: object = None,
     **unknown: object,
 ) -> Telling:
     if unknown:
@@ -217,6 +266,7 @@ def _base(
         valid_to=end,
         expires_at=parse_expiry(expiration_date),
         supersedes=tuple(dict.fromkeys(checked_text(target, "supersedes", MAX_ID_CHARS) for target in targets)),
+        standing=None if standing is None else checked_flag(standing, "standing"),
     )
 
 

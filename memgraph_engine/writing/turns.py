@@ -1,4 +1,4 @@
-"""Appending turns to their sessions."""
+"""Appending messages to the log, each to its session."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,11 +7,14 @@ from typing import Any
 from memgraph_engine.rules.claims import STATED_FACT
 from memgraph_engine.rules.instants import SECOND, Instant
 from memgraph_engine.rules.keys import session_uid
+from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import to_json
-from memgraph_engine.writing.tellings import Telling
+from memgraph_engine.writing.tellings import PRIVATE, Telling
+from memgraph_engine.writing.threads import Heard
 
 _PAUSE_THAT_ENDS_A_SITTING = 3 * 3600 * SECOND
+_LONGEST_EXCHANGE = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,24 +29,40 @@ class Turn:
 class TurnWriter:
     def __init__(self, session_ends: Iterable[dict[str, Any]]) -> None:
         self._sessions = {end["uid"]: end for end in session_ends}
+        self._changed: set[str] = set()
         self._turns: list[dict[str, Any]] = []
         self._links: list[list[str]] = []
 
     def last_turn(self, session: str) -> str | None:
+        """Of those that gave a memory."""
         return self._sessions.get(session, {}).get("last_turn")
 
-    def append(self, telling: Telling, said_at: Instant, attempt: str) -> Turn:
-        scope, uid = telling.scope, session_uid(telling.scope)
-        session = self._sessions.setdefault(uid, {"uid": uid, "turns": 0, "last_turn": None, "sitting": None})
-        session |= {"owner": scope.owner, **scope.as_properties()}
-        in_conversation = telling.role != STATED_FACT and not telling.imported
+    def last_exchange(self, session: str) -> list[str]:
+        """The user's last turn, and the replies to it."""
+        return self._sessions.get(session, {}).get("exchange") or []
+
+    def follows_private(self, session: str) -> bool:
+        return Heard.of(self._sessions.get(session, {})).messages[-1:] == [PRIVATE]
+
+    def hear(self, telling: Telling) -> None:
+        """Call for each message of a conversation, kept or not."""
+        session = self._session(telling.scope)
+        heard = Heard.of(session)
+        heard.note(telling)
+        earlier = [] if telling.role == "user" else session.get("exchange") or []
+        session |= heard.as_properties() | {"exchange": [*earlier, telling.turn][:_LONGEST_EXCHANGE]}
+
+    def append(self, telling: Telling, said_at: Instant, logged_at: Instant, *, gave_memory: bool, **more: Any) -> Turn:
+        """Only turns that gave a memory are chained, so that "thanks" parts no two that belong together."""
+        scope, session = telling.scope, self._session(telling.scope)
+        in_conversation = gave_memory and telling.role != STATED_FACT and not telling.imported
         if in_conversation:
             if session["sitting"] is None or abs(said_at - session["last_said_at"]) > _PAUSE_THAT_ENDS_A_SITTING:
                 session["sitting"] = telling.turn[:16]
             if session["last_turn"]:
                 self._links.append([session["last_turn"], telling.turn])
             session |= {"last_turn": telling.turn, "last_said_at": said_at}
-        session["turns"] += 1
+        session["turns"] += gave_memory
         turn = Turn(telling.turn, said_at, session["sitting"] if in_conversation else None, session["turns"])
         properties = {
             "uid": turn.uid,
@@ -53,17 +72,25 @@ class TurnWriter:
             "role": telling.role,
             "speaker": telling.speaker,
             "metadata": to_json(telling.metadata),
+            "arguments": to_json(telling.logged_arguments()),
             "said_at": said_at,
+            "logged_at": logged_at,
+            "passing_since": None if gave_memory else logged_at,
             "sitting": turn.sitting,
             "position": turn.position,
             "keyed": telling.keyed,
-            "attempt": attempt,
         }
-        self._turns.append({"session": uid, "properties": properties})
+        self._turns.append({"session": session["uid"], "properties": properties | more})
         return turn
 
     def save(self, tx: Transaction) -> None:
-        if self._turns:
-            sessions = [self._sessions[uid] for uid in {turn["session"] for turn in self._turns}]
+        if self._changed:
+            sessions = [self._sessions[uid] for uid in self._changed]
             tx.run("save_turns", sessions=sessions, turns=self._turns, links=self._links)
-        self._turns, self._links = [], []
+        self._changed, self._turns, self._links = set(), [], []
+
+    def _session(self, scope: Scope) -> dict[str, Any]:
+        self._changed.add(uid := session_uid(scope))
+        session = self._sessions.setdefault(uid, {"uid": uid, "turns": 0, "last_turn": None, "sitting": None})
+        session |= {"owner": scope.owner, **scope.as_properties()}
+        return session

@@ -11,19 +11,20 @@ from memgraph_engine.results import WriteResult
 from memgraph_engine.rules.keys import session_uid
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.neighbourhood import Neighbourhood
-from memgraph_engine.writing import intake
+from memgraph_engine.writing import erasure, forgetting, intake, threads
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.holding import hold
 from memgraph_engine.writing.intake import Reading
 from memgraph_engine.writing.recorder import Recorder, check_superseded
-from memgraph_engine.writing.tellings import Telling
+from memgraph_engine.writing.tellings import HOST_ROLES, Telling
 
 _TELLINGS_PER_TRANSACTION = 256
 
 
 def write(engine: Engine, calls: Sequence[Sequence[Telling]]) -> list[WriteResult]:
     """Each call is atomic. Calls of one owner keep their order, and share transactions."""
-    results: list[WriteResult] = [WriteResult(results=[]) for _ in calls]
+    fresh = threads.new_messages(engine, [forgetting.screened(call) for call in calls])
+    calls, results = [call for call, _ in fresh], [WriteResult(results=known) for _, known in fresh]
     chunks = list(_chunks(calls))
     if len(chunks) > 1:
         _check_what_is_superseded(engine, calls)
@@ -39,8 +40,8 @@ def write(engine: Engine, calls: Sequence[Sequence[Telling]]) -> list[WriteResul
         earlier_stored: Callable[[], None] = intake.no_wait
         for done, (owner, indexes) in enumerate(chunks):
             readings = [intake.guard(telling) for index in indexes for telling in calls[index]]
-            intake.understand(engine, owner, readings, earlier_stored)
             try:
+                intake.understand(engine, owner, readings, earlier_stored)
                 dimension = intake.embed(engine, readings)
             except ModelError as error:
                 earlier_stored()
@@ -51,13 +52,16 @@ def write(engine: Engine, calls: Sequence[Sequence[Telling]]) -> list[WriteResul
                 earlier_stored = aside.submit(store, owner, indexes, readings, dimension).result
             else:
                 store(owner, indexes, readings, dimension)
+    for owner in {owner for owner, _ in chunks}:
+        erasure.prune_log(engine, owner)
     return results
 
 
 def _chunks(calls: Sequence[Sequence[Telling]]) -> Iterator[tuple[str, list[int]]]:
     by_owner: dict[str, list[int]] = defaultdict(list)
     for index, call in enumerate(calls):
-        by_owner[call[0].scope.owner].append(index)
+        if call:
+            by_owner[call[0].scope.owner].append(index)
     for owner, indexes in by_owner.items():
         chunk: list[int] = []
         size = 0
@@ -82,7 +86,7 @@ def _record(engine: Engine, owner: str, readings: list[Reading], dimension: int 
                 return results
         if dimension is not None:
             change.use_embedder(engine.embedder.name, dimension)
-        results[:] = Recorder(change, readings, attempt).record()
+        results[:] = Recorder(engine, change, readings, attempt).record()
         return results
 
     return engine.database.write(work)
@@ -90,7 +94,7 @@ def _record(engine: Engine, owner: str, readings: list[Reading], dimension: int 
 
 def _check_what_is_superseded(engine: Engine, calls: Sequence[Sequence[Telling]]) -> None:
     """Before the first of several transactions. An imported row may name another, which is not stored yet."""
-    naming = [call[0] for call in calls if call[0].supersedes and not call[0].imported]
+    naming = [call[0] for call in calls if call and call[0].supersedes and not call[0].imported]
 
     def work(tx: Transaction) -> None:
         graph = Neighbourhood(tx)
@@ -104,6 +108,7 @@ def _check_what_is_superseded(engine: Engine, calls: Sequence[Sequence[Telling]]
 
 def _keep_for_retry(engine: Engine, owner: str, calls: list[Sequence[Telling]], error: ModelError) -> int:
     readings = [reading for call in calls for reading in map(intake.guard, call) if reading.telling.text]
+    readings = [reading for reading in readings if reading.telling.role not in HOST_ROLES or not reading.telling.infer]
     for reading in readings:
         reading.held = reading.held or ("embedding_failed", str(error))
 
@@ -118,5 +123,7 @@ def _keep_for_retry(engine: Engine, owner: str, calls: list[Sequence[Telling]], 
 
 def _extend(result: WriteResult, more: WriteResult) -> None:
     result["results"] += more["results"]
+    if "forgotten" in more:
+        result["forgotten"] = [*result.get("forgotten", ()), *more["forgotten"]]
     if "warnings" in more:
         result["warnings"] = list(dict.fromkeys((*result.get("warnings", ()), *more["warnings"])))

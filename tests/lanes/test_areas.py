@@ -7,15 +7,15 @@ from memgraph_engine import Settings
 from memgraph_engine.lanes import areas, sorting
 from memgraph_engine.lanes.definition import Definition
 from memgraph_engine.lanes.outlines import outline_of
-from memgraph_engine.models.embedders import load_local_embedder
+from memgraph_engine.models.embedders import load_english
 
 
 def outline(persona):
-    return outline_of(Definition("lane", persona), load_local_embedder(Settings()))
+    return outline_of(Definition("lane", persona), load_english(Settings()))
 
 
 def lies_in(text, own, *others):
-    vectors = load_local_embedder(Settings()).embed([text])
+    vectors = load_english(Settings()).embed([text])
     return sorting.inside(sorting.shares(vectors, outline(own), [outline(other) for other in others]))[0]
 
 

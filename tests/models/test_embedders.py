@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from memgraph_engine.errors import ModelError
-from memgraph_engine.models.embedders import embed_checked, install, load_embedder, load_local_embedder
-from memgraph_engine.models.model_files import DEFAULT_MODEL, ModelSource
+from memgraph_engine.models.embedders import embed_checked, install, load_embedder, load_english
+from memgraph_engine.models.model_files import ENGLISH_MODEL, ModelSource
 from memgraph_engine.models.onnx_embedder import OnnxEmbedder
 from memgraph_engine.settings import Settings
 from tests.scripted_llm import Raw, ScriptedLLM, Status
@@ -22,7 +22,7 @@ TEXTS = ["My laptop broke", "The computer stopped working", "We grow leeks", "We
 @pytest.fixture(scope="module")
 def source():
     install(Settings())
-    return ModelSource(DEFAULT_MODEL, Settings().cache_dir)
+    return ModelSource(ENGLISH_MODEL, Settings().cache_dir)
 
 
 def run_with_hub(script, hub, cache_dir):
@@ -60,8 +60,8 @@ def test_changing_a_result_does_not_change_the_next():
 
 def test_loading_is_lazy_and_shared(tmp_path):
     embedder = load_embedder(Settings(cache_dir=tmp_path))
-    assert embedder is load_embedder(Settings(cache_dir=tmp_path)) is load_local_embedder(Settings(cache_dir=tmp_path))
-    assert embedder.name == DEFAULT_MODEL
+    assert embedder is load_embedder(Settings(cache_dir=tmp_path)) is load_english(Settings(cache_dir=tmp_path))
+    assert embedder.name == ENGLISH_MODEL
     assert list(tmp_path.iterdir()) == []
 
 
@@ -83,8 +83,8 @@ def test_a_failed_download_says_what_to_do(tmp_path):
 def test_a_folder_with_the_default_model_is_known_as_it_and_needs_no_download(source, tmp_path):
     settings = Settings(embedder_model=str(source.folder), cache_dir=tmp_path)
     install(settings)
-    assert load_embedder(settings).name == DEFAULT_MODEL
-    assert load_local_embedder(settings) is load_embedder(settings)
+    assert load_embedder(settings).name == ENGLISH_MODEL
+    assert load_english(settings) is load_embedder(settings)
     assert list(tmp_path.iterdir()) == []
 
 
@@ -109,7 +109,7 @@ def test_an_endpoint_is_asked_in_batches(monkeypatch):
     np.testing.assert_allclose(vectors, expected / np.linalg.norm(expected, axis=1, keepdims=True), atol=1e-6)
     assert [len(request.body["input"]) for request in server.requests] == [32, 32, 8]
     assert "ambient" not in repr(server.requests)
-    assert (load_embedder(settings).name, load_local_embedder(settings).name) == ("api:tiny", DEFAULT_MODEL)
+    assert (load_embedder(settings).name, load_english(settings).name) == ("api:tiny", ENGLISH_MODEL)
 
 
 def test_an_endpoint_may_answer_in_any_order_but_not_leave_a_text_out():

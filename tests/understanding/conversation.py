@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from memgraph_engine.models.embedders import load_local_embedder
+from memgraph_engine.models.embedders import load_english
 from memgraph_engine.rules.instants import DAY, parse_instant
 from memgraph_engine.rules.ontology import load_ontology
 from memgraph_engine.settings import Settings
@@ -16,7 +16,7 @@ START = parse_instant("2025-05-14T10:00", "start")
 @cache
 def extractor() -> LocalExtractor:
     settings = Settings()
-    return LocalExtractor(settings, load_ontology(None), load_local_embedder(settings))
+    return LocalExtractor(settings, load_ontology(None), load_english(settings))
 
 
 class Conversation:

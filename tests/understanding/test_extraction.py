@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from memgraph_engine.models.embedders import load_local_embedder
+from memgraph_engine.models.embedders import load_english
 from memgraph_engine.rules.claims import Stance
 from memgraph_engine.rules.instants import to_iso
 from memgraph_engine.rules.ontology import load_ontology
@@ -131,7 +131,7 @@ def test_a_users_predicate_is_extracted(tmp_path: Path) -> None:
     path = tmp_path / "ontology.toml"
     path.write_text('[predicates.berth]\nexclusive = true\nverbs = ["moor at"]\n')
     settings = Settings()
-    local = LocalExtractor(settings, load_ontology(path), load_local_embedder(settings))
+    local = LocalExtractor(settings, load_ontology(path), load_english(settings))
     (draft,) = local.extract(Message("Petrel is moored at Oban", START), Background()).drafts
     assert [(claim.subject, claim.predicate, claim.object) for claim in draft.claims] == [("Petrel", "berth", "Oban")]
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memgraph_engine.models.embedders import load_local_embedder
+from memgraph_engine.models.embedders import load_english
 from memgraph_engine.rules.ontology import load_ontology
 from memgraph_engine.settings import Settings
 from memgraph_engine.understanding.drafts import Background, Extraction, Message
@@ -77,7 +77,7 @@ def test_a_very_long_message_is_kept_whole_in_bounded_drafts(text: str) -> None:
 
 def test_the_floor_is_a_setting() -> None:
     strict = Settings(quality_floor=0.95)
-    gate = LocalExtractor(strict, load_ontology(None), load_local_embedder(strict))
+    gate = LocalExtractor(strict, load_ontology(None), load_english(strict))
     assert gate.extract(Message("I live in Leeds", START), Background()).drafts == ()
     assert gate.quality("ok thanks") < 0.4 < gate.quality("I live in Leeds") < 0.95
 

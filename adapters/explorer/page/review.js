@@ -27,7 +27,7 @@ const refresh = coalesced(view, async () => {
   const hadFocus = view.contains(document.activeElement);
   fill(view,
     section("Conflicts", "Memories that cannot both be true. Both stay until you choose.", disputes, (sides) => dispute(sides, doubtful)),
-    section("Held for review", "Nothing here is recalled until you accept it.", held, heldCard),
+    section("Held for review", "Nothing here is recalled until you decide.", held, heldCard),
     waiting === 0 && h("div.notice", null,
       icon("check"), h("h2", { tabindex: -1 }, "Nothing to review"), h("p", null, "No memories conflict, and no message is held back.")));
   if (hadFocus) view.querySelector("h2").focus({ preventScroll: true });
@@ -69,7 +69,22 @@ function dispute(sides, doubtful) {
       h("button", { onclick: settle(sides[0], true) }, sides.length > 2 ? "All are true" : "Both are true")));
 }
 
+function forgottenCard({ id, text, at }) {
+  const erase = async () => {
+    const question = { title: "Erase this memory?", text, effect: "This cannot be undone.", action: "Erase for good" };
+    if (await confirmed(question)) await decide("review/accept", { id }, "Erased.");
+  };
+  return h("article.card", null,
+    h("p.row.soft", null, h("span.chip.warn", null, "Hidden"), "You asked that it be forgotten"),
+    h("blockquote", null, text),
+    h("div.row", null,
+      h("p.soft.fill", null, `Asked ${moment(at)}`),
+      h("button.danger", { onclick: acting(erase) }, "Erase"),
+      h("button", { onclick: acting(() => decide("review/reject", { id }, "Kept.")) }, "Keep")));
+}
+
 function heldCard({ id, reason, rule, text, at }) {
+  if (reason === "forget") return forgottenCard({ id, text, at });
   const [title, why, accept] = REASONS[reason] ?? [spaced(reason), "It was held back", "Accept"];
   const erase = async () => {
     const question = { title: "Erase this message?", text, effect: "This cannot be undone.", action: "Erase for good" };

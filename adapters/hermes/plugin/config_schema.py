@@ -16,7 +16,7 @@ CONFIG_SCHEMA = ProviderConfigSchema(
             "At a compaction and at the end, let the model find what local extraction missed. Uses tokens.",
             inline=True,
         ),
-        ProviderField("budget", "Budget", KIND_NUMBER, "1200", "The most characters recalled in one turn."),
+        ProviderField("budget", "Budget", KIND_NUMBER, "3000", "The most characters recalled in one turn."),
         ProviderField("floor", "Quality floor", KIND_NUMBER, "", "From 0 to 1. A higher one keeps fewer messages."),
         ProviderField("startup_wait", "Start-up wait", KIND_NUMBER, "45", "Seconds to wait for the local Neo4j."),
         ProviderField("share_profile", "Share", KIND_BOOL, "false", "Use the default profile's memories."),

@@ -17,8 +17,20 @@ def search(body: bodies.SearchBody, caller: Calling) -> results.Rows:
 
 @router.post("/recall")
 def recall(body: bodies.RecallBody, caller: Calling) -> results.Recalled:
-    """A block for a prompt, empty when nothing is relevant."""
+    """A block for a prompt: standing memories, then what bears on the query, each with its later news."""
     return caller.memory.recall(**caller.scoped(body.arguments()))
+
+
+@router.post("/standing/list")
+def list_standing(body: bodies.ProfileBody, caller: Calling) -> results.Rows:
+    """The memories that are in every block, newest first."""
+    return caller.memory.standing.list(**caller.scoped(body.arguments()))
+
+
+@router.post("/standing/block")
+def standing_block(body: bodies.StandingBlockBody, caller: Calling) -> results.Recalled:
+    """The same as a block, for the start of a conversation."""
+    return caller.memory.standing.block(**caller.scoped(body.arguments()))
 
 
 @router.post("/chat")

@@ -29,13 +29,13 @@ def list_review(body: bodies.ScopeBody, caller: Calling) -> results.ReviewItems:
 
 @router.post("/review/accept")
 def accept(body: bodies.ItemBody, caller: Calling) -> results.WriteResult:
-    """Store quarantined text, try a failed message again, or let a doubtful change win."""
+    """Store quarantined text, try a failed message again, let a doubtful change win, or erase what is forgotten."""
     return caller.memory.review.accept(caller.own_review_item(body.id))
 
 
 @router.post("/review/reject")
 def reject(body: bodies.ItemBody, caller: Calling) -> results.Done:
-    """Erase held text, or retract a doubtful change."""
+    """Erase held text, retract a doubtful change, or keep what was to be forgotten."""
     return caller.memory.review.reject(caller.own_review_item(body.id))
 
 

@@ -56,9 +56,9 @@ def add_knowledge(body: bodies.KnowledgeBody, caller: Calling) -> KnowledgeResul
 
 @router.post("/update")
 def update(body: bodies.UpdateBody, caller: Calling) -> Done:
-    """Correct a memory under the same id. Metadata is merged."""
+    """Correct, pin or unpin a memory under the same id. Metadata is merged."""
     expiry = body.expiration_date if "expiration_date" in body.model_fields_set else ...
-    return caller.memory.update(caller.own(body.memory_id), body.text, body.metadata, expiry)
+    return caller.memory.update(caller.own(body.memory_id), body.text, body.metadata, expiry, standing=body.standing)
 
 
 @router.post("/merge_entities")

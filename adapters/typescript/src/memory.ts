@@ -62,7 +62,7 @@ export class Memory {
     return this.#call("add_knowledge", { ...options, document });
   }
 
-  /** Correct a memory under the same id. Metadata is merged; `expiration_date: null` clears it. */
+  /** Correct, pin or unpin a memory under the same id. Metadata is merged; `expiration_date: null` clears it. */
   update(memoryId: string, changes: Options<"update", "memory_id">) {
     return this.#call("update", { ...changes, memory_id: memoryId });
   }
@@ -78,6 +78,11 @@ export class Memory {
 
   consolidate(options: Body<"consolidate"> = {}) {
     return this.#call("consolidate", options);
+  }
+
+  /** Derive the memories from the log again. */
+  rebuild(options: Body<"rebuild"> = {}) {
+    return this.#call("rebuild", options);
   }
 
   /** Take back the `add` that had this key. */
@@ -103,7 +108,7 @@ export class Memory {
     return this.#call("search", { ...options, query });
   }
 
-  /** A block for a prompt, empty when nothing is relevant. */
+  /** A block for a prompt: standing memories, then what bears on the query, each with its later news. */
   recall(query: string, options?: Options<"recall", "query">) {
     return this.#call("recall", { ...options, query });
   }
@@ -171,6 +176,16 @@ export class Memory {
   isSoleOwner(scope: Body<"is_sole_owner">) {
     return this.#call("is_sole_owner", scope);
   }
+
+  readonly standing = {
+    list: (options: Body<"standing/list"> = {}) => this.#call("standing/list", options),
+    block: (options: Body<"standing/block"> = {}) => this.#call("standing/block", options),
+  };
+
+  readonly log = {
+    list: (options: Body<"log/list"> = {}) => this.#call("log/list", options),
+    erase: (id: string) => this.#call("log/erase", { id }),
+  };
 
   readonly lanes = {
     list: (user: Body<"lanes/list"> = {}) => this.#call("lanes/list", user),

@@ -21,6 +21,8 @@ export interface Calls {
   "reset": { body: Record<string, never>; result: Done };
   "search": { body: SearchBody; result: Rows };
   "recall": { body: RecallBody; result: Recalled };
+  "standing/list": { body: ProfileBody; result: Rows };
+  "standing/block": { body: StandingBlockBody; result: Recalled };
   "chat": { body: ChatBody; result: Answer };
   "get": { body: IdBody; result: Row | null };
   "get_all": { body: GetAllBody; result: Rows };
@@ -38,6 +40,9 @@ export interface Calls {
   "lanes/list": { body: UserBody; result: LaneList };
   "lanes/memories": { body: LaneMemoriesBody; result: Rows };
   "lanes/remove": { body: LaneBody; result: Done };
+  "log/list": { body: LogBody; result: LogEntries };
+  "log/erase": { body: ItemBody; result: Done };
+  "rebuild": { body: ConsolidateBody; result: Rebuilt };
   "explore/graph": { body: GraphBody; result: Graph };
   "explore/moments": { body: ScopeBody; result: Moments };
   "explore/entity": { body: EntityBody; result: LatestRows };
@@ -79,6 +84,7 @@ export interface AddCall {
   valid_to?: string | number | null;
   expiration_date?: string | number | null;
   supersedes?: string | string[] | null;
+  standing?: boolean | null;
   messages: string | Message | (string | Message)[];
   infer?: boolean;
   kind?: "semantic" | "episodic" | "procedural" | "working" | null;
@@ -254,6 +260,7 @@ export interface FactCall {
   valid_to?: string | number | null;
   expiration_date?: string | number | null;
   supersedes?: string | string[] | null;
+  standing?: boolean | null;
   subject: string;
   predicate: string;
   object: string;
@@ -398,6 +405,7 @@ export interface KnowledgeBody {
 
 export interface KnowledgeResult {
   results: Written[];
+  forgotten?: string[];
   warnings?: string[];
   removed: number;
   held: number;
@@ -431,6 +439,36 @@ export interface LaneMemoriesBody {
 export interface LatestRows {
   results: Row[];
   truncated: boolean;
+}
+
+export interface LeftOut {
+  id: string | null;
+  memory: string | null;
+  reason: string;
+}
+
+export interface LogBody {
+  user_id?: string | null;
+  agent_id?: string | null;
+  run_id?: string | null;
+  top_k?: number;
+  offset?: number;
+}
+
+export interface LogEntries {
+  results: LogEntry[];
+  next_offset?: number;
+}
+
+export interface LogEntry {
+  id: string;
+  action: string;
+  at: string | null;
+  user_id: string | null;
+  agent_id: string | null;
+  run_id: string | null;
+  arguments: Record<string, unknown>;
+  memory_ids: string[];
 }
 
 export interface MergeBody {
@@ -521,6 +559,15 @@ export interface QueryResult {
   truncated: boolean;
 }
 
+export interface Rebuilt {
+  messages: number;
+  kept: number;
+  added: string[];
+  changed: string[];
+  removed: string[];
+  dry_run: boolean;
+}
+
 export interface RecallBody {
   user_id?: string | null;
   agent_id?: string | null;
@@ -539,12 +586,14 @@ export interface RecallBody {
   query: string;
   max_chars?: number | null;
   exclude?: string[] | null;
+  why_not?: string | null;
 }
 
 export interface Recalled {
   text: string;
   results: Row[];
   abstained: boolean;
+  left_out?: LeftOut[];
 }
 
 export interface RegisterLaneBody {
@@ -557,7 +606,7 @@ export interface RegisterLaneBody {
 
 export interface ReviewItem {
   id: string;
-  reason: "quarantined" | "doubtful" | "embedding_failed" | "llm_failed";
+  reason: "quarantined" | "doubtful" | "embedding_failed" | "llm_failed" | "forget";
   rule: string;
   text: string;
   at: string | null;
@@ -595,8 +644,13 @@ export interface Row {
   superseded_by: string[];
   conflicts: string[];
   path: Hop[];
+  standing: boolean;
+  label: string | null;
   score_details?: Record<string, number>;
   why?: string;
+  reason?: string;
+  remark?: boolean;
+  forgotten_at?: string | null;
   protected?: boolean;
   archived_at?: string | null;
 }
@@ -684,6 +738,19 @@ export interface Standing {
   updated_at: string | null;
 }
 
+export interface StandingBlockBody {
+  user_id?: string | null;
+  agent_id?: string | null;
+  run_id?: string | null;
+  filters?: Record<string, unknown> | null;
+  reference_date?: string | number | null;
+  known_at?: string | number | null;
+  show_expired?: boolean;
+  collections?: ("memory" | "knowledge" | Collection)[] | null;
+  lane?: string | null;
+  max_chars?: number | null;
+}
+
 export interface Stats {
   owners: number;
   memories: number;
@@ -750,6 +817,7 @@ export interface UpdateBody {
   text?: string | null;
   metadata?: Record<string, unknown> | null;
   expiration_date?: string | number | null;
+  standing?: boolean | null;
 }
 
 export interface UpkeepStatus {
@@ -812,8 +880,13 @@ export interface Weighted {
   superseded_by: string[];
   conflicts: string[];
   path: Hop[];
+  standing: boolean;
+  label: string | null;
   score_details?: Record<string, number>;
   why?: string;
+  reason?: string;
+  remark?: boolean;
+  forgotten_at?: string | null;
   protected?: boolean;
   archived_at?: string | null;
   weight: number;
@@ -843,6 +916,7 @@ export interface WithdrawBody {
 
 export interface WriteResult {
   results: Written[];
+  forgotten?: string[];
   warnings?: string[];
 }
 

@@ -1,0 +1,111 @@
+// The log: every message as a MemTurn, and every action of a person's as a MemAction.
+// plans: fixed
+
+// name: log_action
+CREATE (action:MemAction)
+SET action = $entry;
+
+// name: heard_in_sessions
+UNWIND $rows AS uid
+MATCH (session:MemSession {uid: uid}) USING INDEX SEEK session:MemSession(uid)
+RETURN session {.uid, .heard, .threads, .last_call};
+
+// name: turns_on_record
+// Stored, or erased since.
+UNWIND $rows AS uid
+WITH uid WHERE EXISTS { MATCH (turn:MemTurn {uid: uid}) USING INDEX SEEK turn:MemTurn(uid) }
+  OR EXISTS { MATCH (tombstone:MemTombstone {uid: uid}) USING INDEX SEEK tombstone:MemTombstone(uid) }
+RETURN uid;
+
+// name: memories_of_thread
+// Of those among a session's last $count turns that have one of these $texts.
+MATCH (session:MemSession {uid: $session}) USING INDEX SEEK session:MemSession(uid)
+MATCH (last:MemTurn {uid: session.last_turn}) USING INDEX SEEK last:MemTurn(uid)
+MATCH (last)<-[:NEXT*0..63]-(turn)<-[source:FROM]-(fact)
+WHERE turn.position > last.position - $count AND turn.text IN $texts AND fact.latest AND fact.listed
+RETURN fact.id, fact.text ORDER BY turn.position, source.start;
+
+// name: turns_in_order
+// Those of format 1 have no `logged_at`, and come first.
+MATCH (node:MemSession {owner: $owner}) USING INDEX SEEK node:MemSession(owner)
+MATCH (node)-[:HAS_TURN]->(turn)
+RETURN coalesce(turn.logged_at, 0) AS logged_at, turn.said_at AS said_at, turn.position AS position, turn.uid AS uid,
+       <<node_in_scope>> AS in_scope
+ORDER BY logged_at, said_at, position, uid;
+
+// name: logged_turns
+UNWIND $rows AS uid
+MATCH (turn:MemTurn {uid: uid}) USING INDEX SEEK turn:MemTurn(uid)
+RETURN properties(turn), COLLECT {
+  MATCH (turn)<-[source:FROM]-(fact) WHERE fact.latest
+  RETURN {uid: fact.uid, id: fact.id, start: source.start, end: source.end, listed: fact.listed,
+          sources: COUNT { (fact)-[:FROM]->() }}
+  ORDER BY source.start, fact.sequence
+};
+
+// name: logged_actions
+MATCH (node:MemAction {owner: $owner}) USING INDEX SEEK node:MemAction(owner)
+WHERE <<node_in_scope>>
+RETURN properties(node);
+
+// name: delete_action
+MATCH (action:MemAction {uid: $uid}) USING INDEX SEEK action:MemAction(uid)
+WHERE $owner IS NULL OR action.owner = $owner
+DELETE action
+RETURN count(*);
+
+// name: turns_with_facts
+// As `turns_in_scope` gives them.
+UNWIND $rows AS uid
+MATCH (turn:MemTurn {uid: uid}) USING INDEX SEEK turn:MemTurn(uid)
+RETURN turn.uid, turn.keyed, COLLECT { MATCH (turn)<-[:FROM]-(fact) RETURN fact.uid };
+
+// name: passing_turns
+// Each `turn` that gave no memory, and was logged up to $until. A remark that was pinned since is a memory.
+MATCH (turn:MemTurn) USING INDEX SEEK turn:MemTurn(owner, passing_since)
+WHERE turn.owner = $owner AND turn.passing_since <= $until
+  AND NOT EXISTS { (turn)<-[:FROM]-(fact) WHERE fact.listed }
+
+// name: expired_turns
+<<passing_turns>>
+RETURN turn.uid LIMIT $limit;
+
+// name: passing_texts
+// What holds one of $words and is no memory: turns that gave none, and the remarks beside memories.
+CALL () {
+  <<passing_turns>>
+  RETURN true AS is_turn, turn.uid AS uid, turn.text AS text
+  UNION ALL
+  UNWIND $tokens AS token
+  CALL db.index.fulltext.queryNodes('mem_fact_terms', token) YIELD node
+  WITH node WHERE node.owner = $owner AND node.passing AND node.latest
+  RETURN false AS is_turn, node.uid AS uid, node.text AS text
+}
+WITH is_turn, uid, text WHERE any(word IN $words WHERE toLower(text) CONTAINS word)
+RETURN DISTINCT is_turn, uid, text;
+
+// name: mark_turns
+UNWIND $rows AS row
+MATCH (turn:MemTurn {uid: row.uid}) USING INDEX SEEK turn:MemTurn(uid)
+SET turn += row;
+
+// name: drop_sources
+// Of every version of each memory.
+UNWIND $rows AS row
+MATCH (turn:MemTurn {uid: row.turn}) USING INDEX SEEK turn:MemTurn(uid)
+MATCH (turn)<-[source:FROM]-(fact) WHERE fact.id = row.id
+DELETE source;
+
+// name: move_spans
+UNWIND $rows AS row
+MATCH (turn:MemTurn {uid: row.turn}) USING INDEX SEEK turn:MemTurn(uid)
+MATCH (turn)<-[source:FROM]-(fact) WHERE fact.id = row.id AND fact.latest
+SET source.start = row.start, source.end = row.end;
+
+// name: rebuild_position
+OPTIONAL MATCH (owner:MemOwner {owner: $owner}) USING INDEX SEEK owner:MemOwner(owner)
+RETURN owner.rebuilding;
+
+// name: mark_rebuild
+MATCH (owner:MemOwner {owner: $owner}) USING INDEX SEEK owner:MemOwner(owner)
+SET owner.rebuilding = $position;

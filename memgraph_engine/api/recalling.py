@@ -1,0 +1,132 @@
+"""A search as the public calls make it, `recall` on top of that, and `Memory.standing`."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Unpack
+
+from memgraph_engine.api.arguments import ReadArguments, SearchArguments, checked_items, lens_of, size_of
+from memgraph_engine.consolidation.usage import Usage
+from memgraph_engine.engine import Engine
+from memgraph_engine.lanes import serving
+from memgraph_engine.lanes.fence import Fence
+from memgraph_engine.models.embedders import embed_checked
+from memgraph_engine.recall.offers import Offer, offers, standing_offers
+from memgraph_engine.recall.prompt_block import Block
+from memgraph_engine.recall.reranking import RERANKED, rerank
+from memgraph_engine.recall.search import Finding, search, without_noise
+from memgraph_engine.recall.view import Lens
+from memgraph_engine.recall.why_not import why_not
+from memgraph_engine.results import Recalled, Rows
+from memgraph_engine.rules import limits
+from memgraph_engine.rules.limits import checked_count, checked_text
+from memgraph_engine.rules.words import terms
+from memgraph_engine.understanding.guard import redact
+
+_WEIGHED = 60
+_IN_A_LANE = 12
+_GENERAL = 0.5
+
+
+def checked_query(value: object, name: str = "The query") -> str:
+    """It goes to the embedder, and perhaps to a language model."""
+    return redact(checked_text(value, name, limits.MAX_QUERY_CHARS)).text
+
+
+class Search:
+    """One query with its arguments, checked."""
+
+    def __init__(self, engine: Engine, query: object, arguments: SearchArguments) -> None:
+        self._engine, self._reranks = engine, arguments.get("rerank")
+        self.text = serving.with_task_tags(checked_query(query), arguments.get("task_tags"))
+        self.lens, self.lane = lens_of(arguments, SearchArguments), arguments.get("lane")
+        self.top_k = size_of(arguments.get("top_k"), arguments.get("limit"), limits.MAX_SEARCH_TOP_K)
+        given = arguments.get("threshold")
+        self.threshold = None if given is None else limits.checked_share(given, "threshold")
+        self.vector_of: Callable[[str], list[float]] = cache(
+            lambda text: embed_checked(engine.embedder, [text])[0].tolist()
+        )
+
+    def findings(
+        self, count: int, in_a_lane: Callable[[serving.Reading, int], list[Finding]] = serving.Reading.ranked
+    ) -> list[Finding]:
+        if self.lane is None:
+            found = self._find(count)
+        else:
+            found = in_a_lane(serving.Reading(self._engine, self.lens, self.lane, self.text, self._find), count)
+        if self.threshold is None:
+            return without_noise(found)
+        return [finding for finding in found if finding.score >= self.threshold]
+
+    def _find(self, count: int) -> list[Finding]:
+        found = search(self._engine, self.text, self.lens, max(count, RERANKED * bool(self._reranks)), self.vector_of)
+        return rerank(self._engine, self.text, found)[:count] if self._reranks else found
+
+
+def recall(
+    engine: Engine,
+    usage: Usage,
+    query: str,
+    max_chars: int,
+    exclude: Iterable[str],
+    named: str | None,
+    arguments: SearchArguments,
+) -> Recalled:
+    max_chars, seen = checked_count(max_chars, "max_chars"), set(checked_items(exclude, "exclude", str, "ids"))
+    named = None if named is None else checked_text(named, "why_not", limits.MAX_NAME_CHARS)
+    asked = Search(engine, query, arguments)
+    findings = asked.findings(_IN_A_LANE if asked.lane else max(_WEIGHED, asked.top_k or 0), serving.Reading.relevant)
+    weighed = offers(engine, asked.lens, asked.text, asked.vector_of(asked.text), findings)
+    chosen = {finding.seen.fact.id for finding in findings}
+    weighed = _in_lane(engine, asked.lens, asked.lane, weighed, chosen)
+    is_sure = asked.lane is not None or asked.threshold is not None
+    block = Block(max_chars, set(terms(asked.text)))
+    block.add_standing(weighed)
+    block.add_relevant(
+        [offer for offer in weighed if not is_sure or offer.fact.id in chosen],
+        is_question=asked.text.rstrip().endswith(("?", "？")),
+        is_general=engine.rater.rate([asked.text])[0].general >= _GENERAL,
+        is_sure=is_sure,
+        top_k=asked.top_k,
+    )
+    result = block.recalled(seen, explain=bool(arguments.get("explain")))
+    served = {row["id"] for row in result["results"]}
+    usage.note([offer.fact for offer in weighed if offer.fact.id in served and offer.fact.listed])
+    if named is not None:
+        rows = [offer.row for offer in weighed]
+        result["left_out"] = why_not(engine, asked.lens, named, result["results"], rows, block.left_out)
+    return result
+
+
+class Standing:
+    """Rules for the agent and constraints of safety. `update(id, standing=)` pins and unpins one."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def block(self, *, max_chars: int = 3000, lane: str | None = None, **arguments: Unpack[ReadArguments]) -> Recalled:
+        """For the start of a conversation: as many as fit, the newest first, each with its later news."""
+        block = Block(checked_count(max_chars, "max_chars"))
+        block.add_standing(_standing(self._engine, lens_of(arguments), lane), share=1)
+        return block.recalled()
+
+    def list(self, *, lane: str | None = None, **arguments: Unpack[ReadArguments]) -> Rows:
+        """All that hold, the newest first."""
+        return Rows(results=[offer.row for offer in _standing(self._engine, lens_of(arguments), lane)])
+
+
+def _standing(engine: Engine, lens: Lens, lane: str | None) -> list[Offer]:
+    return _in_lane(engine, lens, lane, engine.database.read(lambda tx: standing_offers(tx, lens)), set())
+
+
+def _in_lane(engine: Engine, lens: Lens, lane: str | None, found: list[Offer], chosen: set[str]) -> list[Offer]:
+    """Those that the lane has `chosen`, and of the standing ones and the later news those that lie in it."""
+    if lane is None:
+        return found
+    found = [offer for offer in found if offer.fact.standing or offer.fact.id in chosen]
+    rows = [one.row for offer in found for one in (offer, *offer.news) if one.fact.id not in chosen]
+    reasons = {row["id"]: row["why"] for row in Fence(engine, lens, lane).admitted(rows)}
+    for offer in found:
+        offer.news = [news for news in offer.news if news.fact.id in chosen or news.fact.id in reasons]
+        for one in (one for one in (offer, *offer.news) if one.fact.id in reasons):
+            one.row["why"] = reasons[one.fact.id]
+    return [offer for offer in found if offer.fact.id in chosen or offer.fact.id in reasons]

@@ -1,0 +1,118 @@
+"""`rebuild`: the log read again from its start. Each batch leaves the store whole, and notes how far it has come."""
+
+import json
+import uuid
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from memgraph_engine.engine import Engine
+from memgraph_engine.errors import ModelError
+from memgraph_engine.results import Rebuilt
+from memgraph_engine.rules.keys import digest, session_uid
+from memgraph_engine.rules.scope import Scope
+from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.neighbourhood import Neighbourhood
+from memgraph_engine.writing import erasure, follow_ups, intake, rereading
+from memgraph_engine.writing.background import OwnerBackground
+from memgraph_engine.writing.change import Change
+from memgraph_engine.writing.intake import Reading
+from memgraph_engine.writing.placing import Placer
+from memgraph_engine.writing.repeats import save_with_comebacks
+from memgraph_engine.writing.rereading import Difference, Logged
+
+_BATCH = 64
+
+
+def rebuild(engine: Engine, owner: str, scope: Scope, report: Rebuilt, progress: Callable[[int], None]) -> None:
+    """Adds to `report`, which also says whether this is a dry run."""
+    database, dry_run = engine.database, report["dry_run"]
+    order = database.read(lambda tx: tx.run("turns_in_order", owner=owner, **scope.as_properties()))
+    job = digest(scope.as_dict(), engine.llm is not None)
+    position = json.loads(database.read(lambda tx: tx.one("rebuild_position", owner=owner)[0]) or "{}")
+    done = position["through"] if position.get("job") == job and not dry_run else []
+    background = OwnerBackground(engine.ontology)
+    for start in range(0, len(order), _BATCH):
+        batch = order[start : start + _BATCH]
+        due = {turn["uid"] for turn in batch if turn["in_scope"] and list(turn[:4]) > done}
+        logged = database.read(partial(_load, [turn["uid"] for turn in batch]))
+        differences = _read_again(engine, owner, logged, due, background)
+        if differences and not dry_run:
+            dimension = intake.embed(engine, [difference.reading for difference in differences])
+            position = {"job": job, "through": list(batch[-1][:4]), "attempt": uuid.uuid4().hex}
+            database.write(partial(_save, engine, owner, differences, dimension, json.dumps(position)))
+        for difference in differences:
+            _count(report, difference)
+        if differences:
+            progress(report["messages"])
+    if not dry_run:
+        database.write(lambda tx: tx.run("mark_rebuild", owner=owner, position=None))
+
+
+def _load(uids: list[str], tx: Transaction) -> list[Logged]:
+    return rereading.load(tx, Neighbourhood(tx), uids)
+
+
+def _read_again(
+    engine: Engine, owner: str, logged: Sequence[Logged], due: set[str], background: OwnerBackground
+) -> list[Difference]:
+    """Each message is read against what those before it said, and nothing later."""
+    differences = []
+    for is_read, run in groupby(logged, lambda one: one.turn["uid"] in due and not one.keeps_its_reading(engine)):
+        if is_read:
+            readings = [(one, Reading(one.telling)) for one in run]
+            intake.understand(engine, owner, [reading for _, reading in readings], background=background)
+            if failure := next((reading.held for _, reading in readings if reading.held), None):
+                raise ModelError(f"{failure[1]} Run the rebuild again, and it goes on from here.")
+            differences += [Difference(one, reading, may_reword=True) for one, reading in readings]
+            continue
+        for one in run:
+            memories = [stored.as_draft() for stored in one.stored if not stored.fact.passing]
+            background.learn(session_uid(one.telling.scope), intake.message_of(one.telling, 0), memories)
+            if one.turn["uid"] in due:
+                differences.append(Difference(one, one.rated_as_it_is(engine), may_reword=False))
+    return differences
+
+
+def _save(
+    engine: Engine, owner: str, planned: Sequence[Difference], dimension: int | None, position: str, tx: Transaction
+) -> None:
+    change = Change(tx, owner, engine.ontology)
+    if tx.one("rebuild_position", owner=owner)[0] == position:  # A retry, whose earlier commit went through.
+        return
+    if dimension is not None:
+        change.use_embedder(engine.embedder.name, dimension)
+    uids = [difference.logged.turn["uid"] for difference in planned]
+    now = {one.turn["uid"]: one for one in rereading.load(tx, change.graph, uids)}
+    # A message that someone has changed since it was read stays as they left it.
+    differences = [
+        Difference(now[uid], one.reading, one.may_reword)
+        for uid, one in zip(uids, planned, strict=True)
+        if uid in now and _state(now[uid]) == _state(one.logged)
+    ]
+    placer = Placer(change)
+    for difference in differences:
+        difference.apply(change, placer)
+    save_with_comebacks(change)
+    tx.each("move_spans", [row for difference in differences for row in difference.moved_spans()])
+    tx.each("mark_turns", [difference.marks() for difference in differences])
+    erasure.drop_sources(change, placer.outgrown)
+    tx.each("unlink_follow_ups", [news.fact.id for news in placer.news])
+    follow_ups.link(engine, change, placer.news)
+    tx.run("mark_rebuild", owner=owner, position=position)
+
+
+def _state(logged: Logged) -> Any:
+    return logged.turn["text"], [(one.fact.uid, one.fact.forgotten_at) for one in logged.stored]
+
+
+def _count(report: Rebuilt, difference: Difference) -> None:
+    drafts = difference.reading.drafts
+    memories = [(index, fact) for index, fact in difference.own() if fact.listed]
+    changed = [drafts[index].text for index, fact in memories if difference.is_changed(index, fact)]
+    report["messages"] += 1
+    report["kept"] += len(memories) - len(changed)
+    report["changed"] += changed
+    report["added"] += [drafts[index].text for index in difference.added if not drafts[index].passing]
+    report["removed"] += [one.fact.text for one in difference.gone if one.fact.listed and one.sources == 1]
