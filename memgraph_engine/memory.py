@@ -262,8 +262,7 @@ class Memory:
     @also_as_in_mem0
     def search(self, query: str, **arguments: Unpack[SearchArguments]) -> Rows:
         """The memories that best fit a question, best first. It ranks, and never abstains."""
-        asked = Search(self._engine, query, arguments)
-        findings = asked.findings(_DEFAULT_TOP_K if asked.top_k is None else asked.top_k)
+        findings = Search(self._engine, query, arguments).best(_DEFAULT_TOP_K)
         return Rows(results=[finding.row(bool(arguments.get("explain"))) for finding in findings])
 
     def recall(
@@ -283,8 +282,7 @@ class Memory:
 
     def chat(self, question: str, **arguments: Unpack[SearchArguments]) -> Answer:
         """An answer from the evidence, or "I don't know"."""
-        asked = Search(self._engine, question, arguments)
-        found = asked.findings(_EVIDENCE_TOP_K if asked.top_k is None else asked.top_k, serving.Reading.evidence)
+        found = Search(self._engine, question, arguments).best(_EVIDENCE_TOP_K, serving.Reading.evidence)
         return answers.answer(self._engine, checked_query(question), support.supported(found))
 
     def get(self, memory_id: str) -> Row | None:

@@ -163,6 +163,11 @@ class LogBody(ScopeBody):
     offset: Count = 0
 
 
+class EntryBody(Body):
+    entry_id: str
+    user_id: str | None = None
+
+
 class ChatBody(RankBody):
     question: str
 

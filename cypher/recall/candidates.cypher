@@ -82,11 +82,6 @@ UNWIND $rows AS owner
 CALL (owner) { <<nearest_facts>> RETURN max(score) AS best }
 RETURN owner ORDER BY coalesce(best, 0) DESC;
 
-// name: cosines
-UNWIND $rows AS uid
-MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
-RETURN uid, 2 * vector.similarity.cosine(fact.embedding, $vector) - 1;
-
 // name: search_overview
 // The owner's overview, and which of the question's words name someone who has spoken.
 <<owner_overview>>,

@@ -24,7 +24,7 @@ from memgraph_engine.understanding.guard import redact
 
 _WEIGHED = 60
 _IN_A_LANE = 12
-_GENERAL = 0.5
+_IMPERSONAL = 0.7
 
 
 def checked_query(value: object, name: str = "The query") -> str:
@@ -46,16 +46,18 @@ class Search:
             lambda text: embed_checked(engine.embedder, [text])[0].tolist()
         )
 
-    def findings(
-        self, count: int, in_a_lane: Callable[[serving.Reading, int], list[Finding]] = serving.Reading.ranked
-    ) -> list[Finding]:
+    def findings(self, count: int, in_a_lane: Callable[[serving.Reading, int], list[Finding]]) -> list[Finding]:
         if self.lane is None:
             found = self._find(count)
         else:
             found = in_a_lane(serving.Reading(self._engine, self.lens, self.lane, self.text, self._find), count)
-        if self.threshold is None:
-            return without_noise(found)
-        return [finding for finding in found if finding.score >= self.threshold]
+        return [finding for finding in found if finding.score >= (self.threshold or 0)]
+
+    def best(
+        self, by_default: int, in_a_lane: Callable[[serving.Reading, int], list[Finding]] = serving.Reading.ranked
+    ) -> list[Finding]:
+        found = self.findings(by_default if self.top_k is None else self.top_k, in_a_lane)
+        return without_noise(found) if self.threshold is None else found
 
     def _find(self, count: int) -> list[Finding]:
         found = search(self._engine, self.text, self.lens, max(count, RERANKED * bool(self._reranks)), self.vector_of)
@@ -84,7 +86,7 @@ def recall(
     block.add_relevant(
         [offer for offer in weighed if not is_sure or offer.fact.id in chosen],
         is_question=asked.text.rstrip().endswith(("?", "？")),
-        is_general=engine.rater.rate([asked.text])[0].general >= _GENERAL,
+        is_general=engine.rater.rate([asked.text])[0].impersonal >= _IMPERSONAL,
         is_sure=is_sure,
         top_k=asked.top_k,
     )

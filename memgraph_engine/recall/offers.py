@@ -29,8 +29,11 @@ _MOST_NEWS = 3
 _MOST_QUERY_TERMS = 64
 _UNRATED = 0.7
 # Each relative to the cosine between request and memory.
-_FOR_WORDS, _FOR_LASTING, _FOR_CHANGE = 0.15, 0.2, 0.1
-_WEIGHED_HERE = ("meaning", "words", "words_nearby", "second_of_turn", "assistant")
+_FOR_WORDS, _FOR_LASTING, _FOR_CHANGE = 0.2, 0.25, 0.1
+# The first are weighed here instead. A task's "next week" says little of when its memories were told.
+_SHARE_OF_SIGNAL = dict.fromkeys(("meaning", "words", "words_nearby", "second_of_turn", "assistant"), 0) | {
+    "date": 0.25
+}
 
 
 @dataclass(slots=True, eq=False)
@@ -38,9 +41,11 @@ class Offer:
     fact: Fact
     row: Row
     nearness: float = 0
-    """To the request: its meaning, its words, and what a search found through the graph."""
+    """To the request: in meaning and in words."""
+    support: float = 0
+    """What a search found for it besides: a path, the speaker, the date."""
     score: float = 0
-    """The same, with how likely it is to matter at all."""
+    """Both, with how likely it is to matter at all."""
     news: list["Offer"] = field(default_factory=list)
     """What ended it, disputes it or follows it up, oldest first."""
 
@@ -102,11 +107,12 @@ def _offers(
     for (uid, cosine, like_any_request, later), share in zip(records, shares, strict=True):
         fact, finding = seen[uid].fact, by_uid.get(uid)
         offer = Offer(fact, finding.row(explain=True) if finding else to_row(seen[uid], view.lens))
-        through_the_graph = sum(v for k, v in finding.hit.signals.items() if k not in _WEIGHED_HERE) if finding else 0
-        offer.nearness = (cosine or 0) + _FOR_WORDS * share + through_the_graph
+        offer.nearness = (cosine or 0) + _FOR_WORDS * share
+        signals = finding.hit.signals if finding else {}
+        offer.support = sum(_SHARE_OF_SIGNAL.get(name, 1) * value for name, value in signals.items())
         prior = _FOR_LASTING * offer.lasting + _FOR_CHANGE * (fact.change or 0)
         prior -= (like_any_request or 0) * float(np.linalg.norm(usual or [0]))
-        offer.score = (offer.nearness + prior) * view.lens.weight(view.owner)
+        offer.score = (offer.nearness + offer.support + prior) * view.lens.weight(view.owner)
         named = (*fact.belief.superseded_by, *fact.belief.conflicts)
         sure = [one for other in named for one in rivals.get(other, ())]
         offer.news = _news(view, sure, [seen[other] for other in later if other in seen])

@@ -34,6 +34,8 @@ class Block:
     def __init__(self, max_chars: int, asked: Set[str] = frozenset()) -> None:
         self._max_chars, self._asked = max_chars, asked
         self._entries: dict[str, _Entry] = {}
+        self._size = 0
+        self._shown: set[str] = set()
         self._lines: dict[tuple[str, bool, bool, int], str] = {}
         self.left_out: dict[str, str] = {}
         """By id, why."""
@@ -47,11 +49,16 @@ class Block:
         self, offers: Sequence[Offer], *, is_question: bool, is_general: bool, is_sure: bool, top_k: int | None
     ) -> None:
         """`is_general`: the answer is the same whoever asks. `is_sure`: a lane or a threshold has chosen them."""
-        is_answerless = is_question and all(offer.nearness < _NEAREST for offer in offers)
+        is_answerless = is_question and all(offer.nearness + offer.support < _NEAREST for offer in offers)
         near = []
         for offer in offers:
-            least = _NEAR_IF_GENERAL if is_general else _NEAR_IF_PASSING - (_NEAR_IF_PASSING - _NEAR) * offer.lasting
-            if is_sure or (offer.nearness >= least and not is_answerless):
+            if is_general:
+                is_near = offer.nearness >= _NEAR_IF_GENERAL or offer.support >= _NEAR_IF_GENERAL
+            else:
+                is_near = (
+                    offer.nearness + offer.support >= _NEAR_IF_PASSING - (_NEAR_IF_PASSING - _NEAR) * offer.lasting
+                )
+            if is_sure or (is_near and not is_answerless):
                 near.append(offer)
             else:
                 cause = "The request needs nothing personal, and it" if is_general else "It"
@@ -85,11 +92,15 @@ class Block:
     def _try(self, entry: _Entry, room: int, standing_room: int | None = None) -> bool:
         """Old news never goes in without the new."""
         memory_id, before = entry.offer.fact.id, self._entries
-        self._entries = before | {memory_id: entry}
-        fits = len(self._written()[0]) <= room
-        if fits and (standing_room is None or len(self._written(only=block.STANDING)[0]) <= standing_room):
-            return True
-        self._entries = before
+        # Most of a long list is tried on a block that is full.
+        if memory_id in self._shown or self._size + len(self._line(entry.offer, entry=entry)) <= room:
+            self._entries = before | {memory_id: entry}
+            text, shown = self._written()
+            is_within = standing_room is None or len(self._written(only=block.STANDING)[0]) <= standing_room
+            if len(text) <= room and is_within:
+                self._size, self._shown = len(text), {offer.fact.id for offer, _, _ in shown}
+                return True
+            self._entries = before
         self.left_out[memory_id] = _NO_ROOM.format(" and its later news" if entry.offer.news else "")
         return False
 

@@ -168,19 +168,11 @@ def _names(search: OwnerSearch) -> NDArray[np.bool_]:
 
 
 def _cosines(findings: Sequence[Finding], attribute: str) -> list[tuple[float, float]]:
-    """On the scale of our own embedders, on which the weights were fitted."""
+    """In the English model's space, on which the weights were fitted, unless another language brings them nearer."""
     search = findings[0].search
-    engine = search.engine
-    if not engine.has_own_embedder:
-        texts = [search.embedded_text, attribute, *(f.seen.fact.text for f in findings)]
-        vectors = embed_checked(engine.word_embedder, texts)
-        return [(whole, part) for whole, part in (vectors[2:] @ vectors[:2].T).tolist()]
-    whole = [finding.hit.candidate.cosine or 0 for finding in findings]
-    if attribute == search.embedded_text:
-        return list(zip(whole, whole, strict=True))
-    vector, uids = embed_checked(engine.embedder, [attribute])[0].tolist(), [f.seen.fact.uid for f in findings]
-    part = dict(map(tuple, engine.database.read(lambda tx: tx.each("cosines", uids, vector=vector))))
-    return [(cosine, part.get(uid) or 0) for cosine, uid in zip(whole, uids, strict=True)]
+    texts = [search.embedded_text, attribute, *(f.seen.fact.text for f in findings)]
+    english, own = (embed_checked(one, texts) for one in (search.engine.word_embedder, search.engine.own_embedder))
+    return [(whole, part) for whole, part in np.maximum(english[2:] @ english[:2].T, own[2:] @ own[:2].T).tolist()]
 
 
 def _beside(finding: Finding) -> Strengths:

@@ -44,7 +44,7 @@ def judge(passages: Sequence[Passage], lasting: Callable[[], float], *, between_
         return Verdict(0.0, "small_talk")
     if between_people and len(terms(text)) >= _PLENTY_BETWEEN_PEOPLE and content > 1:
         return Verdict(0.7, "below_floor")
-    return Verdict(round(min(lasting(), 0.85), 2), _rule(passages))
+    return Verdict(round(min(max(lasting(), 0.5 * any(map(_tells_of_someone, passages))), 0.85), 2), _rule(passages))
 
 
 def judge_reply(sentences: Sequence[str], classify: Callable[[], dict[str, float]]) -> Verdict:
@@ -62,6 +62,10 @@ def _makes_a_claim(passage: Passage) -> bool:
     """Likes do not count: "love it" is a reaction."""
     claims = (claim for claim in (*passage.claims, *passage.roles) if not claim.incidental)
     return any(claim.stance is not Stance.PLANNED and claim.predicate != "likes" for claim in claims)
+
+
+def _tells_of_someone(passage: Passage) -> bool:
+    return passage.asserts and bool(passage.claims or (passage.loose_claims and passage.mentions))
 
 
 def _rule(passages: Sequence[Passage]) -> str:

@@ -48,6 +48,11 @@ class Rating(NamedTuple):
     def lasting(self) -> float:
         return self.standing + self.fact + self.change
 
+    @property
+    def impersonal(self) -> float:
+        """Taken as a request, the chance that it needs nothing known of the user. `passing` says neither."""
+        return self.general / max(self.general + self.personal + self.lasting, 1e-9)
+
 
 class Rater:
     """Logistic regression over a sentence's words, its pairs of words and its multilingual vector."""

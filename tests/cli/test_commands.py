@@ -173,3 +173,19 @@ def test_entities_are_merged_and_parted(mge):
     assert len(texts(mge.json("timeline", "Robert"))) == 2
     mge.text("merge-entities", "Robert", "Bob", "--undo")
     assert texts(mge.json("timeline", "Robert")) == ["Robert likes tea"]
+
+
+def test_pinning_explaining_the_log_and_rebuilding(mge):
+    (shoes,) = mge.json("add", "My shoe size is 43")["results"]
+    mge.text("add", "I play the oboe")
+    mge.text("pin", shoes["id"])
+    assert "standing" in mge.text("standing")
+    explained = mge.text("recall", "How far away is the moon?", "--explain", "--why-not", "oboe")
+    assert "Standing: it was pinned." in explained
+    assert "not near enough" in explained
+    mge.text("unpin", shoes["id"])
+    assert mge.json("standing") == {"results": []}
+    assert "Read 2 messages: kept 2, added 0" in mge.text("rebuild")
+    assert "I play the oboe" in mge.text("log")
+    mge.text("log", "erase", mge.json("log")["results"][-1]["id"], "--yes")
+    assert [row["memory"] for row in mge.json("list")["results"]] == ["I play the oboe"]

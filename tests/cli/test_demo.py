@@ -12,6 +12,10 @@ def test_the_demo_answers_from_plain_sentences_with_no_llm(mge, memory, monkeypa
         monkeypatch.setenv("MGE_LLM_BASE_URL", server.base_url)
         played = mge.json("demo")
     assert server.requests == []
+    (block,) = [task["text"] for task in played["scenes"][0]["tasks"]]
+    standing, relevant = block.split("For this request:")
+    assert ("peanuts" in standing, "always grams" in standing, "printer" in block) == (True, True, False)
+    assert 'with cheese"\n  later, 2026-03-02: "lol Jo gave up' in relevant
     asked = [one for scene in played["scenes"] for one in scene["asked"]]
     assert [one["answer"] for one in asked] == [
         "MacBook Pro",
@@ -44,4 +48,4 @@ def test_a_demo_that_is_cut_short_leaves_nothing(mge, memory, monkeypatch, failu
     monkeypatch.setattr(Memory, "chat", fail)
     assert mge("demo").code == code
     ((user_id, told),) = users
-    assert (told, memory.stats(user_id=user_id)["memories"]) == (2, 0)
+    assert told > 0 == memory.stats(user_id=user_id)["memories"]

@@ -24,7 +24,7 @@ def extraction_requests(model):
 
 def test_recall_follows_the_current_message_and_is_absent_when_nothing_is_relevant(driver, memory, user):
     memory.add("I take the 7:40 train to Leeds every day.", user_id=user)
-    memory.add("I am allergic to peanuts.", user_id=user)
+    memory.add("I am allergic to peanuts.", user_id=user, standing=False)
     driver("agent", "chat", user, platform="cli")
 
     trains, allergies = driver.say("chat", "Which train do I take?"), driver.say("chat", "What am I allergic to?")
@@ -33,6 +33,19 @@ def test_recall_follows_the_current_message_and_is_absent_when_nothing_is_releva
     assert "peanuts" in allergies.recalled
     assert "7:40" not in allergies.recalled
     assert driver.say("chat", "Explain photosynthesis.").recalled == ""
+
+
+def test_a_rule_is_in_the_system_prompt_and_in_no_turn_also_after_compaction(driver, memory, user):
+    memory.add("Never push straight to main; open a pull request instead", user_id=user)
+    driver("terminal", "chat", user)
+    first = driver.say("chat", "The fix looks good, push it to main")
+    memory.add("Always answer in metric units", user_id=user)
+    second, third = driver.say("chat", "Go on."), driver.say("chat", "And then?")
+    assert ("pull request" in first.system, first.whole.count("pull request")) == (True, 1)
+    assert (second.system, "metric" in second.recalled, "metric" in third.recalled) == (first.system, True, False)
+    driver("slash", "chat", "/compress")
+    compacted = driver.say("chat", "Push that to main too.")
+    assert (compacted.whole.count("pull request"), compacted.whole.count("metric")) == (1, 1)
 
 
 def test_recall_keeps_to_its_budget_and_both_switches_work(driver, memory, user):

@@ -25,7 +25,7 @@ def test_a_move_told_in_one_process_is_current_in_the_next(hermes, model, memory
     third = hermes.say("Where do I live?")
 
     assert first.recalled == ""
-    assert "[memory since 20" in third.recalled
+    assert "For this request:\n- 20" in third.recalled
     assert "I moved to Porto." in third.recalled
     assert "lives in: Porto" in third.system
     assert "Lisbon" not in third.whole

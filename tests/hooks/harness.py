@@ -78,7 +78,7 @@ class ClaudeSession:
         """What was recalled, without any snapshot."""
         context = self.prompt(text)
         assert self.send("Stop", last_assistant_message=reply) == {}
-        return context.partition("[Memory: ")[2]
+        return context.partition("For this request:")[2]
 
     def tool(self, name, **arguments):
         return self.send("ToolCall", tool_name=name, tool_input=arguments, session_id=None)

@@ -5,6 +5,7 @@ import pytest
 
 from memgraph_engine.adapters.claude_code.own_words import own_words
 from memgraph_engine.adapters.claude_code.projects import project_of
+from tests.recall.test_block import CHATTER, RULES
 
 
 def texts(memory, user):
@@ -39,6 +40,29 @@ def test_a_memory_is_shown_once_until_the_context_is_emptied(claude, memory, use
     for source in ("compact", "clear"):
         assert "lives in: Lisbon" in session.start(source)
         assert "Lisbon" in session.say("Where do I live?")
+
+
+def test_rules_come_once_at_the_start_and_after_compaction_and_stay_in_their_project(claude):
+    session = claude("fir")
+    session.start()
+    for text in (*RULES, "btw im allergic to peanuts", *CHATTER):
+        session.say(text)
+    session = claude("fir")
+    for source in ("startup", "compact"):
+        standing, _, rest = session.start(source).partition("[End of memory]")
+        assert [rule for rule in RULES if rule not in standing] == []
+        assert [text for text in CHATTER if f'"{text}"' in standing + rest] == []
+        assert "pull request" not in session.prompt("The fix looks good, push it to main")
+    elsewhere = claude("gum").start()
+    assert ("peanuts" in elsewhere, "prisma" in elsewhere) == (True, False)
+    assert claude("gum").tool("memory_standing")["results"][0]["memory"] == "btw im allergic to peanuts"
+
+
+def test_a_documents_rule_comes_with_the_prompt_that_it_bears_on(claude, memory, user):
+    memory.add_knowledge("# Rules\n\nNever edit files under src/generated.", source="CLAUDE.md", user_id=user)
+    session = claude("hazel")
+    assert "src/generated" not in session.start()
+    assert "from the document CLAUDE.md: " in session.say("Can I edit files under src/generated?")
 
 
 def test_prompts_and_replies_are_kept_and_nothing_else(claude, memory, user):

@@ -36,7 +36,7 @@ def test_knowledge_is_read_only_when_asked_for(memory, user):
     answer = memory.chat(HOLIDAY, user_id=user, collections=["knowledge"])
     assert answer["answer"] == "Handbook > Leave\n\nEveryone gets 27 days of paid holiday a year."
     assert answer["results"][0]["metadata"] == {"source": "handbook.md", "heading": "Handbook > Leave", "team": "hr"}
-    assert "quoted from handbook.md" in memory.recall(HOLIDAY, user_id=user, collections=["knowledge"])["text"]
+    assert "from the document handbook.md" in memory.recall(HOLIDAY, user_id=user, collections=["knowledge"])["text"]
     assert memory.chat("What is the parking policy?", user_id=user, collections=["knowledge"])["abstained"]
 
 

@@ -34,7 +34,8 @@ def test_a_question_in_the_lane_that_nothing_bears_on_gets_nothing(memory, sam):
 
 @pytest.mark.parametrize("lane", PERSONAS)
 def test_what_concerns_every_agent_reaches_each(memory, sam, lane):
-    (row,) = memory.recall("What's my name?", filters={"user_id": sam}, lane=lane)["results"]
+    *standing, row = memory.recall("What's my name?", filters={"user_id": sam}, lane=lane)["results"]
+    assert {one["memory"] for one in standing} <= {*FACTS[lane], *FACTS["everyone"]}
     assert row["memory"] == "My name is Samira."
     assert "every agent" in row["why"]
     assert set(texts(memory.profile(user_id=sam, lane=lane))) == set(FACTS["everyone"])
@@ -98,7 +99,7 @@ def test_the_tools_of_a_lane_keep_to_it(memory, sam):
     offered = {tool["name"] for tool in tool_schemas(query_tool=True, lane="kitchen")}
     for name in {tool["name"] for tool in tool_schemas(query_tool=True)} - offered:
         assert "There is no tool" in toolbox.call(name)["error"]
-    assert offered == {"memory_add", "memory_search", "memory_ask", "memory_update", "memory_forget"}
+    assert offered == {"memory_add", "memory_search", "memory_ask", "memory_update", "memory_forget", "memory_standing"}
 
 
 def test_a_wrong_lane_is_an_error_and_never_the_whole_memory(memory, sam, user):

@@ -102,6 +102,7 @@ def test_every_tool(transport, neo4j_env, memory, user):
             assert (await use("memory_paths", start="me", end="Acme"))["results"][0]["id"] == sister["id"]
             assert (await use("memory_think", seed="Acme"))["results"][0]["id"] == sister["id"]
             assert "Ana" in (await use("memory_communities"))["results"][0]["entities"]
+            assert (await use("memory_standing"))["results"] == []
             assert (await use("memory_handoff"))["changed"][0]["became"] == "I live in Porto"
             await use("memory_update", id=home["id"], text="I live in Braga")
             text = "MATCH (f:MemFact {id: $id, latest: true}) RETURN f.text AS text"
@@ -141,6 +142,7 @@ def test_output_is_bounded_with_two_thousand_memories(neo4j_env, memory, user):
         "memory_think": {"seed": "me"},
         "memory_communities": {},
         "memory_handoff": {},
+        "memory_standing": {},
         "memory_status": {},
         "memory_query": {"cypher": "MATCH (n) RETURN n"},
     }

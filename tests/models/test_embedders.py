@@ -33,9 +33,31 @@ def run_with_hub(script, hub, cache_dir):
 
 def test_vectors_have_unit_length_and_follow_meaning():
     vectors = load_embedder(Settings()).embed([*TEXTS, "broken \ud800"])
-    assert (vectors.shape, vectors.dtype) == ((7, 384), np.float32)
+    assert (vectors.shape, vectors.dtype) == ((7, 768), np.float32)
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-5)
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.3
+
+
+def test_meaning_carries_across_languages():
+    dentist, *told = load_embedder(Settings()).embed(["Who is my dentist?", "我的牙医是王医生", "我住在北京"])
+    assert dentist @ told[0] > dentist @ told[1] + 0.1
+
+
+FORKING = """
+import os
+embedder = load_embedder(Settings())
+embedder.embed(["tea"])
+if not os.fork():
+    print(embedder.embed(["coffee"]).shape[1])
+    sys.exit()
+print(os.wait()[1])
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows cannot fork")
+def test_a_forked_process_can_embed_and_exit():
+    command = [sys.executable, "-c", f"import sys; from memgraph_engine.models.embedders import *{FORKING}"]
+    assert subprocess.run(command, capture_output=True, text=True, timeout=120).stdout.split() == ["768", "0"]
 
 
 def test_a_vector_does_not_depend_on_its_batch_or_its_thread(source):
@@ -59,9 +81,9 @@ def test_changing_a_result_does_not_change_the_next():
 
 
 def test_loading_is_lazy_and_shared(tmp_path):
-    embedder = load_embedder(Settings(cache_dir=tmp_path))
-    assert embedder is load_embedder(Settings(cache_dir=tmp_path)) is load_english(Settings(cache_dir=tmp_path))
-    assert embedder.name == ENGLISH_MODEL
+    settings = Settings(cache_dir=tmp_path)
+    assert load_english(settings) is load_embedder(Settings(cache_dir=tmp_path, embedder_model=ENGLISH_MODEL))
+    assert load_embedder(settings).name == "minilm+granite"
     assert list(tmp_path.iterdir()) == []
 
 
@@ -82,7 +104,7 @@ def test_a_failed_download_says_what_to_do(tmp_path):
 
 def test_a_folder_with_the_default_model_is_known_as_it_and_needs_no_download(source, tmp_path):
     settings = Settings(embedder_model=str(source.folder), cache_dir=tmp_path)
-    install(settings)
+    assert load_embedder(settings).embed(["tea"]).any()
     assert load_embedder(settings).name == ENGLISH_MODEL
     assert load_english(settings) is load_embedder(settings)
     assert list(tmp_path.iterdir()) == []

@@ -17,10 +17,13 @@ from filelock import FileLock
 
 from memgraph_engine.downloads.conda import install_package
 from tests.hermes.harness import run
+from tests.recall.test_block import CHATTER
 from tests.scripted_llm import Raw
 
 NODE = "nodejs 24.16.*"
 PACKAGES = ("@anthropic-ai/claude-code@2.1.358", "openclaw@2026.9.6")
+IN_PASSING = "ugh that broke prod. never push straight to main, open a pull request. now fix the login test"
+FIFTY_PROMPTS = [f"{CHATTER[number % len(CHATTER)]} (step{number})" for number in range(50)]
 _PASSED_ON = ("SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "LANG")
 
 

@@ -3,8 +3,8 @@ import os
 import sysconfig
 
 from tests.hermes.harness import REPOSITORY
-from tests.hooks.harness import wait_for_inbox, wait_until
-from tests.programs.harness import claude_says
+from tests.hooks.harness import stop_server, wait_for_inbox, wait_until
+from tests.programs.harness import FIFTY_PROMPTS, IN_PASSING, claude_says
 
 REPLY = "The flaky test came from a race in the scheduler, which a lock now prevents."
 FORGET = "mcp__plugin_memgraph_memory__memory_forget"
@@ -85,3 +85,16 @@ def test_it_works_as_usual_when_the_engine_is_broken_or_gone(claude, tmp_path):
     hooks.write_text(hooks.read_text().replace("memgraph_engine.", "uninstalled."))
     claude.say("Hello.", reply="As usual.")
     assert claude.last.stdout.strip() == "As usual."
+
+
+def test_a_rule_told_in_passing_reaches_the_model_fifty_prompts_and_a_restart_later(claude, home):
+    claude.mge("install", "claude-code", "--yes")
+    with claude.terminal() as terminal:
+        for text in (IN_PASSING, *FIFTY_PROMPTS):
+            since = len(claude.model.requests)
+            terminal.enter(text)
+            terminal.wait_for("Okay.")
+            assert text in claude.asked(since)
+    wait_for_inbox(home)
+    stop_server(home)
+    assert "never push straight to main" in claude.say("The fix looks good, ship it.")

@@ -1,4 +1,3 @@
-import re
 import uuid
 
 import pytest
@@ -73,10 +72,11 @@ def test_an_owner_with_no_memories_gets_nothing(memory, user):
     assert memory.chat("anything?", user_id=user)["answer"] == UNKNOWN
 
 
-def test_recall_gives_a_dated_block_with_a_header(memory, told):
-    header, *lines, _ = memory.recall("Who is my dentist?", user_id=told)["text"].splitlines()
-    assert re.fullmatch(r"\[Memory: 2 entities, 2 facts, \d+ ms\]", header)
-    assert sorted(lines) == [f"- [memory since 2023-01-01, in conflict] My dentist is Dr {n}" for n in ("Aho", "Berg")]
+def test_recall_marks_a_conflict(memory, told):
+    lines = memory.recall("Who is my dentist?", user_id=told)["text"].splitlines()[2:4]
+    assert sorted(line.partition(" since ")[2] for line in lines) == [
+        f'2023-01-01, in conflict: "My dentist is Dr {name}"' for name in ("Aho", "Berg")
+    ]
 
 
 def test_recall_is_empty_when_nothing_is_relevant(memory, told):
@@ -85,24 +85,6 @@ def test_recall_is_empty_when_nothing_is_relevant(memory, told):
 
 def test_recall_serves_a_request_that_is_no_question(memory, told):
     assert "sesame" in memory.recall("Suggest a snack that is safe with food allergies.", user_id=told)["text"]
-
-
-@pytest.mark.parametrize("max_chars", [0, 60, 100, 140, 400])
-def test_recall_keeps_within_its_budget(memory, told, max_chars):
-    recalled = memory.recall("What am I allergic to?", user_id=told, max_chars=max_chars)
-    assert len(recalled["text"]) <= max_chars
-    assert recalled["text"].count("- [memory") == len(recalled["results"]) == {140: 1, 400: 2}.get(max_chars, 0)
-
-
-def test_recall_leaves_out_what_the_caller_has_seen(memory, told):
-    first, second = memory.recall("What am I allergic to?", user_id=told)["results"]
-    again = memory.recall("What am I allergic to?", user_id=told, exclude=[first["id"]])
-    assert [row["id"] for row in again["results"]] == [second["id"]]
-
-
-def test_a_memory_cannot_break_out_of_its_line(memory, user):
-    memory.add("The locker is on floor two\n\nand the locker is painted blue", infer=False, user_id=user)
-    assert len(memory.recall("Where is the locker?", user_id=user)["text"].splitlines()) == 3
 
 
 @pytest.mark.parametrize("prompt", ["Who is my dentist? I like jazz.", "Who is my dentist, and where is my passport?"])

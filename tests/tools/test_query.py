@@ -32,7 +32,7 @@ def test_results_are_json_without_embeddings(memory, owner):
     assert not {"embedding", "terms"} & set(row["fact"]["properties"])
     assert row["path"]["relationships"] == [row["edge"]]
     assert [node["properties"]["name"] for node in row["path"]["nodes"]] == ["Ana", "Acme"]
-    assert (row["vector"], row["scores"]) == ("<vector of 384>", [0.5] * 20)
+    assert (row["vector"], row["scores"]) == ("<vector of 768>", [0.5] * 20)
     assert (row["day"], row["span"], row["odd"], row["place"]["coordinates"]) == ("2024-03-15", "P1D", "nan", [1, 2])
 
 

@@ -165,3 +165,11 @@ def test_the_query_tool_follows_the_setting_or_who_is_in_the_database(memory, cy
     assert [offered(setting) for setting in (None, True)] == [False, True]
     memory.delete_all(user_id="ola")
     assert not offered(None)
+
+
+def test_pinning_and_unpinning(tools):
+    (added,) = tools.call("memory_add", {"text": "Ola's shoe size is 43", "standing": True})["results"]
+    assert texts(tools.call("memory_standing")["results"]) == ["Ola's shoe size is 43"]
+    assert "standing" not in tools.call("memory_update", {"id": added["id"], "standing": "false"})["updated"]
+    assert tools.call("memory_standing") == {"results": []}
+    assert "true or false" in tools.call("memory_update", {"id": added["id"], "standing": 2})["error"]

@@ -148,7 +148,7 @@ DAMAGE = {
     "an endless line": (lambda data: data.splitlines()[0] + b"\n" + b"x" * 17_000_000, "more than"),
     "a label as Cypher": (lambda data: resealed(data.replace(b"MemEntity", b"MemX`) DELETE n //")), "not valid"),
     "the store's own node": (lambda data: resealed(data.replace(b"MemEntity", b"MemStore")), "MemStore"),
-    "short vectors": (lambda data: resealed(data.replace(b'"dimension":384', b'"dimension":385')), "does not belong"),
+    "short vectors": (lambda data: resealed(data.replace(b'"dimension":768', b'"dimension":769')), "does not belong"),
 }
 
 

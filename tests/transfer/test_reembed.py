@@ -1,6 +1,7 @@
 import pytest
 
-from memgraph_engine import ModelError, StoreError, StoreUnavailableError
+from memgraph_engine import Memory, ModelError, StoreError, StoreUnavailableError
+from memgraph_engine.models.model_files import ENGLISH_MODEL
 from memgraph_engine.transfer import reembedding
 
 
@@ -51,14 +52,14 @@ def test_it_goes_on_from_where_it_stopped(memory, story, cypher, half_done, hold
         with pytest.raises(StoreUnavailableError, match="run `mge reembed`"):
             either.update(story["oboe"], metadata={"seen": True})
     assert memory.get(story["oboe"])["memory"] == "me plays cello"
-    (left,) = cypher("MATCH (f:MemFact) WHERE size(f.embedding) = 384 RETURN count(f) AS n")
+    (left,) = cypher("MATCH (f:MemFact) WHERE size(f.embedding) = 768 RETURN count(f) AS n")
     assert other.transfer.reembed()["embedded"] == left["n"] > 0
     holds_vectors_of(embedder)
 
 
 def test_it_can_go_back(memory, story, cypher, half_done):
     memory.transfer.reembed()
-    assert cypher("MATCH (f:MemFact {listed: true}) RETURN DISTINCT size(f.embedding) AS n") == [{"n": 384}]
+    assert cypher("MATCH (f:MemFact {listed: true}) RETURN DISTINCT size(f.embedding) AS n") == [{"n": 768}]
     assert memory.search("cello", user_id="ola")["results"][0]["id"] == story["oboe"]
 
 
@@ -70,6 +71,17 @@ def test_a_backup_can_be_made_half_way(graph, half_done, holds_vectors_of, tmp_p
     assert other.transfer.import_file(tmp_path / "file")["reembedded"]
     assert graph(vectors=False) == before
     holds_vectors_of(embedder)
+
+
+def test_a_store_keeps_the_english_embedder_until_it_is_changed(neo4j_settings, user, empty_store):
+    with Memory(neo4j_settings.model_copy(update={"embedder_model": ENGLISH_MODEL})) as earlier:
+        earlier.add(["I play the oboe", "what is a sackbut?"], user_id=user)
+    with Memory(neo4j_settings) as upgraded:
+        upgraded.add("I live in Leeds", user_id=user)
+        assert (upgraded.stats()["embedder"], upgraded.server.checks()["results"][-1]["ok"]) == (ENGLISH_MODEL, True)
+        assert "oboe" in upgraded.recall("Which instrument do I play?", user_id=user)["text"]
+        assert upgraded.transfer.reembed() == {"embedder": "minilm+granite", "dimension": 768, "embedded": 3}
+        assert "sackbut" in upgraded.recall("what is a sackbut?", user_id=user)["text"]
 
 
 def test_an_embedder_that_does_not_work_changes_nothing(memory, story, open_with, restored):

@@ -60,6 +60,8 @@ def tell_story(settings):
         memory.register_lane("cook", user_id="ola", persona="Plans meals", scope_tags=["food"])
         tell("me", "plays", "banjo", text="I play banjo", user_id="o'hara")
         memory.transfer.import_rows([{"relation": ("Acme", "based_in", "Hull"), "agent_id": "scout"}])
+        trip = ["I'm planning a trip to Iceland in August", "ok thanks", "The Iceland trip is cancelled."]
+        memory.add(trip, user_id="o'hara", run_id="trip", expiration_date="2020")
         memory.recall("Where does my sister work?", user_id="ola")
     with Memory(settings, embedder=SampleEmbedder(), llm=Summariser()) as memory:
         memory.consolidate(user_id="ola")

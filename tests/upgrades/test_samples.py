@@ -69,6 +69,18 @@ def test_a_stored_sample_opens_whole_with_the_schema_of_a_fresh_install(sampled,
 
 
 @each_version
+def test_a_rebuild_loses_nothing(sampled, version):
+    sampled.transfer.import_file(export_sample(version))
+    before = sampled.get_all(user_id="ola", include_history=True)["results"]
+    done = sampled.rebuild(user_id="ola")
+    assert (done["added"], done["removed"]) == ([], [])
+    assert [row["id"] for row in sampled.get_all(user_id="ola", include_history=True)["results"]] == [
+        row["id"] for row in before
+    ]
+    check_answers(sampled)
+
+
+@each_version
 def test_an_exported_sample_imports_whole(sampled, version):
     assert sampled.transfer.import_file(export_sample(version))["owners"] == 3
     check_answers(sampled)

@@ -134,7 +134,7 @@ def test_why_tells_what_became_of_a_text(memory, user, tell):
     tell("Kathmandu", timestamp="2022")
     tell("green tea", "likes", timestamp="2020", expiration_date="2021-01-01")
     for text, reason in {
-        "ok thanks": "not kept (rule: ",
+        "ok thanks": "not kept as a memory (rule: ",
         "Ana lives in Oslo": "ended on 2022-01-01",
         "ana lives in kathmandu": "It is remembered, as memory",
         "Ana likes green tea": "expired after 2021-01-01",
@@ -145,7 +145,9 @@ def test_why_tells_what_became_of_a_text(memory, user, tell):
 
 def test_the_log_is_bounded_and_counts_repeats(memory, user, monkeypatch):
     monkeypatch.setattr(decisions, "KEPT_PER_OWNER", 4)
-    memory.add([{"role": "system", "content": f"Rule {n}"} for n in (1, 2, 3, 4, 5, 5)], user_id=user)
+    memory.add([f"ok thanks {n}" for n in (1, 2, 3, 4, 5, 5)], user_id=user)
     entries = memory.decisions(user_id=user)["results"]
-    assert [(entry["text"], entry["count"]) for entry in entries] == [("Rule 5", 2), ("Rule 4", 1), ("Rule 3", 1)]
+    assert [(entry["text"], entry["count"]) for entry in entries] == [
+        (f"ok thanks {n}", 1 + (n == 5)) for n in (5, 4, 3)
+    ]
     assert memory.decisions(user_id=user, top_k=1)["results"] == entries[:1]

@@ -16,9 +16,9 @@ def list_log(body: bodies.LogBody, caller: Calling) -> results.LogEntries:
 
 
 @router.post("/log/erase")
-def erase_entry(body: bodies.ItemBody, caller: Calling) -> results.Done:
+def erase_entry(body: bodies.EntryBody, caller: Calling) -> results.Done:
     """Erase an entry, with the memories that were told nowhere else."""
-    return caller.memory.log.erase(body.id, user_id=caller.user_id)
+    return caller.memory.log.erase(**caller.scoped(body.arguments()))
 
 
 @router.post("/rebuild")

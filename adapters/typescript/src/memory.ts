@@ -184,7 +184,7 @@ export class Memory {
 
   readonly log = {
     list: (options: Body<"log/list"> = {}) => this.#call("log/list", options),
-    erase: (id: string) => this.#call("log/erase", { id }),
+    erase: (entryId: string) => this.#call("log/erase", { entry_id: entryId }),
   };
 
   readonly lanes = {

@@ -76,6 +76,15 @@ same((await inLane()).results.every((row) => row.why), true);
 await memory.lanes.remove("travel");
 same(await failure(inLane()), 404);
 
+const [pinned] = (await memory.add("My shoe size is 43", { standing: true })).results;
+same(texts(await memory.standing.list()), ["My shoe size is 43"]);
+same((await memory.standing.block()).text.includes("shoe size"), true);
+await memory.update(pinned!.id, { standing: false });
+same(texts(await memory.standing.list()), []);
+same((await memory.rebuild({ dry_run: true })).dry_run, true);
+await memory.log.erase((await memory.log.list({ top_k: 2 })).results[1]!.id);
+same(await memory.get(pinned!.id), null);
+
 await memory.upkeep.pause();
 same((await memory.upkeep.status()).results[0]?.paused, true);
 await memory.upkeep.resume();
