@@ -142,7 +142,7 @@ DAMAGE = {
     "a line gone": (lambda data: b"\n".join(data.splitlines()[:-2] + data.splitlines()[-1:]), "checksum"),
     "two files": (lambda data: data * 2, "more after its end"),
     "not text": (lambda data: data[:-200] + b"\xff" + data[-200:], "not UTF-8"),
-    "a newer format": (lambda data: data.replace(b'"version":1', b'"version":2', 1), "newer"),
+    "a newer format": (lambda data: data.replace(b'"version":2', b'"version":3', 1), "newer"),
     "a newer store": (lambda data: data.replace(b'"schema_version":', b'"schema_version":99', 1), "newer"),
     "nested": (lambda data: data.replace(b'"properties":', b'"properties":' + b"[" * 100_000, 1), "line 2"),
     "an endless line": (lambda data: data.splitlines()[0] + b"\n" + b"x" * 17_000_000, "more than"),

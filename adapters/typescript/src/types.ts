@@ -41,7 +41,7 @@ export interface Calls {
   "lanes/memories": { body: LaneMemoriesBody; result: Rows };
   "lanes/remove": { body: LaneBody; result: Done };
   "log/list": { body: LogBody; result: LogEntries };
-  "log/erase": { body: ItemBody; result: Done };
+  "log/erase": { body: EntryBody; result: Done };
   "rebuild": { body: ConsolidateBody; result: Rebuilt };
   "explore/graph": { body: GraphBody; result: Graph };
   "explore/moments": { body: ScopeBody; result: Moments };
@@ -225,6 +225,11 @@ export interface EntityBody {
   collections?: ("memory" | "knowledge" | Collection)[] | null;
   name: string;
   top_k?: number | null;
+}
+
+export interface EntryBody {
+  entry_id: string;
+  user_id?: string | null;
 }
 
 export interface Event {
