@@ -17,9 +17,9 @@ from memgraph_engine.settings import Settings
 from memgraph_engine.store.database import Database
 
 if TYPE_CHECKING:
-    from memgraph_engine.understanding.extractor import LocalExtractor
-    from memgraph_engine.understanding.llm_extraction import LLMExtractor
-    from memgraph_engine.understanding.rating import Rater
+    from memgraph_engine.reading.llm_extraction import LLMExtractor
+    from memgraph_engine.reading.local import LocalReader
+    from memgraph_engine.reading.rating import Rater
 
 _engines: "WeakSet[Engine]" = WeakSet()
 _lock = threading.Lock()
@@ -78,23 +78,23 @@ class Engine:
 
     @cached_property
     def rater(self) -> "Rater":
-        from memgraph_engine.understanding.rating import Rater
+        from memgraph_engine.reading.rating import Rater
 
         return Rater(load_multilingual(self.settings))
 
     @cached_property
-    def extractor(self) -> "LocalExtractor":
-        from memgraph_engine.understanding.extractor import LocalExtractor
+    def reader(self) -> "LocalReader":
+        from memgraph_engine.reading.local import LocalReader
 
-        return LocalExtractor(self.settings, self.ontology, self.word_embedder)
+        return LocalReader(self.settings, self.ontology)
 
     @cached_property
     def llm_extractor(self) -> "LLMExtractor | None":
         if self.llm is None:
             return None
-        from memgraph_engine.understanding.llm_extraction import LLMExtractor
+        from memgraph_engine.reading.llm_extraction import LLMExtractor
 
-        return LLMExtractor(self.llm, self.ontology, self.extractor.quality, self.settings.quality_floor)
+        return LLMExtractor(self.llm, self.ontology, self.reader.quality, self.settings.quality_floor)
 
     def forget_cached_text(self) -> None:
         """After an erasure, in every engine of this process."""

@@ -24,7 +24,7 @@ from memgraph_engine.api.lanes import Lanes, register
 from memgraph_engine.api.log import Log, rebuild
 from memgraph_engine.api.mem0_calls import also_as_in_mem0
 from memgraph_engine.api.mem0_config import Mem0Config, read_config
-from memgraph_engine.api.recalling import Search, Standing, checked_query, recall
+from memgraph_engine.api.recalling import Search, Standing, chat, checked_query, recall
 from memgraph_engine.api.review import Review
 from memgraph_engine.api.server import Server
 from memgraph_engine.api.transfer import Transfer
@@ -36,7 +36,7 @@ from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.lanes import serving
 from memgraph_engine.lanes.definition import Definition
 from memgraph_engine.models.protocols import LLM, Embedder
-from memgraph_engine.recall import answers, audit, connections, listing, support
+from memgraph_engine.recall import audit, connections, listing
 from memgraph_engine.recall.profile import profile
 from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.scopes import scopes
@@ -74,7 +74,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _DEFAULT_TOP_K = 20
-_EVIDENCE_TOP_K = 12
 _MOST_HOPS = 8
 
 
@@ -281,9 +280,8 @@ class Memory:
         return recall(self._engine, self._usage, query, max_chars, exclude, why_not, arguments)
 
     def chat(self, question: str, **arguments: Unpack[SearchArguments]) -> Answer:
-        """An answer from the evidence, or "I don't know"."""
-        found = Search(self._engine, question, arguments).best(_EVIDENCE_TOP_K, serving.Reading.evidence)
-        return answers.answer(self._engine, checked_query(question), support.supported(found))
+        """An answer with its proof, or "I don't know" with the closest memories."""
+        return chat(self._engine, question, arguments)
 
     def get(self, memory_id: str) -> Row | None:
         """The latest version of a memory, whether or not it still holds."""

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
+from memgraph_engine.reading.guard import redact, redact_json
 from memgraph_engine.rules.block import split_recalled
-from memgraph_engine.understanding.guard import redact, redact_json
 
 Call: TypeAlias = dict[str, Any]
 Message: TypeAlias = Mapping[str, str]

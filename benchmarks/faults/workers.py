@@ -14,7 +14,7 @@ PATIENCE_SECONDS = 300
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
-    [__name__, "spacy", "memgraph_engine.understanding.extractor", "memgraph_engine.consolidation.running"]
+    [__name__, "spacy", "memgraph_engine.reading.local", "memgraph_engine.consolidation.running"]
 )
 
 

@@ -46,3 +46,11 @@ UNWIND $rows AS id
 MATCH (later:MemFact {id: id}) USING INDEX SEEK later:MemFact(id)
 MATCH (later)-[link:FOLLOWS_UP]->()
 DELETE link;
+
+// name: facts_dated
+// Those that speak of a day in [$first, $last), the soonest first, each with its later news.
+MATCH (fact:MemFact) USING INDEX SEEK fact:MemFact(owner, event_at)
+WHERE fact.owner = $owner AND fact.event_at >= $first AND fact.event_at < $last AND fact.listed
+  AND fact.role <> 'assistant' AND <<fact_in_view>>
+WITH fact ORDER BY fact.event_at, fact.sequence LIMIT $limit
+RETURN fact.uid, COLLECT { MATCH (fact)<-[:FOLLOWS_UP*1..3]-(later) RETURN DISTINCT later.uid };

@@ -32,17 +32,59 @@ CALL (entity) {
 [edge.fact, edge.index, edge.id, startNode(edge).uid, endNode(edge).uid, edge.subject, edge.predicate, edge.object,
  edge.relation, edge.stance, edge.valid_from, edge.valid_to, edge.valid_from <> edge.said_at]
 
-// name: walk_step
+// name: edges_around
 UNWIND $rows AS uid
 MATCH (entity:MemEntity {uid: uid}) USING INDEX SEEK entity:MemEntity(uid)
 <<edges_of_entity>>
 WITH DISTINCT edge
 RETURN collect(<<edge_values>>);
 
-// name: total_degree
-UNWIND $rows AS uid
-MATCH (entity:MemEntity {uid: uid}) USING INDEX SEEK entity:MemEntity(uid)
-RETURN sum(COUNT { (entity)-[:RELATES]-() });
+// name: hop_of_walk
+// Opens each entity of `frontier`, and keeps the edges whose way there fits best. $fits gives a relation's worth
+// forwards and backwards. It counts once on a way, unless it is among $repeating, and less where it fans out.
+CALL (frontier, found) {
+  UNWIND frontier AS way
+  WITH way, way.entity AS entity
+  <<edges_of_entity>>
+  WITH way, edge WHERE NOT edge IN found
+  WITH way, edge.relation AS relation, CASE startNode(edge) WHEN way.entity THEN 0 ELSE 1 END AS turned,
+       collect(edge) AS alike
+  WITH way, relation, turned, alike, way.fit - 0.3 * turned - 0.15 * log(size(alike)) +
+       CASE WHEN relation IN way.relations AND NOT relation IN $repeating THEN 0
+            ELSE coalesce($fits[relation][turned], 0) END AS fit
+  UNWIND alike AS edge
+  WITH edge, {entity: CASE turned WHEN 0 THEN endNode(edge) ELSE startNode(edge) END, fit: fit,
+              relations: way.relations + relation} AS way
+  ORDER BY way.fit DESC, edge.valid_from DESC, edge.subject, edge.object LIMIT $edges_per_hop
+  RETURN collect(edge) AS edges, collect(way) AS ways
+}
+WITH found + edges AS found, hop + 1 AS hop, opened + [way IN frontier | way.entity] AS opened, ways
+WITH found, hop, opened,
+     [way IN ways WHERE hop < $hops AND NOT way.entity IN opened][..$entities_per_hop] AS frontier
+
+// name: walk
+// A beam search of up to four hops from $starts, which pairs each uid with a head start.
+UNWIND $starts AS start
+MATCH (entity:MemEntity {uid: start[0]}) USING INDEX SEEK entity:MemEntity(uid)
+WITH collect({entity: entity, fit: start[1], relations: []}) AS frontier
+WITH frontier, [] AS found, 0 AS hop, [] AS opened
+<<hop_of_walk>>
+<<hop_of_walk>>
+<<hop_of_walk>>
+<<hop_of_walk>>
+RETURN [edge IN found | <<edge_values>>];
+
+// name: shortest_paths
+// Null $relations or $among (uids of facts) allow any. $barred names edges by their fact and index.
+MATCH (first:MemEntity {uid: $ends[0]}) USING INDEX SEEK first:MemEntity(uid)
+MATCH (last:MemEntity {uid: $ends[1]}) USING INDEX SEEK last:MemEntity(uid)
+MATCH path = allShortestPaths((first)-[:RELATES*..8]-(last))
+WHERE all(edge IN relationships(path) WHERE <<edge_in_view>>
+          AND ($relations IS NULL OR edge.relation IN $relations) AND ($among IS NULL OR edge.fact IN $among)
+          AND NOT edge.fact + ' ' + toString(edge.index) IN $barred)
+WITH relationships(path) AS edges LIMIT $limit
+WITH edges WHERE size(edges) <= $hops
+RETURN [edge IN edges | <<edge_values>>];
 
 // name: owner_vocabulary
 COLLECT {

@@ -10,17 +10,20 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.lanes import serving
 from memgraph_engine.lanes.fence import Fence
 from memgraph_engine.models.embedders import embed_checked
+from memgraph_engine.reading.guard import redact
+from memgraph_engine.recall import answers
 from memgraph_engine.recall.offers import Offer, offers, standing_offers
 from memgraph_engine.recall.prompt_block import Block
+from memgraph_engine.recall.question import read_question
 from memgraph_engine.recall.reranking import RERANKED, rerank
 from memgraph_engine.recall.search import Finding, search, without_noise
 from memgraph_engine.recall.view import Lens
 from memgraph_engine.recall.why_not import why_not
-from memgraph_engine.results import Recalled, Rows
+from memgraph_engine.results import Answer, Recalled, Rows
 from memgraph_engine.rules import limits
+from memgraph_engine.rules.instants import clock
 from memgraph_engine.rules.limits import checked_count, checked_text
 from memgraph_engine.rules.words import terms
-from memgraph_engine.understanding.guard import redact
 
 _WEIGHED = 60
 _IN_A_LANE = 12
@@ -53,11 +56,28 @@ class Search:
             found = in_a_lane(serving.Reading(self._engine, self.lens, self.lane, self.text, self._find), count)
         return [finding for finding in found if finding.score >= (self.threshold or 0)]
 
-    def best(
-        self, by_default: int, in_a_lane: Callable[[serving.Reading, int], list[Finding]] = serving.Reading.ranked
-    ) -> list[Finding]:
-        found = self.findings(by_default if self.top_k is None else self.top_k, in_a_lane)
+    def best(self, by_default: int) -> list[Finding]:
+        found = self.findings(by_default if self.top_k is None else self.top_k, serving.Reading.ranked)
         return without_noise(found) if self.threshold is None else found
+
+    def weighed(self, in_a_lane: Callable[[serving.Reading, int], list[Finding]]) -> tuple[list[Finding], list[Offer]]:
+        """What the search finds, and all that a block could be made of."""
+        findings = self.findings(_IN_A_LANE if self.lane else max(_WEIGHED, self.top_k or 0), in_a_lane)
+        found = offers(self._engine, self.lens, self.text, self.vector_of(self.text), findings)
+        return findings, _in_lane(self._engine, self.lens, self.lane, found, {one.seen.fact.id for one in findings})
+
+    def block(self, findings: list[Finding], weighed: list[Offer], max_chars: int) -> Block:
+        chosen, is_sure = {one.seen.fact.id for one in findings}, self.lane is not None or self.threshold is not None
+        block = Block(max_chars, set(terms(self.text)))
+        block.add_standing(weighed)
+        block.add_relevant(
+            [offer for offer in weighed if not is_sure or offer.fact.id in chosen],
+            is_question=self.text.rstrip().endswith(("?", "？")),
+            is_general=self._engine.rater.rate([self.text])[0].impersonal >= _IMPERSONAL,
+            is_sure=is_sure,
+            top_k=self.top_k,
+        )
+        return block
 
     def _find(self, count: int) -> list[Finding]:
         found = search(self._engine, self.text, self.lens, max(count, RERANKED * bool(self._reranks)), self.vector_of)
@@ -76,20 +96,8 @@ def recall(
     max_chars, seen = checked_count(max_chars, "max_chars"), set(checked_items(exclude, "exclude", str, "ids"))
     named = None if named is None else checked_text(named, "why_not", limits.MAX_NAME_CHARS)
     asked = Search(engine, query, arguments)
-    findings = asked.findings(_IN_A_LANE if asked.lane else max(_WEIGHED, asked.top_k or 0), serving.Reading.relevant)
-    weighed = offers(engine, asked.lens, asked.text, asked.vector_of(asked.text), findings)
-    chosen = {finding.seen.fact.id for finding in findings}
-    weighed = _in_lane(engine, asked.lens, asked.lane, weighed, chosen)
-    is_sure = asked.lane is not None or asked.threshold is not None
-    block = Block(max_chars, set(terms(asked.text)))
-    block.add_standing(weighed)
-    block.add_relevant(
-        [offer for offer in weighed if not is_sure or offer.fact.id in chosen],
-        is_question=asked.text.rstrip().endswith(("?", "？")),
-        is_general=engine.rater.rate([asked.text])[0].impersonal >= _IMPERSONAL,
-        is_sure=is_sure,
-        top_k=asked.top_k,
-    )
+    findings, weighed = asked.weighed(serving.Reading.relevant)
+    block = asked.block(findings, weighed, max_chars)
     result = block.recalled(seen, explain=bool(arguments.get("explain")))
     served = {row["id"] for row in result["results"]}
     usage.note([offer.fact for offer in weighed if offer.fact.id in served and offer.fact.listed])
@@ -97,6 +105,18 @@ def recall(
         rows = [offer.row for offer in weighed]
         result["left_out"] = why_not(engine, asked.lens, named, result["results"], rows, block.left_out)
     return result
+
+
+def chat(engine: Engine, query: str, arguments: SearchArguments) -> Answer:
+    asked = Search(engine, query, arguments)
+    lens = asked.lens
+    question = read_question(asked.text, clock() if lens.reference is None else lens.reference)
+    if (events := answers.coming_up(engine, question, lens)) is not None:
+        return answers.calendar(events if asked.lane is None else Fence(engine, lens, asked.lane).admitted(events))
+    findings, weighed = asked.weighed(serving.Reading.evidence)
+    if asked.lane is not None or asked.threshold is not None:
+        weighed = [offer for offer in weighed if any(offer.fact.id == one.seen.fact.id for one in findings)]
+    return answers.answer(question, findings, weighed)
 
 
 class Standing:

@@ -73,8 +73,7 @@ class Server:
 
     def load_models(self) -> None:
         """Load the local models now, so that the first write does not wait for them."""
-        self._engine.extractor.quality("My sister moved to a small town last year.")
-        self._engine.rater.rate(["ready"])
+        self._engine.reader.quality("My sister moved to a small town last year.")
 
     def checks(self) -> Checks:
         """What is wrong, each with a remedy. Nothing is downloaded, started or written."""

@@ -9,12 +9,12 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.knowledge import files, sections
 from memgraph_engine.knowledge.parts import Difference, Part, Source, combined
+from memgraph_engine.reading.guard import PLACEHOLDER, redact
 from memgraph_engine.results import KnowledgeResult
 from memgraph_engine.rules.keys import digest, session_uid
 from memgraph_engine.rules.limits import checked_text
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store.database import Transaction
-from memgraph_engine.understanding.guard import PLACEHOLDER, redact
 from memgraph_engine.writing import erasure
 from memgraph_engine.writing.change import Change
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.reading.guard import redact
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.limits import checked_text
-from memgraph_engine.understanding.guard import redact
 
 EVERY_LANE = "*"
 

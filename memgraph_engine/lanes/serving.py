@@ -13,8 +13,7 @@ from memgraph_engine.lanes.definition import checked_tags
 from memgraph_engine.lanes.fence import Fence
 from memgraph_engine.lanes.sorting import EVERYONE
 from memgraph_engine.models.embedders import embed_checked
-from memgraph_engine.recall import support
-from memgraph_engine.recall.search import Finding, search
+from memgraph_engine.recall.search import Finding, search, with_proof
 from memgraph_engine.recall.view import Lens
 from memgraph_engine.results import Row
 
@@ -57,7 +56,7 @@ class Reading:
     def relevant(self, top_k: int) -> list[Finding]:
         """For `recall`."""
         inside, chosen = self._sorted(self._find(max(top_k, _POOL)))
-        return support.with_proof(chosen, inside)[:top_k]
+        return with_proof(chosen, inside)[:top_k]
 
     def _sorted(self, found: Sequence[Finding]) -> tuple[list[Finding], list[Finding]]:
         """Those that the lane may see, and of them those that the question is about."""

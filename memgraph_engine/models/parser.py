@@ -1,9 +1,8 @@
-"""spaCy's small English pipeline, fetched on first use. It is not on PyPI, so it comes from conda-forge."""
+"""spaCy's medium English pipeline, fetched on first use. It is not on PyPI, so it comes from conda-forge."""
 
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,24 +16,16 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-MODEL = "en_core_web_sm-3.8.0"
+MODEL = "en_core_web_md-3.8.0"
 _CHANNEL = "conda-forge"
-_ARCHIVE = "spacy-model-en_core_web_sm-3.8.0-pyhd8ed1ab_0.conda"
-_SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
-_SIZE = 12_733_133
+_ARCHIVE = "spacy-model-en_core_web_md-3.8.0-pyhd8ed1ab_0.conda"
+_SHA256 = "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c"
+_SIZE = 30_413_130
 _BATCH = 64
 _MAX_NEW_STRINGS = 200_000
 
 _lock = threading.Lock()
 _parsers: dict[Path, "Parser"] = {}
-
-
-@dataclass(frozen=True, slots=True)
-class WordLists:
-    """Common English, under "noun", "verb", "adj" and "adv"."""
-
-    base_forms: Mapping[str, frozenset[str]]
-    irregular_forms: Mapping[str, Mapping[str, str]]
 
 
 class Parser:
@@ -53,15 +44,12 @@ class Parser:
             return list(self._loaded().pipe(texts, batch_size=_BATCH))
 
     @cached_property
-    def word_lists(self) -> WordLists:
+    def dictionary(self) -> frozenset[str]:
+        """The base forms of common English words."""
         with self._lock:
             lemmatizer: Any = self._loaded().get_pipe("lemmatizer")
-        index, irregular = (lemmatizer.lookups.get_table(name) for name in ("lemma_index", "lemma_exc"))
-        parts = ("noun", "verb", "adj", "adv")
-        return WordLists(
-            {part: frozenset(index[part]) for part in parts},
-            {part: {form: bases[0] for form, bases in irregular[part].items()} for part in parts},
-        )
+        index = lemmatizer.lookups.get_table("lemma_index")
+        return frozenset(word for part in ("noun", "verb", "adj", "adv") for word in index[part])
 
     def _loaded(self) -> "Language":
         # spaCy keeps every word that it has met, so a long-lived process starts afresh now and then.
@@ -106,7 +94,7 @@ def _download(mirror: str | None, folder: Path) -> None:
     download_files([archive], title="English parser", remedy="Check the network or MGE_CONDA_MIRROR and try again.")
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         extract(archive.target, Path(scratch))
-        (Path(scratch) / "site-packages" / "en_core_web_sm" / MODEL).rename(folder)
+        (Path(scratch) / "site-packages" / "en_core_web_md" / MODEL).rename(folder)
     archive.target.unlink()
 
 
@@ -114,7 +102,6 @@ def _load(folder: Path) -> "Language":
     import spacy
 
     try:
-        # Only the tagger is used: the dependency parser and the entity recogniser go astray in lower-case chat.
-        return spacy.load(folder, exclude=["parser", "ner", "senter", "attribute_ruler"], disable=["lemmatizer"])
+        return spacy.load(folder, exclude=["senter"])
     except (OSError, ValueError) as error:
         raise ModelError(f"The parser in {folder} cannot be loaded. Delete that folder to fetch it again.") from error

@@ -1,86 +1,71 @@
-"""`chat`: an answer drawn from the evidence."""
+"""`chat` with no LLM. It asserts only what a path, or a quote with no later news, answers in full."""
 
-import re
 from collections.abc import Sequence
 
 from memgraph_engine.engine import Engine
-from memgraph_engine.errors import ModelError
-from memgraph_engine.recall.lines import dates_of
+from memgraph_engine.recall import quotes, upcoming, values
+from memgraph_engine.recall.offers import Offer
+from memgraph_engine.recall.question import Question
 from memgraph_engine.recall.search import Finding
-from memgraph_engine.recall.walk import Path
-from memgraph_engine.results import Answer
-from memgraph_engine.rules.claims import SELF
-from memgraph_engine.rules.instants import to_iso
+from memgraph_engine.recall.values import Proved
+from memgraph_engine.recall.view import Lens
+from memgraph_engine.results import Answer, Row
+from memgraph_engine.rules.prose import as_prose
 
 UNKNOWN = "I don't know. The chat history does not contain this information."
 
-_EVIDENCE_FOR_LLM = 12
-_SAME_SCORE = 0.12
-_MOST_VALUES = 8
-_YES_OR_NO = frozenset("am is are was were do does did have has had can could should would will".split())  # noqa: SIM905
-_ASKS_FOR_A_DATE = re.compile(r"^(?:since )?when (?:did|was|were)\b|^since when\b")
+_CLOSEST = 5
+_NEAR = 0.25
 
 
-def answer(engine: Engine, question: str, findings: Sequence[Finding]) -> Answer:
-    """`findings` are those that support an answer."""
-    if not findings:
-        return Answer(answer=UNKNOWN, results=[], abstained=True)
-    text, proof = _from_evidence(findings)
-    rows = [finding.row() for finding in sorted(findings, key=lambda finding: finding.seen.fact.uid not in proof)]
-    result = Answer(answer=text, results=rows, abstained=False)
-    if engine.llm is None:
-        return result
-    from memgraph_engine.understanding.llm_wording import answer_from_evidence
-
-    evidence = [f"({dates_of(row)}) {row['actor_id'] or row['role']}: {row['memory']}" for row in rows]
-    try:
-        worded = answer_from_evidence(engine.llm, question, evidence[:_EVIDENCE_FOR_LLM])
-    except ModelError as error:
-        return {**result, "warnings": [f"This answer was drawn without the language model, which failed. {error}"]}
-    return {**result, "answer": worded} if worded else Answer(answer=UNKNOWN, results=[], abstained=True)
+def answer(question: Question, findings: Sequence[Finding], offers: Sequence[Offer]) -> Answer:
+    """`findings` are those of a search for the question, and `offers` what its block would be made of."""
+    by_id = {offer.fact.id: offer for offer in offers}
+    findings = [finding for finding in findings if finding.seen.fact.id in by_id]
+    proved = _connection(findings) or _overview(findings) or values.at_end_of_path(findings, offers)
+    proved = proved or quotes.that_answers(question, findings, offers)
+    if not proved or not by_id.keys() >= set(proved.ids):
+        return abstention(offers)
+    rows = [_plain(by_id[memory_id]) for memory_id in dict.fromkeys(proved.ids)]
+    return Answer(answer=proved.text, results=rows, abstained=False)
 
 
-def _from_evidence(findings: Sequence[Finding]) -> tuple[str, set[str]]:
-    """The value that the best path leads to; failing that, the best memory's own words. With the facts used."""
-    best = findings[0]
-    question, fact = best.search.question, best.seen.fact
-    found = {finding.seen.fact.uid: finding.seen.fact.text for finding in findings}
-    if routes := [route for route in best.search.routes.paths if all(link.fact in found for link in route.links)]:
-        steps = [dict.fromkeys(link.fact for link in route.links) for route in routes]
-        worded = (" ".join(f"{found[uid].rstrip('.')}." for uid in route) for route in steps)
-        return "\nOr: ".join(worded), {uid for route in steps for uid in route}
-    if (theme := best.search.theme) and theme.wants_overview:
-        return theme.overview(found)
-    paths = [path for path in best.search.paths if path.links[-1].fact in found]
-    if (earlier := best.search.predecessor) and earlier.links[-1].fact in found:
-        return earlier.links[-1].object, {earlier.links[-1].fact}
-    leading = next((path for path in paths if path.links[-1].fact == fact.uid), None)
-    if _ASKS_FOR_A_DATE.match(" ".join(question.words)) and (fact.event_at or fact.statement.told_from):
-        return f"{(to_iso(fact.event_at or fact.statement.told_from) or '')[:10]}: {fact.text}", {fact.uid}
-    if leading is None or not _gives_a_value(best, leading):
-        return fact.text, {fact.uid}
-    last = leading.links[-1]
-    equals = [path for path in paths if abs(path.score - leading.score) <= _SAME_SCORE and _gives_a_value(best, path)]
-    equals = [leading, *(path for path in equals if path.entities[:-1] == leading.entities[:-1])]
-    if best.search.engine.ontology.is_exclusive(last.relation):
-        equals = [path for path in equals if path.links[-1].relation == last.relation]
-    values = list(dict.fromkeys(path.end_name for path in equals))[:_MOST_VALUES]
-    disputed = any(path.links[-1].id in fact.belief.conflicts for path in equals)
-    text = f"{' or '.join(values)} (these memories conflict)" if disputed else ", ".join(values)
-    siblings = {path.end_name for path in best.search.paths if _is_sibling(path, leading)}
-    text += ", and more" if len(siblings) > _MOST_VALUES else ""
-    return text, {path.links[-1].fact for path in equals}
+def abstention(offers: Sequence[Offer]) -> Answer:
+    """With the closest memories, each followed by its later news."""
+    near = sorted((offer for offer in offers if quotes.fit(offer) >= _NEAR), key=lambda offer: -quotes.fit(offer))
+    rows = {one.fact.id: _plain(one) for offer in near[:_CLOSEST] for one in (offer, *offer.news)}
+    return Answer(answer=UNKNOWN, results=list(rows.values()), abstained=True)
 
 
-def _is_sibling(path: Path, other: Path) -> bool:
-    return path.entities[:-1] == other.entities[:-1] and abs(path.score - other.score) <= _SAME_SCORE
+def coming_up(engine: Engine, question: Question, lens: Lens) -> list[Row] | None:
+    """None unless that is what the question asks."""
+    if not upcoming.is_asked_for(question):
+        return None
+    return engine.database.read(lambda tx: upcoming.events(tx, lens, question))
 
 
-def _gives_a_value(best: Finding, path: Path) -> bool:
-    """Not if the question names the value itself, or asks more than the path explains."""
-    question = best.search.question
-    named = any(seed.entity == path.entities[-1] for seed in best.search.seeds)
-    asks_for_one = not question.words or question.words[0] not in (*_YES_OR_NO, "why")
-    if best.search.meanings.is_wrong_kind(path.links[-1].relation, path.ends_forwards):
-        return False
-    return asks_for_one and not named and path.end_name != SELF and path.share >= 0.6 and not path.ends_idle
+def calendar(rows: list[Row]) -> Answer:
+    lines = [f"{(row['event_at'] or 'later')[:10]}: {row['memory']}" for row in rows]
+    return Answer(answer="\n".join(lines) or UNKNOWN, results=rows, abstained=not rows)
+
+
+def _plain(offer: Offer) -> Row:
+    row = offer.row.copy()
+    row.pop("score_details", None)
+    return row
+
+
+def _connection(findings: Sequence[Finding]) -> Proved | None:
+    texts = {finding.seen.fact.id: finding.seen.fact.text for finding in findings}
+    found = (
+        [*dict.fromkeys(link.id for link in path.links)] for one in findings[:1] for path in one.search.routes.paths
+    )
+    routes = [route for route in found if texts.keys() >= set(route)]
+    worded = (" ".join(f"{texts[memory_id].rstrip('.')}." for memory_id in route) for route in routes)
+    return Proved("\nOr: ".join(worded), [memory_id for route in routes for memory_id in route]) if routes else None
+
+
+def _overview(findings: Sequence[Finding]) -> Proved | None:
+    theme = findings[0].search.theme if findings else None
+    facts = [finding.seen.fact for finding in findings if theme and finding.seen.fact.uid in theme.paths]
+    return Proved(as_prose(fact.text for fact in facts), [fact.id for fact in facts]) if facts else None

@@ -1,10 +1,9 @@
 """`paths`: the shortest ways from one entity to another."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterator
-from itertools import islice
+from collections.abc import Collection
+from itertools import accumulate
 
-from memgraph_engine.recall.links import Link, links_around
+from memgraph_engine.recall.links import WALKED, Link, checked
 from memgraph_engine.recall.listing import canonical_entity, views
 from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.view import Lens, View
@@ -12,31 +11,7 @@ from memgraph_engine.results import Row, Rows
 from memgraph_engine.store.database import Transaction
 
 _MOST_PATHS = 5
-_HUB_DEGREE = 50_000
-
-
-class _Side:
-    """A breadth-first search from one end."""
-
-    def __init__(self, start: str) -> None:
-        self.frontier = [start]
-        self.arrivals: dict[str, list[Link]] = {start: []}
-
-    def advance(self, view: View, relations: list[str], only: Container[str] | None) -> None:
-        frontier, reached = set(self.frontier), defaultdict(list)
-        for link in links_around(view, self.frontier, relations, _HUB_DEGREE):
-            for end in frontier.intersection((link.source, link.target)):
-                if link.other_end(end) not in self.arrivals and (only is None or link.relation in only):
-                    reached[link.other_end(end)].append(link)
-        self.arrivals |= reached
-        self.frontier = list(reached)
-
-    def routes_to(self, entity: str) -> Iterator[list[Link]]:
-        if not self.arrivals[entity]:
-            yield []
-        for link in self.arrivals[entity]:
-            for route in self.routes_to(link.other_end(entity)):
-                yield [*route, link]
+_CHECKED_AT_ONCE = 50
 
 
 def paths(tx: Transaction, lens: Lens, start: str, end: str, max_hops: int) -> Rows:
@@ -44,7 +19,7 @@ def paths(tx: Transaction, lens: Lens, start: str, end: str, max_hops: int) -> R
     rows: dict[str, Row] = {}
     for view, _ in views(tx, lens):
         ends = [view.later_merges.entity(name, canonical_entity(tx, view.owner, name)) for name in (start, end)]
-        for route in islice(shortest(view, *ends, max_hops=max_hops), _MOST_PATHS):
+        for route in shortest(view, *ends, max_hops=max_hops)[:_MOST_PATHS]:
             seen, hops = view.load([link.fact for link in route]), [link.as_hop() for link in route]
             for uid, found in seen.items():
                 rows.setdefault(uid, to_row(found, lens, 1 / len(route), hops))
@@ -52,18 +27,41 @@ def paths(tx: Transaction, lens: Lens, start: str, end: str, max_hops: int) -> R
 
 
 def shortest(
-    view: View, start: str, end: str, *, max_hops: int, only: Container[str] | None = None
-) -> Iterator[list[Link]]:
-    near, far = _Side(start), _Side(end)
-    relations = view.tx.one("owner_overview", owner=view.owner, names=[], words=[], per_text=0)["relations"]
-    for _ in range(max_hops if start != end else 0):
-        # The cheaper side goes first, so a hub is usually met and not opened.
-        side = min(near, far, key=lambda side: view.tx.one("total_degree", rows=side.frontier)[0])
-        side.advance(view, relations, only)
-        meeting = [entity for entity in side.frontier if entity in near.arrivals and entity in far.arrivals]
-        for entity in meeting:
-            for first in near.routes_to(entity):
-                for second in far.routes_to(entity):
-                    yield first + second[::-1]
-        if meeting or not side.frontier:
-            return
+    view: View, start: str, end: str, *, max_hops: int, only: Collection[str] | None = None
+) -> list[list[Link]]:
+    """By Neo4j's search. It is asked again without the edges that an earlier belief or a later merge rules out."""
+    first, last = (view.later_merges.kept.get(entity, entity) for entity in (start, end))
+    wanted = {"relations": only and list(only), "among": view.uids_in_scope() if view.is_filtered else None}
+    barred: list[str] = []
+    while first != last:
+        found = view.tx.column(
+            "shortest_paths",
+            ends=[first, last],
+            hops=max_hops,
+            barred=barred,
+            limit=_CHECKED_AT_ONCE,
+            stances=WALKED,
+            **wanted,
+            **view.parameters,
+        )
+        stored = [[Link(*values) for values in route] for route in found]
+        holding = {link.key: link for link in checked(view, [link for route in stored for link in route])}
+        faults = [_first_fault(route, holding, start, end) for route in stored]
+        routes = [[holding[link.key] for link in route] for route, bad in zip(stored, faults, strict=True) if not bad]
+        if routes or not stored:
+            return sorted(routes, key=lambda route: [link.order for link in route])
+        barred += filter(None, faults)
+    return []
+
+
+def entities_along(route: list[Link], start: str) -> tuple[str, ...]:
+    return tuple(accumulate(route, lambda here, link: link.other_end(here), initial=start))
+
+
+def _first_fault(route: list[Link], holding: dict[str, Link], here: str, end: str) -> str | None:
+    """The key of an edge that does not hold, or that does not go on from the one before it."""
+    for stored in route:
+        if (link := holding.get(stored.key)) is None or here not in (link.source, link.target):
+            return stored.key
+        here = link.other_end(here)
+    return None if here == end else route[-1].key

@@ -1,7 +1,7 @@
-"""One step over the graph: the edges around some entities that a read may see."""
+"""The edges near some entities that a read may see."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from memgraph_engine.recall.view import View
 from memgraph_engine.results import Hop
@@ -10,8 +10,11 @@ from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.keys import slot_key
 from memgraph_engine.rules.statements import Interval
 
-_WALKED = [stance.value for stance in (Stance.HOLDS, Stance.CHANGED, Stance.DOUBTFUL, Stance.PAST)]
+WALKED = [stance.value for stance in (Stance.HOLDS, Stance.CHANGED, Stance.DOUBTFUL, Stance.PAST)]
 _PER_RELATION = 24
+_WALK_HUB_DEGREE, _EDGES_PER_HOP, _ENTITIES_PER_HOP = 64, 96, 16
+_SPARE = 8
+"""Queries cannot test filters or an earlier belief, so they then read this many times as much."""
 
 
 class Link(NamedTuple):
@@ -33,6 +36,15 @@ class Link(NamedTuple):
     dated: bool
     """Its start is not just the time at which it was said."""
 
+    @property
+    def key(self) -> str:
+        return f"{self.fact} {self.place}"
+
+    @property
+    def order(self) -> tuple[Instant, str, str, str]:
+        """Neo4j's order depends on how the store was filled; ties must not."""
+        return -self.valid_from, self.subject, self.predicate, self.object
+
     def other_end(self, entity: str) -> str:
         return self.target if entity == self.source else self.source
 
@@ -42,26 +54,55 @@ class Link(NamedTuple):
 
 def links_around(view: View, entities: Sequence[str], relations: Sequence[str], hub_degree: int) -> list[Link]:
     """An entity with more than `hub_degree` edges gives only a few for each of `relations`."""
-    merges = view.later_merges
+    kept = view.later_merges.kept
+    rows = [kept.get(entity, entity) for entity in entities]
+    (values,) = view.tx.column("edges_around", rows=rows, **_bounds(view, relations, hub_degree))
+    links = checked(view, (Link(*found) for found in values))
+    return [link for link in links if link.source in entities or link.target in entities] if kept else links
+
+
+def links_from(
+    view: View,
+    starts: Mapping[str, float],
+    fits: Mapping[str, Sequence[float]],
+    repeating: Sequence[str],
+    relations: Sequence[str],
+    hops: int,
+) -> list[Link]:
+    """Up to `hops` away, along the ways that fit best. cypher/recall/graph.cypher explains the arguments."""
+    spare, kept = _SPARE if view.needs_checking else 1, view.later_merges.kept
     (values,) = view.tx.column(
-        "walk_step",
-        rows=[merges.kept.get(entity, entity) for entity in entities],
-        relations=[slot_key("", relation) for relation in relations],
-        hub_degree=hub_degree,
-        per_relation=_PER_RELATION * (8 if view.needs_checking else 1),
-        stances=_WALKED,
-        **view.parameters,
+        "walk",
+        starts=[[kept.get(entity, entity), fit] for entity, fit in starts.items()],
+        fits=fits,
+        repeating=repeating,
+        hops=hops,
+        edges_per_hop=_EDGES_PER_HOP * spare,
+        entities_per_hop=_ENTITIES_PER_HOP * spare,
+        **_bounds(view, relations, _WALK_HUB_DEGREE),
     )
-    links = [Link(*found) for found in values]
+    return checked(view, (Link(*found) for found in values))
+
+
+def checked(view: View, stored: Iterable[Link]) -> list[Link]:
+    """Those that hold, by what a query cannot test: filters, an earlier belief and later merges."""
+    links, merges = list({link.key: link for link in stored}.values()), view.later_merges
     if merges.kept:
         ends = [(merges.entity(link.subject, link.source), merges.entity(link.object, link.target)) for link in links]
         links = [link._replace(source=one, target=other) for link, (one, other) in zip(links, ends, strict=True)]
-        links = [link for link in links if link.source in entities or link.target in entities]
     if view.needs_checking:
         seen = view.load([link.fact for link in links])
         seen = {uid: one for uid, one in seen.items() if view.is_shown(one.fact)}
         held = [(link, seen[link.fact].fact.belief.edge_intervals[link.place]) for link in links if link.fact in seen]
         links = [link._replace(valid_from=start, valid_to=end) for link, (start, end) in held]
     holding = [link for link in links if view.window.overlaps(Interval(link.valid_from, link.valid_to))]
-    # Neo4j's order depends on how the store was filled; ties must not.
-    return sorted(holding, key=lambda link: (-link.valid_from, link.subject, link.predicate, link.object))
+    return sorted(holding, key=lambda link: link.order)
+
+
+def _bounds(view: View, relations: Sequence[str], hub_degree: int) -> dict[str, Any]:
+    return view.parameters | {
+        "relations": [slot_key("", relation) for relation in relations],
+        "hub_degree": hub_degree,
+        "per_relation": _PER_RELATION * (_SPARE if view.needs_checking else 1),
+        "stances": WALKED,
+    }

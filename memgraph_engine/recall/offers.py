@@ -27,7 +27,7 @@ _REMARKS = 12
 _MOST_OWNERS = 16
 _MOST_NEWS = 3
 _MOST_QUERY_TERMS = 64
-_UNRATED = 0.7
+_UNRATED, _LASTS = 0.7, 0.3
 # Each relative to the cosine between request and memory.
 _FOR_WORDS, _FOR_LASTING, _FOR_CHANGE = 0.2, 0.25, 0.1
 # The first are weighed here instead. A task's "next week" says little of when its memories were told.
@@ -48,6 +48,12 @@ class Offer:
     """Both, with how likely it is to matter at all."""
     news: list["Offer"] = field(default_factory=list)
     """What ended it, disputes it or follows it up, oldest first."""
+
+    @property
+    def may_change(self) -> bool:
+        """It says something that no claim holds, so the graph cannot tell what it outdates."""
+        statement = self.fact.statement
+        return self.fact.role != "assistant" and self.lasting >= _LASTS and (statement.says_more or not statement.edges)
 
     @property
     def lasting(self) -> float:

@@ -5,15 +5,14 @@ from collections.abc import Container
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from memgraph_engine.reading.dates import DateMention, find_dates
 from memgraph_engine.rules.instants import OPEN_END, UNKNOWN_START, Instant
 from memgraph_engine.rules.statements import Interval
 from memgraph_engine.rules.words import STOP_WORDS, fold, is_unspaced, stem, terms, words
-from memgraph_engine.understanding.dates import DateMention, find_dates
 
 _MOST_CHARS = 8_000
 _MOST_WORDS = 200
 _MOST_CUES = 100
-_CUES_OF_A_SHORT_QUESTION = 8
 FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself", "we", "us", "our", "ours", "user"})
 _WORD = re.compile(r"(\w+)(?:['’]s\b)? ?")
 _PREDECESSOR = re.compile(
@@ -31,7 +30,6 @@ _ASKS_FOR_A_JOB = re.compile(r"what (?:do|does) (?:\w+ ){1,6}do")
 _NEW_QUESTION = re.compile(
     r"[a-z0-9]{3}[.!?]\s+(?=(?i:wh(?:at|o|ere|en|ich)|how|do|does|did|is|are|am|can)\b[^.!?]*\?)"
 )
-_GOES_ON = re.compile(r"(?:[?!]|\w{4}\.)\s+\w|\band (?:wh(?:at|o|ere|en|ich)|how)\b")
 _FUTURE = re.compile(r"\b(?:will|going to|next|upcoming|plan(?:s|ned|ning)?|due)\b")
 # They say when, or how the answer should be given, and never what it is about.
 _FRAMING = frozenset(
@@ -76,12 +74,12 @@ class Question:
         return _ASKS.match(" ".join(self.words[:1])) is not None and not _REQUEST.search(" ".join(self.words))
 
     @property
-    def is_one_short_question(self) -> bool:
-        return self.is_asking and len(self.cues) <= _CUES_OF_A_SHORT_QUESTION and not _GOES_ON.search(self.text)
-
-    @property
     def asks_when(self) -> bool:
         return self.words[:1] == ("when",) or self.words[:2] in (("how", "long"), ("since", "when"))
+
+    @property
+    def asks_yes_or_no(self) -> bool:
+        return self.is_asking and not self.words[0].startswith(("wh", "how"))
 
     @property
     def asks_for_several(self) -> bool:
@@ -116,7 +114,7 @@ def read_question(text: str, today: Instant) -> Question:
     asked = " ".join(words(text[asking:_MOST_CHARS]))
     looks_ahead = _FUTURE.search(asked) or _tense(asked) is Tense.PRESENT
     mentioned = find_dates(text[:_MOST_CHARS], today, prefer="future" if looks_ahead else "past")
-    dates = [date for date in mentioned if not date.recurring and date.span[0] >= asking]
+    dates = [date for date in mentioned if date.span[0] >= asking]
     date = dates[0] if len(dates) == 1 else None
     undated = text if date is None else f"{text[: date.span[0]]} {text[date.span[1] :]}"
     found = words(undated[:_MOST_CHARS])[:_MOST_WORDS]

@@ -1,6 +1,7 @@
 """Ranking, as a pure function: a weighted sum of signals, shared between neighbouring turns and along paths."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,13 +9,16 @@ import numpy as np
 from memgraph_engine.recall import dialogue
 from memgraph_engine.recall.candidates import Candidate
 from memgraph_engine.recall.hits import Evidence, Hit, Weights
+from memgraph_engine.recall.links import Link
 from memgraph_engine.recall.question import Question, Tense
 from memgraph_engine.recall.walk import Path
+from memgraph_engine.rules.claims import SELF, STATED_FACT
 from memgraph_engine.rules.instants import DAY
 from memgraph_engine.rules.statements import Interval
 
 WEIGHTS = Weights()
 _PATH_TEMPERATURE = 0.35
+_CHAINS, _CHAINED_FACTS = 6, 6
 DAYS_TO_TELL = 10
 """People speak of a day for about this long afterwards."""
 _ASKS_FOR_ASSISTANT = frozenset({"you", "your", "assistant"})
@@ -32,6 +36,8 @@ def rank(evidence: Evidence, weights: Weights = WEIGHTS) -> list[Hit]:
         _bring_predecessors(hits, evidence.predecessor)
     _prefer_variety(hits, weights)
     _bring_paths_along(hits)
+    if evidence.question.tense is not Tense.PREDECESSOR:
+        _follow_chains(hits, evidence.paths)
     return sorted(hits, key=_order)
 
 
@@ -118,6 +124,26 @@ def _prefer_variety(hits: Sequence[Hit], weights: Weights) -> None:
             hit.signals["second_of_turn"] = (weights.second_of_turn - 1) * max(hit.score, 0)
             hit.score += hit.signals["second_of_turn"]
         seen.add(hit.candidate.turn)
+
+
+def _follow_chains(hits: list[Hit], paths: Sequence[Path]) -> None:
+    """Where chains lead from an entity that the question names, no claim about another entity comes before them."""
+    if not any(len(path.links) > 1 for path in paths[:_CHAINS]) or paths[0].links[0].subject == SELF:
+        return
+    by_uid = {hit.candidate.uid: hit for hit in hits}
+    floor = max((hit.score for hit in hits if hit.candidate.role == STATED_FACT), default=0) + 1e-2
+    ways: dict[str, tuple[Link, ...]] = {}
+    weights: dict[str, float] = defaultdict(float)
+    for path in paths:
+        for length in range(len(path.links), 0, -1):
+            ways.setdefault(uid := path.links[length - 1].fact, path.links[:length])
+            weights[uid] += math.exp((path.score - paths[0].score) / _PATH_TEMPERATURE)
+    best = [link.fact for link in reversed(paths[0].links)]
+    likeliest = dict.fromkeys([*best, *sorted(weights, key=lambda uid: -weights[uid])])
+    for place, uid in enumerate(list(likeliest)[:_CHAINED_FACTS]):
+        if (hit := by_uid.get(uid)) and hit.candidate.role == STATED_FACT:
+            hit.signals["on_path"] = hit.signals.get("on_path", 0) + floor - 1e-3 * place - hit.score
+            hit.score, hit.path = floor - 1e-3 * place, ways[uid]
 
 
 def _bring_paths_along(hits: Sequence[Hit]) -> None:

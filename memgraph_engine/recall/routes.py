@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from memgraph_engine.recall.connections import shortest
+from memgraph_engine.recall.connections import entities_along, shortest
 from memgraph_engine.recall.linking import Seed
-from memgraph_engine.recall.links import Link
 from memgraph_engine.recall.meanings import Meanings
 from memgraph_engine.recall.question import Question
 from memgraph_engine.recall.view import View
@@ -42,8 +40,8 @@ def routes_asked_for(view: View, question: Question, meanings: Meanings, seeds: 
     found = shortest(view, ends[0], ends[1], max_hops=_MOST_HOPS, only=relations or None)
     covers = np.ones(len(question.cues), dtype=np.float32)
     paths = [
-        Path(tuple(accumulate(route, _across, initial=ends[0])), tuple(route), covers, float(covers.sum()))
-        for route in islice(found, _MOST_ROUTES)
+        Path(entities_along(route, ends[0]), tuple(route), covers, float(covers.sum()))
+        for route in found[:_MOST_ROUTES]
     ]
     return Routes(paths, relations)
 
@@ -57,15 +55,12 @@ def _ends(question: Question, seeds: Sequence[Seed]) -> list[str]:
         for seed in named
         if not any(_is_plainer(other, seed) for other in named)
     }
-    if len(places) == 1 and SELF in question.words:  # It is no cue, and many a table has that name.
-        places |= {seed.entity: question.words.index(SELF) for seed in seeds if seed.is_self}
+    own = next((place for place, word in enumerate(question.words) if word in ("i", "me", SELF)), None)
+    if len(places) == 1 and own is not None:
+        places |= {seed.entity: own for seed in seeds if seed.is_self}
     return sorted(places, key=places.__getitem__)
 
 
 def _is_plainer(one: Seed, other: Seed) -> bool:
     """Where two names fit the same words, the one with none to spare is meant."""
     return len(one.name) < len(other.name) and bool(((one.covers > 0) == (other.covers > 0)).all())
-
-
-def _across(entity: str, link: Link) -> str:
-    return link.other_end(entity)

@@ -13,6 +13,7 @@ from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.recall import candidates, linking
 from memgraph_engine.recall.candidates import Candidate, Request
 from memgraph_engine.recall.hits import Evidence, Hit
+from memgraph_engine.recall.links import Link, links_around
 from memgraph_engine.recall.meanings import Meanings, Strengths
 from memgraph_engine.recall.predecessor import find_predecessor
 from memgraph_engine.recall.question import Question, Tense, read_question
@@ -25,7 +26,7 @@ from memgraph_engine.recall.walk import Path, Walk
 from memgraph_engine.recall.wording import Matches, Wording
 from memgraph_engine.results import Row
 from memgraph_engine.rules.claims import STATED_FACT
-from memgraph_engine.rules.instants import DAY, clock
+from memgraph_engine.rules.instants import DAY, UNKNOWN_START, clock
 from memgraph_engine.rules.keys import relation_marker, term_token
 from memgraph_engine.rules.statements import Interval
 from memgraph_engine.rules.words import terms
@@ -151,6 +152,7 @@ class OwnerSearch:
         self.routes = Routes()
         self.predecessor: Path | None = None
         self.hits: list[Hit] = []
+        self._ended: list[Link] = []
 
     def findings(self, top_k: int) -> list[Finding]:
         if not self.size or not top_k:
@@ -172,6 +174,10 @@ class OwnerSearch:
             best and best.share >= _COMPLETE_SHARE and self.engine.ontology.is_exclusive(best.links[-1].relation)
         )
 
+    def ended_values(self, link: Link) -> set[str]:
+        """The entities that its subject had under its relation until they were replaced."""
+        return {one.target for one in self._ended if (one.source, one.relation) == (link.source, link.relation)}
+
     @cached_property
     def proofs(self) -> list[Path]:
         """The best paths, if they explain every word of a question about the present, with no step unspoken."""
@@ -182,17 +188,21 @@ class OwnerSearch:
             for path in self.paths
             if path.score > self.paths[0].score - _PROOF_SPREAD
             and path.covers.min() >= _PROOF_COVER
-            and not path.idle_hops
+            and path.is_whole
             and not self.meanings.is_wrong_kind(path.links[-1].relation, path.ends_forwards)
         ]
 
     def evidence(self, top_k: int) -> Evidence:
         view, question = self.view, self.question
         if question.cues and self._has_edges:
-            self.paths = Walk(view, question, self.meanings, self.engine.ontology).paths(self.seeds)
+            self.paths = Walk(view, question, self.meanings, self.seeds).paths()
             self.routes = routes_asked_for(view, question, self.meanings, self.seeds)
             if self.routes.paths or self.routes.relations:  # A path that leads elsewhere is no part of the answer.
                 self.paths = list(self.routes.paths) or [path for path in self.paths if path.covers.min() > 0.5]
+        if self.paths and question.asks_yes_or_no and question.tense is Tense.PRESENT and not question.date:
+            past = View(view.tx, view.lens, view.owner, view.now, Interval(UNKNOWN_START, view.now))
+            named, relation = [seed.entity for seed in self.seeds[:-1]], self.paths[0].links[-1].relation
+            self._ended = [link for link in links_around(past, named, [relation], 0) if link.valid_to <= view.now]
         if question.tense is Tense.PREDECESSOR:
             self.predecessor = find_predecessor(self.paths, self.seeds, view.now)
         bridges = self._bridges()
@@ -291,3 +301,13 @@ def _bridge(candidate: Candidate, ends: Sequence[tuple[Path, set[str]]]) -> Path
         if any(token in (candidate.terms or "") for token in tokens):
             return None if any(link.fact == candidate.uid for link in path.links) else path
     return None
+
+
+def with_proof(chosen: Sequence[Finding], findings: Sequence[Finding]) -> list[Finding]:
+    """Each is followed by the facts on its path, and by those that dispute it."""
+    by_id = {finding.seen.fact.id: finding for finding in findings}
+    ids: list[str] = []
+    for finding in chosen:
+        fact = finding.seen.fact
+        ids += [fact.id, *(link.id for link in reversed(finding.hit.path)), *fact.belief.conflicts]
+    return [by_id[memory_id] for memory_id in dict.fromkeys(ids) if memory_id in by_id]

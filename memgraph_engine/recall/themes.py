@@ -1,7 +1,7 @@
 """Broad questions, such as "tell me about my family": they are answered by the communities of an area of life."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -14,7 +14,6 @@ from memgraph_engine.rules.areas import AREAS, OTHER, Area, area_of
 from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.keys import entity_uid
 from memgraph_engine.rules.ontology import Ontology
-from memgraph_engine.rules.prose import as_prose
 
 SIGNAL = "theme"
 
@@ -36,7 +35,6 @@ _PROJECTS = _BY_WORDING["projects"]
 
 _ENTRIES = 12
 _FACTS = 20
-_FACTS_IN_OVERVIEW = 12
 _HOPS = 2
 _HUB_DEGREE = 64
 _HUB_RELATIONS = 40
@@ -48,7 +46,6 @@ _STEP = 0.998
 class Theme:
     paths: dict[str, tuple[Link, ...]]
     """From the owner to each fact, the most central first."""
-    wants_overview: bool
 
     def lift(self, hits: Sequence[Hit]) -> list[Hit]:
         """Its facts follow the best match, whether or not they share a word with the question."""
@@ -61,17 +58,12 @@ class Theme:
             floor *= _STEP
         return sorted(hits, key=lambda hit: -round(hit.score, 6))
 
-    def overview(self, texts: Mapping[str, str]) -> tuple[str, set[str]]:
-        """The words of the best of some facts, given by uid, and the uids that were used."""
-        used = list(texts)[:_FACTS_IN_OVERVIEW]
-        return as_prose(texts[uid] for uid in used), set(used)
-
 
 def theme_of(view: View, question: Question, ontology: Ontology, relations: Sequence[str]) -> Theme | None:
     """None, at the cost of no query, unless the whole question has one of the broad forms."""
     if question.date or len(question.words) > _LONGEST_QUESTION_WORDS:
         return None
-    areas, wants_overview = _areas_asked(" ".join(question.words))
+    areas = _areas_asked(" ".join(question.words))
     wanted = [relation for relation in relations if area_of(relation, ontology) in areas] if areas else []
     if not wanted:
         return None
@@ -83,17 +75,17 @@ def theme_of(view: View, question: Question, ontology: Ontology, relations: Sequ
     starts = {link.other_end(own): Reached(1, (link,)) for link in entries if link.other_end(own) != own}
     for uid, reached in _within_communities(view, starts, relations)[: _FACTS - len(paths)]:
         paths.setdefault(uid, reached.path)
-    return Theme(paths, wants_overview) if paths else None
+    return Theme(paths) if paths else None
 
 
-def _areas_asked(text: str) -> tuple[Sequence[Area], bool]:
+def _areas_asked(text: str) -> Sequence[Area]:
     if _WORKING_ON.fullmatch(text):
-        return [_PROJECTS], False
+        return [_PROJECTS]
     if not (match := _OVERVIEW.fullmatch(text)):
-        return [], False
+        return []
     if match["area"] in (None, "life"):
-        return [*AREAS, OTHER], True
-    return [_BY_WORDING[match["area"]]] if match["area"] in _BY_WORDING else [], True
+        return [*AREAS, OTHER]
+    return [_BY_WORDING[match["area"]]] if match["area"] in _BY_WORDING else []
 
 
 def _within_communities(view: View, starts: dict[str, Reached], relations: Sequence[str]) -> list[tuple[str, Reached]]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from memgraph_engine.engine import Engine
-from memgraph_engine.recall import support
 from memgraph_engine.recall.listing import canonical_entity, views
 from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.search import Finding, search
@@ -20,7 +19,7 @@ from memgraph_engine.store.database import Transaction
 MENTIONED_IN = "mentioned_in"
 """The predicate of a last hop to a memory that names an entity and claims nothing of it. Its object is the id."""
 
-_ANSWERS = 5
+_WEIGHED, _ANSWERS = 8, 5
 _ON_TOPIC = 0.33
 _WORDS_OF_A_NAME = 3
 _MENTIONED_ENTITIES = 12
@@ -78,16 +77,18 @@ def think(engine: Engine, seed: str, lens: Lens, top_k: int, hops: int) -> Rows:
     if isinstance(found, list):
         return Rows(results=found)
     question, memory_id = found
-    findings = search(engine, question, lens, support.JUDGED)
-    # An unknown name is always somewhat like other names, so a few words must be answered and not just resembled.
-    if len(question.split()) > _WORDS_OF_A_NAME:
-        judged = support.supported(findings) or [
-            one for one in findings if (one.hit.candidate.cosine or 0) >= _ON_TOPIC
-        ]
-    else:
-        judged = [one for one in support.supported(findings) if one.hit.covers.max(initial=0) > 0.5]
-    answers = [one for one in judged if one.seen.fact.id != memory_id][:_ANSWERS]
+    findings = search(engine, question, lens, _WEIGHED)
+    is_name = len(question.split()) <= _WORDS_OF_A_NAME
+    answers = [one for one in findings if one.seen.fact.id != memory_id and _is_about(one, is_name)][:_ANSWERS]
     return Rows(results=engine.database.read(lambda tx: _rows(_origins(tx, findings, answers, memory_id), top_k, hops)))
+
+
+def _is_about(finding: Finding, is_name: bool) -> bool:
+    """An unknown name is always somewhat like other names, so a few words must be found and not just resembled."""
+    hit = finding.hit
+    if is_name:
+        return bool(hit.covers.min(initial=1) > 0.5)
+    return (hit.candidate.cosine or 0) >= _ON_TOPIC or bool(hit.path and hit.covers.mean() > 0.5)
 
 
 def _memory(view: View, memory_id: str) -> Seen | None:

@@ -1,39 +1,41 @@
-"""Path recall: a beam search from the question's entities, scored by how much of the question a path explains."""
+"""Path recall. Neo4j expands from the question's entities, and each path is scored by how much of it it explains."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
+from memgraph_engine.recall.chain import Step, read_chain
 from memgraph_engine.recall.linking import Seed
-from memgraph_engine.recall.links import Link, links_around
+from memgraph_engine.recall.links import Link, links_from
 from memgraph_engine.recall.meanings import Meanings, Strengths
-from memgraph_engine.recall.question import FIRST_PERSON, Question, Tense
+from memgraph_engine.recall.question import Question, Tense
 from memgraph_engine.recall.view import View
 from memgraph_engine.rules.claims import Stance
-from memgraph_engine.rules.ontology import Ontology
 from memgraph_engine.rules.statements import Interval
 
 MAX_HOPS = 4
-_BEAM = 12
+_BEAM = 24
 _KEPT = 40
-_HUB_DEGREE = 64
-_HUB_RELATIONS = 10
+_HUB_RELATIONS, _GUIDING_RELATIONS = 10, 24
 
-_HOP_COST = 0.2
-_BACKWARDS_COST = 0.2
+_HOP_COST = 0.28
+_BACKWARDS_COST = 0.6
 _WRONG_KIND_COST = 0.25
-_NEXT_STEPS, _NEXT_STEP_COST = 4, 0.25
-_ECHO_CREDIT = 0.15
-"""For a hop whose words an earlier hop has used, as in "my sister's sister"."""
-_EXPLAINS = 0.2
-_MOST_IDLE_HOPS = 2
+_ORDER_COST, _EARLY_COST = 0.8, 0.3
+_RETURN_COST = 0.5
+_STRAY_COST = 0.6
+"""For a hop to one more person than the question names."""
+_LIKENESS_WORTH = 4
 _SELF_CREDIT = 0.6
-_ROLE_CREDIT = 1.5
-_COVERED = 0.5
-_ORDER_COST = 0.8
+_ROLE_WORTH = 2.5
+"""A path that skips the role in "my neighbour's pets" is about the wrong person."""
+_GUESS_WORTH = 0.35
+"""Of any hop, for a step whose word fits no relation."""
+_EXPLAINS, _COVERED, _SURE = 0.2, 0.5, 0.8
+_MOST_IDLE_HOPS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +44,21 @@ class Path:
     links: tuple[Link, ...]
     covers: Strengths
     score: float
+    steps_left: tuple[Step, ...] = ()
     idle_hops: int = 0
     """Hops that no word of the question speaks of. People leave steps out, so a few are allowed."""
     ends_idle: bool = False
+    is_guessed: bool = False
+    """A step was taken out of order, or by a relation that its words do not name."""
 
     @property
     def share(self) -> float:
         return float(self.covers.mean())
+
+    @property
+    def is_whole(self) -> bool:
+        """It takes each step of the question in turn, and no other."""
+        return not (self.steps_left or self.idle_hops or self.is_guessed)
 
     @property
     def ends_forwards(self) -> bool:
@@ -60,70 +70,86 @@ class Path:
 
 
 class Walk:
-    def __init__(self, view: View, question: Question, meanings: Meanings, ontology: Ontology) -> None:
-        self._view, self._question, self._meanings, self._ontology = view, question, meanings, ontology
-        self._around: dict[str, list[Link]] = {}
-        self._named: dict[str, Strengths] = {}
-        self._role_order: dict[str, list[int]] = {}
-        # A path that skips the role in "my neighbour's pets" is about the wrong person.
-        self._worth = 1 + _ROLE_CREDIT * meanings.is_role
+    def __init__(self, view: View, question: Question, meanings: Meanings, seeds: Sequence[Seed]) -> None:
+        self._view, self._question, self._meanings, self._ontology = view, question, meanings, meanings.ontology
+        self._named, self._own = {seed.entity: seed.covers for seed in seeds}, seeds[-1].entity
+        self._starts = [self._start(seed, read_chain(question, meanings, seed, seeds)) for seed in seeds]
+        steps = [step for start in self._starts for step in start.steps_left]
+        self._has_roles = any(step.role for step in steps)
+        self._is_loose = 1 - np.maximum.reduce([0 * seeds[-1].covers, *(step.cues for step in steps)])
+        self._relations = meanings.likeliest_relations(_GUIDING_RELATIONS, [s.role for s in steps if s.role])
+        self._attainable = np.maximum.reduce([*self._named.values(), *map(meanings.of_relation, self._relations)])
+        self._around: dict[str, list[Link]] = defaultdict(list)
 
-    def paths(self, seeds: Sequence[Seed]) -> list[Path]:
-        """Best first. Each hop costs one round trip, and reads a bounded number of edges for each entity."""
-        self._named = {seed.entity: seed.covers for seed in seeds}
-        self._own = seeds[-1].entity
-        relations = self._meanings.likeliest_relations(_HUB_RELATIONS)
-        attainable = np.maximum.reduce([*self._named.values(), *map(self._meanings.of_relation, relations)])
-        beam = [Path((seed.entity,), (), seed.covers, self._head_start(seed)) for seed in seeds]
-        finished: dict[frozenset[str], Path] = {}
+    def paths(self) -> list[Path]:
+        """Best first."""
+        self._expand()
+        beam, finished = self._starts, dict[frozenset[str], Path]()
         for _ in range(MAX_HOPS):
-            self._look_around({path.entities[-1] for path in beam}, relations)
             longer = sorted((new for path in beam for new in self._extensions(path)), key=lambda path: -path.score)
             for path in longer:
-                if not path.ends_idle:
-                    finished.setdefault(frozenset(link.fact for link in path.links), self._as_answer(path))
+                finished.setdefault(frozenset(link.fact for link in path.links), self._as_answer(path))
             best = max((path.score for path in finished.values()), default=0)
-            beam = list(islice((path for path in longer if self._can_beat(path, best, attainable)), _BEAM))
-            if not beam:
-                break
-        if finished:
-            for path in self._next_steps(max(finished.values(), key=lambda path: path.score), relations):
-                finished.setdefault(frozenset(link.fact for link in path.links), path)
-        return sorted(finished.values(), key=lambda path: -path.score)[:_KEPT]
+            beam = list(islice((path for path in longer if self._can_beat(path, best)), _BEAM))
+        found = _best_first(finished.values())
+        spoken = [path for path in found if not path.ends_idle]
+        is_explained = spoken and spoken[0].is_whole and spoken[0].covers.min() >= _SURE
+        if is_explained or not any(self._may_guess(path) for path in found[:1]):
+            return spoken[:_KEPT]
+        return self._by_likeness([path for path in found if self._may_guess(path) or not path.ends_idle][:_KEPT])
 
-    def _next_steps(self, best: Path, relations: Sequence[str]) -> list[Path]:
-        """When a chain leaves words unexplained, the answer may lie one step on, under a predicate of other words."""
-        is_chain = 1 < len(best.links) < MAX_HOPS and not self._meanings.leads_to_a_person(best.links[-1].relation)
-        if not is_chain or best.covers.min() > _COVERED:
-            return []
-        self._look_around({best.entities[-1]}, relations)
-        onward = [path for path in self._extensions(best) if path.ends_forwards]
-        onward.sort(key=lambda path: -path.share)
-        return [replace(path, score=best.score - _NEXT_STEP_COST) for path in onward[:_NEXT_STEPS]]
+    def _start(self, seed: Seed, steps: Sequence[Step]) -> Path:
+        credit = _SELF_CREDIT if seed.is_self and self._question.about_self else 0
+        return Path((seed.entity,), (), seed.covers, float(seed.covers.sum()) + credit, tuple(steps))
+
+    def _expand(self) -> None:
+        """One query reads the edges that any good path could take."""
+        steps = max((start.steps_left for start in self._starts), key=len)
+        fits = {
+            relation: [
+                float(self._is_loose @ self._meanings.of_relation(relation, forwards))
+                + max((self._worth(step) * self._fit(step, relation, forwards) for step in steps), default=0)
+                for forwards in (True, False)
+            ]
+            for relation in self._relations
+        }
+        uses = Counter(name for name in fits for step in steps if self._fit(step, name, True) >= _COVERED)
+        unnamed = self._is_loose * (1 - np.maximum.reduce(list(self._named.values()))) > _COVERED
+        hops = min(len(steps) + int(unnamed.sum()) + _MOST_IDLE_HOPS, MAX_HOPS)
+        starts = {start.entities[0]: start.score for start in self._starts}
+        repeating = [name for name, count in uses.items() if count > 1]
+        links = links_from(self._view, starts, fits, repeating, self._relations[:_HUB_RELATIONS], hops)
+        self._meanings.prepare({link.relation for link in links})
+        for link in filter(self._in_time, links):
+            for end in {link.source, link.target}:
+                self._around[end].append(link)
+
+    def _by_likeness(self, paths: Sequence[Path]) -> list[Path]:
+        """Where words are left over, a path's relations are compared with the whole question: an idiom's meaning
+        lies in none of its words."""
+        names = np.maximum.reduce(list(self._named.values())) > _SURE
+        likeness = self._meanings.likeness(names, [[link.relation for link in path.links] for path in paths])
+        gains = _LIKENESS_WORTH * (likeness - likeness[0])
+        return _best_first(replace(path, score=path.score + gain) for path, gain in zip(paths, gains, strict=True))
+
+    def _may_guess(self, path: Path) -> bool:
+        """Too much holds of the owner for a guess to start there."""
+        start = next(one for one in self._starts if one.entities[0] == path.entities[0])
+        if start.entities[0] != self._own:
+            return bool(start.covers.max() == 1)
+        return any(step.role for step in start.steps_left) and not any(step.role for step in path.steps_left)
 
     def _as_answer(self, path: Path) -> Path:
         wrong_kind = self._meanings.is_wrong_kind(path.links[-1].relation, path.ends_forwards)
         return replace(path, score=path.score - _WRONG_KIND_COST) if wrong_kind else path
 
-    def _head_start(self, seed: Seed) -> float:
-        return float(seed.covers.sum()) + (_SELF_CREDIT if seed.is_self and self._question.about_self else 0)
-
-    def _can_beat(self, path: Path, best: float, attainable: Strengths) -> bool:
+    def _can_beat(self, path: Path, best: float) -> bool:
         """Whether explaining all that any relation or entity could would put a longer path in the lead."""
-        gain = float(self._worth @ np.maximum(attainable - path.covers, 0))
-        return gain > _EXPLAINS and path.score + gain - _HOP_COST + _ECHO_CREDIT > best
-
-    def _look_around(self, entities: set[str], relations: Sequence[str]) -> None:
-        fresh = sorted(entities - self._around.keys())
-        if not fresh:
-            return
-        links = [link for link in links_around(self._view, fresh, relations, _HUB_DEGREE) if self._in_time(link)]
-        self._meanings.prepare({link.relation for link in links})
-        around = defaultdict(list)
-        for link in links:
-            for end in {link.source, link.target}:
-                around[end].append(link)
-        self._around |= {entity: around[entity] for entity in fresh}
+        gain = float(self._is_loose @ np.maximum(self._attainable - path.covers, 0))
+        gain += sum(map(self._worth, path.steps_left))
+        if self._may_guess(path) and path.covers.min() < _SURE:
+            gain += _GUESS_WORTH + _HOP_COST
+        return gain > _EXPLAINS and path.score + gain - _HOP_COST > best
 
     def _in_time(self, link: Link) -> bool:
         question, now = self._question, self._view.now
@@ -135,42 +161,98 @@ class Walk:
             return link.stance == Stance.PAST or (self._ontology.is_exclusive(link.predicate) and question.about_self)
         return True
 
+    def _extensions(self, path: Path) -> Iterator[Path]:
+        here = path.entities[-1]
+        # A path does not go on through the owner, unless the question speaks of them.
+        if here == self._own and path.links and not (self._question.about_self or self._named[here].any()):
+            return
+        for link in self._around[here]:
+            if link not in path.links:
+                there, forwards = link.other_end(here), link.source == here
+                strengths = self._meanings.of_relation(link.relation, forwards)
+                cost = _HOP_COST + _BACKWARDS_COST * (not forwards) + _RETURN_COST * (there in path.entities)
+                further = Path((*path.entities, there), (*path.links, link), path.covers, path.score - cost)
+                yield from self._by_step(path, further, strengths)
+                yield from self._by_loose_words(path, further, strengths)
+
+    def _by_step(self, path: Path, further: Path, strengths: Strengths) -> Iterator[Path]:
+        """The hop as the first waiting step that it fits."""
+        relation, forwards, there = further.links[-1].relation, further.ends_forwards, further.entities[-1]
+        for skipped, step in enumerate(path.steps_left):
+            whole = step.compound and self._meanings.of_role(step.compound, relation, forwards)
+            taken = len(step.compound.steps) if step.compound and whole else 1
+            fit = whole or self._fit(step, relation, forwards, there)
+            may_guess = not skipped and forwards and self._is_unknown(step, path)
+            if fit < _EXPLAINS and not may_guess:
+                continue
+            # A role's words say all that its hop is: in "whom does my boss report to?", the verb is another hop.
+            loose = self._named.get(there, 0 * strengths) if step.role else self._loose(strengths, there)
+            covers = np.maximum(path.covers, np.maximum(loose, fit * step.cues))
+            gain = float(np.maximum(loose - path.covers, 0).sum()) - _ORDER_COST * bool(skipped)
+            yield replace(
+                further,
+                covers=covers,
+                score=further.score + gain + max(taken * self._worth(step) * fit, _GUESS_WORTH * may_guess),
+                steps_left=path.steps_left[:skipped] + path.steps_left[skipped + taken :],
+                idle_hops=path.idle_hops,
+                is_guessed=path.is_guessed or bool(skipped) or fit < _COVERED,
+            )
+            return
+
+    def _by_loose_words(self, path: Path, further: Path, strengths: Strengths) -> Iterator[Path]:
+        link, there = further.links[-1], further.entities[-1]
+        if self._has_roles and self._meanings.leads_to_a_person(link.relation):
+            strengths = np.where(strengths > _SURE, strengths, 0)  # A further person is named, never just hinted at.
+        covers = np.maximum(path.covers, self._loose(strengths, there))
+        gain = float((covers - path.covers).sum())
+        is_idle = gain < _EXPLAINS
+        if there in path.entities or (is_idle and not self._may_go_unspoken(path, link, there)):
+            return
+        too_early = any(step.role for step in path.steps_left[:1])
+        strays = is_idle and self._has_roles and self._meanings.leads_to_a_person(link.relation)
+        yield replace(
+            further,
+            covers=covers,
+            score=further.score + gain - _EARLY_COST * too_early - _STRAY_COST * strays,
+            steps_left=path.steps_left,
+            idle_hops=path.idle_hops + is_idle,
+            ends_idle=is_idle,
+            is_guessed=path.is_guessed or too_early,
+        )
+
+    def _loose(self, strengths: Strengths, there: str) -> Strengths:
+        loose: Strengths = np.maximum(strengths * self._is_loose, self._named.get(there, 0))
+        return loose
+
     def _may_go_unspoken(self, path: Path, link: Link, there: str) -> bool:
-        """Never a step to the owner, a relative or a friend: what holds of them is not what was asked."""
-        to_another_person = there == self._own or self._meanings.leads_to_a_person(link.relation)
+        """Never a step to the owner, or to a relative or friend of theirs: what holds of them is not what was asked."""
+        to_another_person = self._own in (there, path.entities[0]) and (
+            there == self._own or self._meanings.leads_to_a_person(link.relation)
+        )
         # Nor back along the relation just taken, to whoever else shares that value.
         sideways = bool(path.links) and path.links[-1].relation == link.relation and link.source == there
         return path.idle_hops < _MOST_IDLE_HOPS and not sideways and bool(path.covers.any()) and not to_another_person
 
-    def _skips_a_role(self, path: Path, covers: Strengths) -> bool:
-        """A brother's daughter is not a daughter's brother. Roles after the name go outwards, then those before it."""
-        if path.entities[0] not in self._role_order:
-            cues, named = self._question.cues, self._named[path.entities[0]]
-            spoken = [place for place, word in enumerate(self._question.words) if word in FIRST_PERSON]
-            start = cues[int(named.argmax())].place if named.any() else (spoken or [0])[-1]
-            roles = [int(index) for index in np.flatnonzero(self._meanings.is_role & (named == 0))]
-            roles.sort(key=lambda index: (cues[index].place < start, abs(cues[index].place - start)))
-            self._role_order[path.entities[0]] = roles
-        waiting = [index for index in self._role_order[path.entities[0]] if path.covers[index] < _COVERED]
-        return any(covers[index] >= _COVERED for index in waiting[1:]) and bool(covers[waiting[0]] < _COVERED)
+    def _is_unknown(self, step: Step, path: Path) -> bool:
+        """Its word fits no relation here, so any hop may be the one."""
+        is_in_a_chain = bool(path.links) or len(path.steps_left) > 1 or path.entities[0] != self._own
+        if step.role:
+            is_known = any(self._meanings.of_role(step.role, name, True) for name in self._relations)
+            return path.entities[0] != self._own and not is_known
+        return is_in_a_chain and float((self._attainable * step.cues).max()) < _SURE
 
-    def _extensions(self, path: Path) -> Iterator[Path]:
-        here = path.entities[-1]
-        for link in self._around[here]:
-            there, forwards = link.other_end(here), link.source == here
-            if there in path.entities:
-                continue
-            strengths = self._meanings.of_relation(link.relation, forwards)
-            covers = np.maximum(path.covers, np.maximum(strengths, self._named.get(there, strengths)))
-            gain = float(self._worth @ (covers - path.covers))
-            idle = float((covers - path.covers).sum()) < _EXPLAINS
-            # Nor does a path go on through the owner, unless the question speaks of them.
-            if here == self._own and path.links and not (self._question.about_self or self._named[here].any()):
-                return
-            if idle and not self._may_go_unspoken(path, link, there):
-                continue
-            gain = min(gain, _HOP_COST / 2) if idle else gain - _ORDER_COST * self._skips_a_role(path, covers)
-            step = gain - _HOP_COST + (_ECHO_CREDIT * float(strengths.max()) if forwards else -_BACKWARDS_COST)
-            yield Path(
-                (*path.entities, there), (*path.links, link), covers, path.score + step, path.idle_hops + idle, idle
-            )
+    def _fit(self, step: Step, relation: str, forwards: bool, there: str | None = None) -> float:
+        by_words = float((self._meanings.of_relation(relation, forwards) * step.cues).max())
+        if step.role is None or (step.is_verb and not forwards):
+            return by_words
+        gender = self._meanings.gender_of(self._around[there], there) if there and step.role.gender else None
+        fit = self._meanings.of_role(step.role, relation, forwards, gender)
+        return fit if self._meanings.leads_to_a_person(relation) else max(fit, by_words)
+
+    @staticmethod
+    def _worth(step: Step) -> float:
+        return _ROLE_WORTH if step.role else 1
+
+
+def _best_first(paths: Iterable[Path]) -> list[Path]:
+    return sorted(paths, key=lambda path: -path.score)

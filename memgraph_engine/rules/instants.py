@@ -64,6 +64,14 @@ def parse_instant(value: TimeLike, name: str) -> Instant:
     return instant
 
 
+def utc_offset_of(value: TimeLike | None) -> int:
+    """In microseconds. 0 for a time that gives none."""
+    if isinstance(value, str) and ":" in value:
+        value = datetime.fromisoformat(value.strip().upper())
+    offset = value.utcoffset() if isinstance(value, datetime) else None
+    return offset // _MICROSECOND if offset else 0
+
+
 def parse_optional(value: TimeLike | None, name: str) -> Instant | None:
     return None if value is None else parse_instant(value, name)
 

@@ -42,6 +42,10 @@ class Predicate:
     """What the object is to the subject: "my employer is ..."."""
     verbs: tuple[str, ...] = ()
     """Base forms that state it, each with its preposition: "work at"."""
+    steps: tuple[str, ...] = ()
+    """The predicates of which it is the chain: a grandmother is a parent's mother."""
+    gender: str = ""
+    """Of whoever has this role, which tells a mother from a father among `parent` edges."""
 
 
 _Entry = TypeVar("_Entry", EntityType, Predicate)
@@ -55,7 +59,13 @@ class Ontology:
         self._ancestors = _lineages(predicates, "predicate")
         self._canonical = {_identifier(other): each.name for each in predicates.values() for other in each.synonyms}
         self._canonical |= {name: name for name in predicates}
+        self.by_noun = {noun.lower(): each for each in predicates.values() for noun in each.nouns}
+        self.by_verb: dict[str, list[Predicate]] = {}
         for each in predicates.values():
+            for verb in each.verbs:
+                self.by_verb.setdefault(verb.lower(), []).append(each)
+            if unknown := [step for step in each.steps if step not in predicates]:
+                raise InvalidInputError(f"Ontology: predicate {each.name!r} has the unknown step {unknown[0]!r}.")
             for type_name in (each.subject_type, each.object_type):
                 if type_name is not None and type_name not in types:
                     raise InvalidInputError(f"Ontology: predicate {each.name!r} names the unknown type {type_name!r}.")

@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 
-from memgraph_engine.rules.claims import SELF, Claim, Stance
+from memgraph_engine.reading.drafts import Background, Draft, Message
+from memgraph_engine.reading.known_claims import AFFIRMING, MAX_KNOWN, KnownClaim, KnownClaims
+from memgraph_engine.rules.claims import SELF, Claim
 from memgraph_engine.rules.instants import OPEN_END
 from memgraph_engine.rules.keys import entity_uid, slot_key, term_token
-from memgraph_engine.rules.ontology import Ontology
 from memgraph_engine.rules.words import terms
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import edges_from_json
-from memgraph_engine.understanding.drafts import Background, Draft, Message
-from memgraph_engine.understanding.known_claims import AFFIRMING, MAX_KNOWN, KnownClaim, KnownClaims
 
 _RECENT_FACTS = 30
 _RECENT_MESSAGES = 4
@@ -21,8 +20,8 @@ _WORDS_PER_MESSAGE = 60
 class OwnerBackground:
     """Claims are the owner's; recent messages belong to one session."""
 
-    def __init__(self, ontology: Ontology) -> None:
-        self._ontology = ontology
+    def __init__(self) -> None:
+        self._last_claims: dict[str, list[Claim]] = {}
         self._claims = KnownClaims()
         self._recent: dict[str, list[Message]] = {}
 
@@ -51,30 +50,27 @@ class OwnerBackground:
             start=at,
             end=at + 1,
         )
-        self._claims = KnownClaims(
-            KnownClaim(edge.claim, text, said_at)
+        held = [
+            (edge.claim, text, said_at)
             for claims, text, said_at in records[-MAX_KNOWN:]
             for edge, interval in edges_from_json(claims)
             if interval.covers(at)
-        )
+        ]
+        self._claims = KnownClaims(KnownClaim(claim, text) for claim, text, _ in held)
         for session in {session for session, _ in messages}:
-            self._recent[session] = [Message(*record) for record in tx.run("recent_turns", session=session)]
+            recent = self._recent[session] = [Message(*record) for record in tx.run("recent_turns", session=session)]
+            last = next((one.said_at for one in reversed(recent) if one.role != "assistant"), None)
+            self._last_claims[session] = [claim for claim, _, said_at in held if said_at == last]
 
     def for_session(self, session: str) -> Background:
-        return Background(self._claims, self._recent.setdefault(session, []))
+        return Background(self._claims, self._recent.setdefault(session, []), self._last_claims.get(session, ()))
 
     def learn(self, session: str, message: Message, drafts: Sequence[Draft]) -> None:
         """Keeps a batch in step with what separate calls would have seen."""
         if drafts:
             self._recent[session] = [*self._recent.get(session, ()), message][-_RECENT_MESSAGES:]
+        if drafts and message.role != "assistant":
+            self._last_claims[session] = [claim for draft in drafts for claim in draft.claims]
         for draft in drafts:
             for claim in draft.claims:
-                self._end_rivals(claim)
-                self._claims.add(KnownClaim(claim, draft.text, message.said_at))
-
-    def _end_rivals(self, new: Claim) -> None:
-        exclusive = self._ontology.is_exclusive(new.predicate) if new.exclusive is None else new.exclusive
-        if new.stance is Stance.NEGATED:
-            self._claims.end(new.subject, new.predicate, only=new.object)
-        elif exclusive and new.stance in (Stance.HOLDS, Stance.CHANGED):
-            self._claims.end(new.subject, new.predicate, sparing=new.object)
+                self._claims.add(KnownClaim(claim, draft.text))

@@ -7,6 +7,8 @@ from typing import Any
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError, NotFoundError
 from memgraph_engine.models.embedders import embed_checked
+from memgraph_engine.reading.drafts import Draft
+from memgraph_engine.reading.guard import redact_json
 from memgraph_engine.rules.claims import STATED_FACT, Claim
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.keys import statement_key
@@ -15,8 +17,6 @@ from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact, Source
 from memgraph_engine.store.findings import disputed_by
 from memgraph_engine.store.neighbourhood import Neighbourhood
-from memgraph_engine.understanding.drafts import Draft
-from memgraph_engine.understanding.guard import redact_json
 from memgraph_engine.writing import corrections, forgetting, intake
 from memgraph_engine.writing.actions import log_action
 from memgraph_engine.writing.change import Change

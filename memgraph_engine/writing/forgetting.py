@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.models.embedders import embed_checked
+from memgraph_engine.reading.guard import redact
+from memgraph_engine.reading.wishes import read_wish
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.keys import term_token
 from memgraph_engine.rules.words import is_unspaced, terms, words
 from memgraph_engine.store.facts import Fact
-from memgraph_engine.understanding.guard import redact
-from memgraph_engine.understanding.wishes import read_wish
 from memgraph_engine.writing.actions import log_action
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.tellings import Telling

@@ -8,16 +8,16 @@ from functools import partial
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
 from memgraph_engine.models.embedders import embed_checked
+from memgraph_engine.reading import keeping
+from memgraph_engine.reading.drafts import Draft, Dropped, Extraction, Message
+from memgraph_engine.reading.guard import PLACEHOLDER, Redaction, instruction_rule, redact, redact_json
+from memgraph_engine.reading.voices import rated_spans, read_sentences
 from memgraph_engine.rules.block import split_recalled
 from memgraph_engine.rules.claims import SELF, STATED_FACT, Claim
 from memgraph_engine.rules.collections import KNOWLEDGE, collection_of
 from memgraph_engine.rules.instants import clock
 from memgraph_engine.rules.keys import entity_uid, session_uid
 from memgraph_engine.rules.words import terms
-from memgraph_engine.understanding import keeping
-from memgraph_engine.understanding.drafts import Draft, Dropped, Extraction, Message
-from memgraph_engine.understanding.guard import PLACEHOLDER, Redaction, instruction_rule, redact, redact_json
-from memgraph_engine.understanding.voices import rated_spans, read_sentences
 from memgraph_engine.writing.background import OwnerBackground
 from memgraph_engine.writing.forgetting import Topic, read_topic
 from memgraph_engine.writing.tellings import HOST_ROLES, Telling
@@ -136,19 +136,15 @@ def _extract(
 ) -> None:
     now = clock()
     messages = [(session_uid(reading.telling.scope), message_of(reading.telling, now)) for reading in readings]
-    with engine.extractor.prepared([message for _, message in messages]):
-        # Reading embeds these one by one, and so on one core. They are needed anyway, so no work is added.
-        whole = [each.telling.text for each in readings if each.telling.imported or not each.telling.infer]
-        typed = [each.telling.text for each in readings if _is_rated(each.telling)]
-        with suppress(ModelError):  # It comes up again where the messages can be kept for another try.
-            engine.rater.rate([text[slice(*span)] for text in typed for span in rated_spans(text)[1]])
-            if engine.has_own_embedder:
-                engine.word_embedder.embed(whole)
-        wait()
-        if background is None:
-            background = OwnerBackground(engine.ontology)
-            engine.database.read(partial(background.load, owner=owner, messages=messages))
-        _read_in_order(engine, readings, messages, background)
+    # Reading embeds these one by one, and so on one core. They are needed anyway, so no work is added.
+    typed = [each.telling.text for each in readings if _is_rated(each.telling)]
+    with suppress(ModelError):  # It comes up again where the messages can be kept for another try.
+        engine.rater.rate([text[slice(*span)] for text in typed for span in rated_spans(text)[1]])
+    wait()
+    if background is None:
+        background = OwnerBackground()
+        engine.database.read(partial(background.load, owner=owner, messages=messages))
+    _read_in_order(engine, readings, messages, background)
 
 
 def _read_in_order(
@@ -158,13 +154,13 @@ def _read_in_order(
     for reading, (session, message) in zip(readings, messages, strict=True):
         known, telling = background.for_session(session), reading.telling
         if telling.infer and not telling.imported:
-            found = _combined(message.text, from_llm.get(telling.turn), engine.extractor.extract(message, known))
+            found = _combined(message.text, from_llm.get(telling.turn), engine.reader.read(message, known))
             reading.drafts, reading.dropped = list(found.drafts), list(found.dropped)
             if telling.standing and telling.role == "user" and not reading.drafts:  # What is pinned passes the gate.
-                reading.drafts, reading.dropped = [engine.extractor.verbatim(message, known)], []
+                reading.drafts, reading.dropped = [engine.reader.verbatim(message, known)], []
         else:
             inferred = from_llm.get(telling.turn) if telling.infer else None
-            reading.drafts = [_with_claims_of(inferred, engine.extractor.verbatim(message, known))]
+            reading.drafts = [_with_claims_of(inferred, engine.reader.verbatim(message, known))]
         reading.by_model = telling.turn in from_llm
         background.learn(session, message, reading.drafts)
         reading.drafts = with_ratings(engine, telling, reading.drafts)
@@ -187,7 +183,7 @@ def _is_rated(telling: Telling) -> bool:
 
 def message_of(telling: Telling, now: int) -> Message:
     said_at = now if telling.timestamp is None else telling.timestamp
-    return Message(telling.text, said_at, telling.role, telling.speaker, telling.project)
+    return Message(telling.text, said_at, telling.role, telling.speaker, telling.project, telling.utc_offset)
 
 
 def _ask_llm(

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from memgraph_engine.reading.drafts import Draft
 from memgraph_engine.results import Written
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.keys import digest, statement_key
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.statements import Statement
 from memgraph_engine.store.facts import Fact
-from memgraph_engine.understanding.drafts import Draft
 from memgraph_engine.writing import corrections, repeats
 from memgraph_engine.writing.change import Change, as_told
 from memgraph_engine.writing.follow_ups import News
@@ -98,7 +98,7 @@ class Placer:
 
 
 def _fact(change: Change, telling: Telling, draft: Draft, turn: Turn, recorded_at: Instant) -> Fact:
-    uid = telling.memory_id or str(uuid.UUID(digest(turn.uid, draft.text, draft.span, size=16)))
+    uid = telling.memory_id or str(uuid.UUID(digest(turn.uid, draft.text, draft.span, draft.passing, size=16)))
     start, end = dates_of(telling, draft)
     statement = Statement(
         uid,

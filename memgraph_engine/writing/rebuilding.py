@@ -32,7 +32,7 @@ def rebuild(engine: Engine, owner: str, scope: Scope, report: Rebuilt, progress:
     job = digest(scope.as_dict(), engine.llm is not None)
     position = json.loads(database.read(lambda tx: tx.one("rebuild_position", owner=owner)[0]) or "{}")
     done = position["through"] if position.get("job") == job and not dry_run else []
-    background = OwnerBackground(engine.ontology)
+    background = OwnerBackground()
     for start in range(0, len(order), _BATCH):
         batch = order[start : start + _BATCH]
         due = {turn["uid"] for turn in batch if turn["in_scope"] and list(turn[:4]) > done}

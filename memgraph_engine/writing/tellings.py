@@ -11,7 +11,15 @@ from typing import Any
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.rules.claims import STATED_FACT, Claim, Stance
 from memgraph_engine.rules.collections import collection_of
-from memgraph_engine.rules.instants import DAY, OPEN_END, Instant, TimeLike, parse_instant, parse_optional
+from memgraph_engine.rules.instants import (
+    DAY,
+    OPEN_END,
+    Instant,
+    TimeLike,
+    parse_instant,
+    parse_optional,
+    utc_offset_of,
+)
 from memgraph_engine.rules.keys import digest, keyed_turn_prefix
 from memgraph_engine.rules.limits import (
     MAX_ID_CHARS,
@@ -31,7 +39,7 @@ PRIVATE = "private"
 """What a session notes in the place of a message that is not to be kept."""
 
 # A turn has properties of its own for the text, the scope and the speaker. The rest are of one call only.
-_LOGGED = """infer confidence timestamp valid_from valid_to expires_at supersedes kind standing claim imported memory_id
+_LOGGED = """infer confidence timestamp utc_offset valid_from valid_to expires_at supersedes kind standing claim imported memory_id
     updated_at replaced_by listed accepted""".split()  # noqa: SIM905
 _DAY_ONLY = re.compile(r"\s*\d{4}-\d{2}-\d{2}\s*")
 
@@ -47,6 +55,8 @@ class Telling:
     infer: bool = True
     confidence: float = EXTRACTED_CONFIDENCE
     timestamp: Instant | None = None
+    utc_offset: int = 0
+    """That of `timestamp`, by which "yesterday" is read."""
     valid_from: Instant | None = None
     valid_to: Instant | None = None
     expires_at: Instant = OPEN_END
@@ -262,6 +272,7 @@ def _base(
         text="",
         metadata=checked_metadata(metadata),
         timestamp=parse_optional(timestamp, "timestamp"),
+        utc_offset=utc_offset_of(timestamp),
         valid_from=start,
         valid_to=end,
         expires_at=parse_expiry(expiration_date),

@@ -7,11 +7,11 @@ from itertools import accumulate
 from typing import Any
 
 from memgraph_engine.engine import Engine
+from memgraph_engine.reading.guard import redact
 from memgraph_engine.results import Written
 from memgraph_engine.rules.block import split_recalled
 from memgraph_engine.rules.keys import digest, session_uid
 from memgraph_engine.store.database import Transaction
-from memgraph_engine.understanding.guard import redact
 from memgraph_engine.writing.tellings import PRIVATE, Telling
 
 _REMEMBERED = 64
@@ -102,4 +102,6 @@ def _mark(telling: Telling) -> str:
 
 def _arguments(telling: Telling) -> str:
     told = telling.logged_arguments()
-    return digest([value for name, value in told.items() if name != "timestamp"], telling.metadata, size=6)
+    return digest(
+        [value for name, value in told.items() if name not in ("timestamp", "utc_offset")], telling.metadata, size=6
+    )

@@ -12,7 +12,7 @@ RETURN COLLECT {{
   MATCH (fact:MemFact {{owner: $owner}}) RETURN fact {query("fact_fields")}
 }} AS facts, COLLECT {{
   MATCH (n:MemFact|MemEntity|MemTurn|MemSession|MemPredicate|MemDecision {{owner: $owner}})
-  RETURN n {{.*, embedding: n.embedding IS NOT NULL, label: labels(n)[0], links: COLLECT {{
+  RETURN n {{.*, embedding: n.embedding IS NOT NULL, node: labels(n)[0], links: COLLECT {{
     MATCH (n)-[link]->(other) RETURN [type(link), other.uid, other.owner, properties(link)]
   }}}}
 }} AS nodes
@@ -54,7 +54,7 @@ def check_graph(cypher, user):
     facts = {stored["uid"]: fact_from_properties(stored) for stored in graph["facts"]}
     nodes, links = {}, {}
     for node in graph["nodes"]:
-        nodes.setdefault(node["label"], {})[node["uid"]] = node
+        nodes.setdefault(node["node"], {})[node["uid"]] = node
         for kind, target, target_owner, properties in node["links"]:
             assert target_owner == owner
             links.setdefault(kind, []).append((node["uid"], target, properties))
@@ -102,9 +102,10 @@ def _check_nothing_is_orphaned(facts, nodes, links, owner):
     assert len(sources) == len(set(sources))
     assert {(uid, fact.turn) for uid, fact in facts.items()} <= set(sources)
     turns = sorted(nodes.get("MemTurn", {}))
-    assert turns == sorted({turn for _, turn in sources}) == sorted(turn for _, turn in _pairs(links, "HAS_TURN"))
+    assert turns == sorted(turn for _, turn in _pairs(links, "HAS_TURN"))
+    assert {turn for _, turn in sources} <= set(turns)
     uses = Counter(edge.relation for fact in facts.values() for edge in fact.statement.edges)
     assert {node["name"]: node["uses"] for node in nodes.get("MemPredicate", {}).values()} == uses
-    assert all(node["embedding"] == node["listed"] for node in nodes.get("MemFact", {}).values())
+    assert all(node["embedding"] == bool(node["listed"] or node.get("passing")) for node in nodes.get("MemFact", {}).values())
     logged = {node.get(name) for node in nodes.get("MemDecision", {}).values() for name in ("memory_id", "other_id")}
     assert logged <= {None, *(fact.id for fact in facts.values())}

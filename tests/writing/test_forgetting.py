@@ -2,7 +2,7 @@
 
 import pytest
 
-from memgraph_engine.understanding.wishes import read_wish
+from memgraph_engine.reading.wishes import read_wish
 from tests.writing.checks import one, texts
 
 

@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 import pytest
+from memgraph_engine.reading.local import LocalReader
 
 from memgraph_engine import Memory, ModelError, NotFoundError
-from memgraph_engine.understanding.extractor import LocalExtractor
 from memgraph_engine.writing import rebuilding
 from tests.scripted_llm import ScriptedLLM, Status
 from tests.writing.checks import check_graph, one, texts
@@ -35,7 +35,7 @@ def rows(memory, user):
 @pytest.fixture
 def by_a_poor_reader(memory, user, monkeypatch):
     """Tells as a release would whose gate drops whatever has "oboe", and whose parser finds no claim."""
-    extract = LocalExtractor.extract
+    extract = LocalReader.read
 
     def poorly(self, message, background):
         found = extract(self, message, background)
@@ -44,7 +44,7 @@ def by_a_poor_reader(memory, user, monkeypatch):
 
     def tell(*said, **more):
         with monkeypatch.context() as patched:
-            patched.setattr(LocalExtractor, "extract", poorly)
+            patched.setattr(LocalReader, "read", poorly)
             return [memory.add(text, user_id=user, **more) for text in said]
 
     return tell
