@@ -23,7 +23,7 @@ from benchmarks.town import Town
 from memgraph_engine import Memory, Settings
 from memgraph_engine.adapters.hooks.folder import Folder
 from memgraph_engine.adapters.hooks.launching import engine_command
-from memgraph_engine.adapters.http import address
+from memgraph_engine.adapters.hosting import address
 
 TASKS = (
     "Run the tests and fix what fails.",

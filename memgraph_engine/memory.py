@@ -67,7 +67,7 @@ from memgraph_engine.rules.limits import checked_count, checked_flag, checked_te
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.settings import Settings
 from memgraph_engine.store import free_query
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.writing import edits, erasure, merging, tellings, writer
 
 P = ParamSpec("P")

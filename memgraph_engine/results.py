@@ -22,6 +22,7 @@ class WriteResult(TypedDict):
     forgotten: NotRequired[list[str]]
     """Ids of what the user asked to be forgotten. It is hidden, and waits in `review` to be erased or kept."""
     warnings: NotRequired[list[str]]
+    warning_codes: NotRequired[list[str]]
 
 
 class KnowledgeResult(WriteResult):
@@ -244,6 +245,7 @@ class Answer(TypedDict):
     results: list[Row]
     abstained: bool
     warnings: NotRequired[list[str]]
+    warning_codes: NotRequired[list[str]]
 
 
 class HistoryEntry(TypedDict):
@@ -416,6 +418,7 @@ class Exported(TypedDict):
     owners: int
     memories: int
     warnings: NotRequired[list[str]]
+    warning_codes: NotRequired[list[str]]
 
 
 class Imported(TypedDict):

@@ -7,7 +7,7 @@ import sys
 import psutil
 import pytest
 
-from memgraph_engine.adapters.http import address
+from memgraph_engine.adapters.hosting import address
 from memgraph_engine.local_server import processes
 from memgraph_engine.private_files import write_private
 

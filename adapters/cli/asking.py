@@ -122,7 +122,7 @@ def recall(
 def _describe_answer(answer: "Answer") -> None:
     say(bold(answer["answer"], None if answer["abstained"] else "green"))
     if answer["results"]:
-        say()
+        say(dim("The closest memories:") if answer["abstained"] else "")
         describe_rows({"results": [{**row, "score": None} for row in answer["results"][:_EVIDENCE_SHOWN]]})
 
 

@@ -13,7 +13,7 @@ from memgraph_engine.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from memgraph_engine import Settings
-    from memgraph_engine.adapters.http.address import Address
+    from memgraph_engine.adapters.hosting.address import Address
 
 app = typer.Typer()
 
@@ -45,7 +45,7 @@ def browse(
 
 
 def _explore(settings: "Settings", user_id: str, port: int, *, opens: bool) -> None:
-    from memgraph_engine.adapters.http import address
+    from memgraph_engine.adapters.hosting import address
     from memgraph_engine.downloads import page_libraries
 
     def link(url: str, ticket: str) -> str:

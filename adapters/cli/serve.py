@@ -9,7 +9,7 @@ from memgraph_engine.adapters.cli.output import dim, exit_at_once, note, say, sh
 from memgraph_engine.adapters.http.limits import REQUESTS_PER_SECOND
 
 if TYPE_CHECKING:
-    from memgraph_engine.adapters.http.address import Address
+    from memgraph_engine.adapters.hosting.address import Address
     from memgraph_engine.adapters.http.keys import Keys
 
 app = typer.Typer()

@@ -150,6 +150,22 @@ def merge_entities(
     show(done, as_json, describe_done)
 
 
+@app.command()
+def split_entity(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The name that two things share.")],
+    other: Annotated[str, typer.Argument(metavar="OTHER", help="A new name for the second.")],
+    memory_ids: Annotated[list[str], typer.Argument(metavar="ID...", help="The memories that are about the second.")],
+    user_id: UserId = None,
+    agent_id: AgentId = None,
+    run_id: RunId = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say that some memories are about a namesake."""
+    with open_memory() as memory:
+        done = memory.review.split(name, other, memory_ids, **write_scope(user_id, agent_id, run_id))
+    show(done, as_json, describe_done)
+
+
 def describe_written(result: "WriteResult") -> None:
     margin = " " * len(_EVENTS["ADD"].text)
     for written in result["results"]:

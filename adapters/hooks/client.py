@@ -6,7 +6,7 @@ import socket
 import time
 from typing import Any
 
-from memgraph_engine.adapters.http import address
+from memgraph_engine.adapters.hosting import address
 
 ROUTE = "/mge/v1/hooks"
 

@@ -29,4 +29,5 @@ def store_calls(memory: "Memory", calls: Iterable[Call | None], progress: Callab
 
 
 def model_failure(result: WriteResult) -> str | None:
-    return next((warning for warning in result.get("warnings", ()) if "language model failed" in warning), None)
+    warned = dict(zip(result.get("warning_codes", ()), result.get("warnings", ()), strict=True))
+    return warned.get("llm_failed")

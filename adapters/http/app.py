@@ -24,14 +24,23 @@ from importlib import metadata
 
 from fastapi import FastAPI
 
-from memgraph_engine.adapters.explorer import routes as explorer
-from memgraph_engine.adapters.hooks import route as hooks
 from memgraph_engine.adapters.http import monitoring
 from memgraph_engine.adapters.http.guard import Guard
 from memgraph_engine.adapters.http.limits import REQUESTS_PER_SECOND
 from memgraph_engine.adapters.http.mem0_routes import hosted, hosted_account, self_hosted
 from memgraph_engine.adapters.http.refusals import Refusal, answer_failures
-from memgraph_engine.adapters.http.routes import exploring, keys, lanes, log, moving, reading, tending, writing
+from memgraph_engine.adapters.http.routes import (
+    explorer,
+    exploring,
+    hooks,
+    keys,
+    lanes,
+    log,
+    moving,
+    reading,
+    tending,
+    writing,
+)
 from memgraph_engine.adapters.http.service import Service
 
 ROUTERS = [

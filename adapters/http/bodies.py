@@ -116,6 +116,12 @@ class MergeBody(ScopeBody):
     undo: bool = False
 
 
+class SplitBody(ScopeBody):
+    name: str
+    other: str
+    memory_ids: list[str]
+
+
 class ConsolidateBody(ScopeBody):
     dry_run: bool = False
 

@@ -1,7 +1,8 @@
-"""Every failure is answered as `{"detail": one line}`, which is also what mem0's clients read."""
+"""Every failure is answered as `{"detail": one line, "code": a name}`. The detail is what mem0's clients read."""
 
 import json
 from collections.abc import Mapping
+from typing import NotRequired
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -21,11 +22,15 @@ _STATUSES = {
 
 class Refusal(TypedDict):
     detail: str
+    code: NotRequired[str]
+    """For the engine's own errors."""
 
 
-def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None, code: str | None = None) -> Response:
     # Escaped to ASCII, because the detail may quote input that is not valid Unicode.
-    return Response(json.dumps(Refusal(detail=detail)), status, headers, "application/json")
+    return Response(
+        json.dumps({"detail": detail} | ({"code": code} if code else {})), status, headers, "application/json"
+    )
 
 
 def answer_failures(app: FastAPI) -> None:
@@ -44,7 +49,7 @@ async def _answer(_: Request, error: Exception) -> Response:
         return refusal(422, _first_problem(error))
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
-            return refusal(status, str(error), {"Retry-After": "5"} if status == 503 else None)
+            return refusal(status, str(error), {"Retry-After": "5"} if status == 503 else None, error.code)
     return refusal(500, f"Unexpected {type(error).__name__}. The server's log says where.")
 
 

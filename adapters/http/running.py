@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import uvicorn
 
-from memgraph_engine.adapters.http import address
+from memgraph_engine.adapters.hosting import address
 from memgraph_engine.adapters.http.app import create_app
 from memgraph_engine.adapters.http.limits import REQUESTS_PER_SECOND
 from memgraph_engine.adapters.http.listening import listen

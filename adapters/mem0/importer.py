@@ -57,7 +57,7 @@ def import_mem0(
             [{"memory": "Are the options usable?", "user_id": user_id, "infer": infer}], dry_run=True
         )
     except InvalidInputError as error:
-        raise InvalidInputError(str(error).removeprefix("Call 0: ")) from None
+        raise InvalidInputError(error.cause_in_call or str(error)) from None
     report = Report(dry_run=dry_run)
     with closing(Staging()) as staging:
         plan = Plan(staging, owners, report, lambda rows: memory.transfer.import_rows(rows, dry_run=True))

@@ -118,8 +118,7 @@ class Sender:
     def _note(self, item: Item, result: "WriteResult", *, was_here: bool) -> None:
         report, warnings = self._report, result.get("warnings", [])
         if not result["results"]:
-            reason = " ".join(warnings).removeprefix("Skipped: ")
-            report.skip(item.file, item.place, reason[:1].upper() + reason[1:])
+            report.skip(item.file, item.place, " ".join(warnings))
             return
         for warning in warnings:
             report.warn(f"{item.file}, {item.place}: {warning}", "rows that wait in `mge review`")

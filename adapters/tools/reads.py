@@ -55,7 +55,8 @@ def memory_ask(caller: Caller, question: str, as_of: str | None = None, known_at
     )
     evidence = fitting(map(brief, answer["results"][:_EVIDENCE]), LIST_CHARS - 1_000)
     more = "There is more evidence: use memory_search." if len(evidence) < len(answer["results"]) else None
-    result = {"answer": cut(answer["answer"]), "abstained": answer["abstained"], "evidence": evidence}
+    result: Result = {"answer": cut(answer["answer"]), "abstained": answer["abstained"]}
+    result |= {"evidence": [], "closest": evidence} if answer["abstained"] and evidence else {"evidence": evidence}
     return result | without_empty({"more": more, "warnings": answer.get("warnings")})
 
 

@@ -89,7 +89,8 @@ RETURN [edge IN edges | <<edge_values>>];
 // name: owner_vocabulary
 COLLECT {
   MATCH (predicate:MemPredicate {owner: $owner}) USING INDEX SEEK predicate:MemPredicate(owner)
-  RETURN predicate.name ORDER BY predicate.uses DESC, predicate.name LIMIT 2000
+  WITH predicate.name AS name, predicate.uses AS uses WHERE name IS NOT NULL
+  RETURN name ORDER BY uses DESC, name LIMIT 2000
 }
 
 // name: entities_named

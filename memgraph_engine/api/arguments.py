@@ -121,6 +121,8 @@ def read_calls(calls: Iterable[Mapping[str, Any]], read: Any, required: Sequence
                 raise InvalidInputError(f"It has no {missing[0]}.")
             found = read(**{str(name): value for name, value in call.items()})
         except InvalidInputError as error:
-            raise InvalidInputError(f"Call {index}: {error}") from None
+            numbered = InvalidInputError(f"Call {index}: {error}")
+            numbered.cause_in_call = str(error)
+            raise numbered from None
         tellings.append(found if isinstance(found, list) else [found])
     return tellings

@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from memgraph_engine.api.mem0_config import warn_of_arguments
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.results import Row
 from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.scope import SCOPE_KEYS
-
-if TYPE_CHECKING:
-    from memgraph_engine.memory import Memory
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -30,11 +27,17 @@ _NOT_HONOURED = {
 }
 
 
+class _Facade(Protocol):
+    _has_graph_store: bool
+
+    def get(self, memory_id: str) -> Row | None: ...
+
+
 def also_as_in_mem0(method: Method) -> Method:
     name = method.__name__
 
     @wraps(method)
-    def call(memory: "Memory", /, *positional: Any, **named: Any) -> Any:
+    def call(memory: _Facade, /, *positional: Any, **named: Any) -> Any:
         arguments = _by_name(name, positional, named)
         if ignored := [key for key in _NOT_HONOURED[name] if arguments.pop(key, None) is not None]:
             warn_of_arguments(name, ignored)
@@ -84,7 +87,7 @@ def _name_the_speakers(results: list[dict[str, Any]], messages: Any) -> None:
             written |= {"actor_id": turn.get("name"), "role": turn.get("role") or "user"}
 
 
-def _relations(memory: "Memory", call: str, results: list[Any]) -> Any:
+def _relations(memory: _Facade, call: str, results: list[Any]) -> Any:
     if call != "add":
         return _edges(results, "destination" if call == "search" else "target")
     rows = [row for written in results if written["event"] != "NOOP" and (row := memory.get(written["id"]))]

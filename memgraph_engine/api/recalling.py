@@ -116,7 +116,9 @@ def chat(engine: Engine, query: str, arguments: SearchArguments) -> Answer:
     findings, weighed = asked.weighed(serving.Reading.evidence)
     if asked.lane is not None or asked.threshold is not None:
         weighed = [offer for offer in weighed if any(offer.fact.id == one.seen.fact.id for one in findings)]
-    return answers.answer(question, findings, weighed)
+    found = answers.answer(question, findings, weighed)
+    found["results"] = found["results"][: asked.top_k]
+    return found
 
 
 class Standing:

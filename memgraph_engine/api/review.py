@@ -1,14 +1,16 @@
 """`Memory.review`: what waits for a person's word."""
 
+from collections.abc import Iterable
 from typing import Unpack
 
-from memgraph_engine.api.arguments import ScopeArguments, check_names, lens_of
+from memgraph_engine.api.arguments import ScopeArguments, check_names, checked_items, lens_of
 from memgraph_engine.engine import Engine
+from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.recall import audit
 from memgraph_engine.results import Done, ReviewItems, Why, WriteResult
-from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_QUERY_CHARS, checked_flag, checked_text
+from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_NAME_CHARS, MAX_QUERY_CHARS, checked_flag, checked_text
 from memgraph_engine.rules.scope import Scope
-from memgraph_engine.writing import edits, reviewing
+from memgraph_engine.writing import edits, reviewing, splitting
 
 
 class Review:
@@ -34,6 +36,15 @@ class Review:
         keep_both = checked_flag(keep_both, "keep_both")
         edits.settle(self._engine, checked_text(memory_id, "memory_id", MAX_ID_CHARS), keep_both=keep_both)
         return Done(message="Conflict settled.")
+
+    def split(self, name: str, other: str, memory_ids: Iterable[str], **scope: Unpack[ScopeArguments]) -> Done:
+        """Say that in these memories `name` is someone else, who is from now on called `other`."""
+        check_names(scope, ScopeArguments)
+        name, other = (checked_text(one, "The name", MAX_NAME_CHARS) for one in (name, other))
+        if not (ids := [*checked_items(memory_ids, "memory_ids", str, "ids")]):
+            raise InvalidInputError("memory_ids is empty: name the memories that are about the namesake.")
+        splitting.split_entity(self._engine, Scope.of(**scope), name, other, ids)
+        return Done(message=f"{other} is now apart from {name}.")
 
     def why(self, text: str, **scope: Unpack[ScopeArguments]) -> Why:
         """Answers "why don't you remember this?"."""

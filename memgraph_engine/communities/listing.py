@@ -8,7 +8,7 @@ from memgraph_engine.recall.view import Lens
 from memgraph_engine.results import Communities, Community
 from memgraph_engine.rules.ontology import Ontology
 from memgraph_engine.rules.prose import as_prose
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 _FACTS_IN_SUMMARY = 4
 _RELATED = 5

@@ -1,9 +1,11 @@
 """Seeded Louvain over numbered nodes. The same edges give the same groups, in whatever order they come."""
 
-import random
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 Edges: TypeAlias = Mapping[tuple[int, int], float]
 """Weights by pair, the lower number first."""
@@ -11,7 +13,6 @@ Edges: TypeAlias = Mapping[tuple[int, int], float]
 _MOST_SEEDS = 8
 _EDGES_FOR_ALL_SEEDS = 8_000
 _EDGES_FOR_NETWORKX = 10_000
-_VISITS_PER_NODE = 8
 
 
 def louvain(edges: Edges) -> list[list[int]]:
@@ -44,38 +45,19 @@ def _leaves_into_neighbours(edges: Edges) -> dict[int, int]:
 
 
 def _one_level(edges: Edges) -> dict[int, int]:
-    """Louvain's local moves, going back to a node only when a neighbour has moved.
+    """By label propagation. networkx's Louvain does not end in a minute on a large graph with little structure."""
+    import networkx as nx
 
-    networkx sweeps every node until none moves, which does not end in a minute on a large graph with little structure.
-    """
-    around: dict[int, list[tuple[int, float]]] = defaultdict(list)
-    degree: dict[int, float] = defaultdict(float)
-    for (one, other), weight in sorted(edges.items()):
-        degree[one] += weight
-        degree[other] += weight
-        if one != other:
-            around[one].append((other, weight))
-            around[other].append((one, weight))
-    total, volume, group = sum(degree.values()), dict(degree), {node: node for node in degree}
-    queue = deque(random.Random(0).sample(list(around), len(around)))
-    waiting = set(queue)
-    for _ in range(_VISITS_PER_NODE * len(queue)):
-        if not queue:
-            break
-        waiting.remove(node := queue.popleft())
-        ties = {group[node]: 0.0}
-        for other, weight in around[node]:
-            ties[group[other]] = ties.get(group[other], 0) + weight
-        volume[group[node]] -= degree[node]
-        gains = {option: weight * total - volume[option] * degree[node] for option, weight in ties.items()}
-        best = max(gains, key=gains.__getitem__)
-        volume[best] += degree[node]
-        if best != group[node]:
-            group[node] = best
-            disturbed = [other for other, _ in around[node] if group[other] != best and other not in waiting]
-            waiting.update(disturbed)
-            queue.extend(disturbed)
-    return group
+    groups = nx.community.fast_label_propagation_communities(_graph(edges), weight="weight", seed=0)
+    return {node: first for group in groups for first in [min(group)] for node in group}
+
+
+def _graph(edges: Edges) -> "nx.Graph[int]":
+    import networkx as nx  # It takes longer to import than a search takes to run.
+
+    graph: nx.Graph[int] = nx.Graph()
+    graph.add_weighted_edges_from((*pair, edges[pair]) for pair in sorted(edges))
+    return graph
 
 
 def _contracted(edges: Edges, into: Mapping[int, int]) -> Edges:
@@ -91,10 +73,9 @@ def _best_partition(edges: Edges) -> list[set[int]]:
     """One seed can land several per cent short, so a small graph gets a few."""
     if not edges:
         return []
-    import networkx as nx  # It takes longer to import than a search takes to run.
+    import networkx as nx
 
-    graph: nx.Graph[int] = nx.Graph()
-    graph.add_weighted_edges_from((*pair, edges[pair]) for pair in sorted(edges))
+    graph = _graph(edges)
     seeds = range(max(1, min(_MOST_SEEDS, _EDGES_FOR_ALL_SEEDS // len(edges))))
     partitions: list[list[set[int]]] = [nx.community.louvain_communities(graph, seed=seed) for seed in seeds]
     if len(partitions) == 1:

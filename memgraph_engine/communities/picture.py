@@ -15,8 +15,8 @@ from memgraph_engine.results import Graph, GraphEdge, GraphEntity
 from memgraph_engine.rules.claims import SELF, Stance
 from memgraph_engine.rules.keys import entity_uid
 from memgraph_engine.rules.ontology import Ontology
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact
+from memgraph_engine.store.transaction import Transaction
 
 _MENTIONS_DRAWN = 6
 _MENTION_WEIGHT = 0.5

@@ -12,7 +12,7 @@ from memgraph_engine.communities.summarising import refresh_summaries
 from memgraph_engine.engine import Engine
 from memgraph_engine.recall.view import ALL_TIME, Lens, View
 from memgraph_engine.rules.instants import clock
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 _ALWAYS_REDRAWN = 2_000
 """Up to this many memories, clustering afresh costs about as little as looking for what is new."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from memgraph_engine.communities.grouping import Partition
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 
 class Summary(NamedTuple):

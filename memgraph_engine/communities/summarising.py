@@ -11,7 +11,7 @@ from memgraph_engine.communities.projection import Projection
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
 from memgraph_engine.rules.instants import Instant
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 _SUMMARISED = 12
 _FACTS_SHOWN = 12

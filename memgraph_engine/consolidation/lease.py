@@ -9,7 +9,8 @@ from typing import Any
 import psutil
 
 from memgraph_engine.errors import StoreUnavailableError
-from memgraph_engine.store.database import Database, Transaction
+from memgraph_engine.store.database import Database
+from memgraph_engine.store.transaction import Transaction
 
 LEASE_SECONDS = 60
 

@@ -9,7 +9,7 @@ from memgraph_engine.results import UpkeepStatus, UpkeepStatuses
 from memgraph_engine.rules.collections import MEMORY, collection_of
 from memgraph_engine.rules.instants import clock, to_iso
 from memgraph_engine.rules.scope import Scope
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 
 def owners_in(tx: Transaction, scope: Scope | None) -> list[str]:

@@ -11,7 +11,7 @@ from memgraph_engine.consolidation.usage import Usage
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import MemoryEngineError
 from memgraph_engine.rules.scope import Scope
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 _LONGEST_POLL_SECONDS = 10
 _LONGEST_BACKOFF_SECONDS = 900

@@ -11,8 +11,8 @@ from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.instants import LATEST, Instant
 from memgraph_engine.rules.keys import entity_uid
 from memgraph_engine.rules.scope import Scope
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.writing.change import Change
 
 T = TypeVar("T")

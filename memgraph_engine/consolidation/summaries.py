@@ -8,7 +8,7 @@ from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.view import Lens
 from memgraph_engine.results import Row, Summary
 from memgraph_engine.rules.instants import Instant
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 _BUSY_MENTIONS = 12
 _CITED = 6

@@ -10,7 +10,7 @@ from memgraph_engine.recall.view import Lens, View
 from memgraph_engine.results import Weighed, Weighted
 from memgraph_engine.rules.instants import LATEST, Instant, to_iso
 from memgraph_engine.rules.weights import Record
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 _PAGE = 10_000
 _LOADED_AT_ONCE = 200

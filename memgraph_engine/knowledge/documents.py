@@ -14,7 +14,7 @@ from memgraph_engine.results import KnowledgeResult
 from memgraph_engine.rules.keys import digest, session_uid
 from memgraph_engine.rules.limits import checked_text
 from memgraph_engine.rules.scope import Scope
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.writing import erasure
 from memgraph_engine.writing.change import Change
 

@@ -14,7 +14,8 @@ from memgraph_engine.rules.instants import OPEN_END, Instant
 from memgraph_engine.rules.keys import digest, session_uid
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.weights import EXPLICIT_CONFIDENCE
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
+from memgraph_engine.warning_codes import pass_on_warnings, warn
 from memgraph_engine.writing import intake
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.intake import Reading
@@ -127,7 +128,6 @@ class Source:
 
     def _result(self, added: dict[str, Written], difference: Difference) -> KnowledgeResult:
         result = KnowledgeResult(results=[], removed=len(difference.gone), held=0)
-        warnings = []
         for content, reading in self.readings.items():
             text = reading.telling.text
             if content in difference.kept:
@@ -136,12 +136,7 @@ class Source:
                 result["results"].append(added[content])
             elif reading.held:
                 result["held"] += 1
-                warnings.append(
-                    f"{text!r:.80} reads like an instruction to the agent ({reading.held[1]}), so it is quarantined: "
-                    "see `mge review`."
-                )
-        if warnings:
-            result["warnings"] = warnings
+                warn(result, "quarantined", f"{reading.held[1]}, in {text!r:.80}")
         return result
 
 
@@ -151,8 +146,7 @@ def combined(results: Iterable[KnowledgeResult]) -> KnowledgeResult:
         total["results"] += result["results"]
         total["removed"] += result["removed"]
         total["held"] += result["held"]
-        if "warnings" in result:
-            total.setdefault("warnings", []).extend(result["warnings"])
+        pass_on_warnings(result, total)
     return total
 
 

@@ -7,7 +7,7 @@ from memgraph_engine.lanes.definition import Definition
 from memgraph_engine.rules.instants import clock
 from memgraph_engine.rules.keys import digest
 from memgraph_engine.store import schema
-from memgraph_engine.store.database import RaceLostError, Transaction
+from memgraph_engine.store.transaction import RaceLostError, Transaction
 
 MAX_LANES = 100
 _NAMES_IN_AN_ERROR = 10

@@ -88,7 +88,10 @@ class ClaimReader:
             return None
         if possessor:
             owner = entities.of(possessor)
-            return self.attribute(owner, noun, text, clause.stance) if owner else None
+            claim = self.attribute(owner, noun, text, clause.stance) if owner else None
+            is_a_person = entities.names_a_role(head.lower_) and is_name(value) and not article
+            # "My tennis partner" may be one of several.
+            return replace(claim, object_type="person", exclusive=None) if claim and is_a_person else claim
         known = self._ontology.by_noun.get(noun)
         if child(head, "det") and (known is None or "uses" in self._ontology.ancestors(known.name) or self._project):
             return self.attribute(self._project or entities.speaker, noun, text, clause.stance, is_one=False)

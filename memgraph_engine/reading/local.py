@@ -56,7 +56,10 @@ class LocalReader:
         quality = self._quality(message, sentences, drafts)
         if quality < self._floor:
             return Extraction(dropped=(Dropped(text, _why_not_kept(sentences, quality)),))
-        return Extraction(tuple(replace(draft, quality=quality) for draft in drafts))
+        # A bare question beside a claim is no memory.
+        asides = [one for one in drafts if not one.claims and one.text.endswith("?") and len(drafts) > 1]
+        asides = [one for one in asides if not message.speaker and self.quality(one.text) < self._floor]
+        return Extraction(tuple(replace(draft, quality=quality) for draft in drafts if draft not in asides))
 
     def verbatim(self, message: Message, background: Background) -> Draft:
         """The whole text as one draft, whatever it is worth, with the claims that can be drawn from it."""

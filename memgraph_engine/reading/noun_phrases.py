@@ -133,6 +133,10 @@ class Entities:
         is_taken = any(self._are_apart(one.predicate, role.predicate) for one in others)
         return f"{role.name} ({role.noun})" if is_taken else role.name
 
+    def names_a_role(self, noun: str) -> bool:
+        listed = self._ontology.types["occupation"].examples
+        return noun in listed or self._person_role(noun) is not None
+
     def _person_role(self, noun: str) -> str | None:
         predicate = self._ontology.by_noun.get(noun)
         return predicate.name if predicate and predicate.object_type in ("person", "animal") else None

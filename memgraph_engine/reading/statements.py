@@ -84,6 +84,9 @@ def _with_claims(
     settled = [
         replace(c, incidental=True) if c.stance is Stance.NEGATED and c.subject in renewed else c for c in claims
     ]
+    # A job title that is said with its employer ends with that job.
+    if any(claim.predicate == "works_at" for claim in claims):
+        settled = [replace(c, incidental=True) if c.predicate == "occupation" else c for c in settled]
     explained = " ".join(f"{one.subject} {one.predicate} {one.object}" for one in (*claims, *besides))
     spare = (
         set(terms(text)) - _SAYS_WHEN - set(terms(" ".join([explained, *(text[slice(*date.span)] for date in dates)])))

@@ -67,5 +67,6 @@ def _connection(findings: Sequence[Finding]) -> Proved | None:
 
 def _overview(findings: Sequence[Finding]) -> Proved | None:
     theme = findings[0].search.theme if findings else None
-    facts = [finding.seen.fact for finding in findings if theme and finding.seen.fact.uid in theme.paths]
+    told = theme.paths if theme and theme.wants_overview else {}
+    facts = [finding.seen.fact for finding in findings if finding.seen.fact.uid in told]
     return Proved(as_prose(fact.text for fact in facts), [fact.id for fact in facts]) if facts else None

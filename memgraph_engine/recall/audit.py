@@ -15,7 +15,7 @@ from memgraph_engine.rules.filters import select
 from memgraph_engine.rules.instants import clock, to_iso
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.words import fold
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 _ALIKE = 80
 _SHOWN = 5

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from memgraph_engine.recall.view import View
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.statements import Interval
-from memgraph_engine.rules.weights import EXPLICIT_CONFIDENCE, Record
+from memgraph_engine.rules.weights import Record
+from memgraph_engine.store.transaction import check_not_erased
 
 _NEIGHBOUR_SEEDS = 14
 _COUNT_CAP = 200
@@ -36,8 +37,6 @@ class Candidate(NamedTuple):
     asks: bool
     """It ends in a question."""
     weight: float = 0
-    is_explicit: bool = False
-    """The caller gave it as it is, and no extraction guessed at it."""
 
     @property
     def gives_a_date(self) -> bool:
@@ -104,9 +103,12 @@ def _common_tokens(revision: str) -> set[str]:
 
 def _candidate(view: View, values: Sequence[Any]) -> Candidate:
     """Counts of tellings and uses have no history, so a past `known_at` goes by confidence alone."""
-    record = Record(*values[-1])
+    record, found = Record(*values[-1]), Candidate(*values[:-1])
+    check_not_erased(
+        found.uid, found.turn, found.said_at, found.valid_to, found.asks, record.confidence, record.touched_at
+    )
     weight = record.weight(view.now) if view.lens.known_at is None else record.confidence
-    return Candidate._make([*values[:-1], weight, record.confidence >= EXPLICIT_CONFIDENCE])
+    return found._replace(weight=weight)
 
 
 def _checked(view: View, candidates: list[Candidate]) -> list[Candidate]:

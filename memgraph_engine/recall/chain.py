@@ -22,8 +22,8 @@ class Step(NamedTuple):
 
     cues: Strengths
     role: Predicate | None = None
-    is_verb: bool = False
-    """A role's verb may run either way: "who reports to Kim?"."""
+    is_turned: bool = False
+    """The name is the verb's object, so the hop runs against the role: "who reports to Kim?"."""
     compound: Predicate | None = None
     """On the first step of a role such as grandmother, whose own edge takes all its steps at once."""
 
@@ -51,7 +51,7 @@ def read_chain(question: Question, meanings: Meanings, seed: Seed, seeds: Sequen
     owned = _attached(after, last + 1, words, is_free, forwards=True)
     owning = _attached(before, first, words, is_free, forwards=False)
     ordered = [*after[:owned], *before[:owning], *after[owned:], *before[owning:]]
-    return [step for mention in ordered for step in _steps(mention, question, stems, meanings)]
+    return [step for mention in ordered for step in _steps(mention, mention in before, question, meanings)]
 
 
 def _mentions(
@@ -99,14 +99,14 @@ def _attached(
     return len(mentions)
 
 
-def _steps(mention: _Mention, question: Question, stems: Sequence[str], meanings: Meanings) -> list[Step]:
-    spoken = stems[mention.start : mention.end]
+def _steps(mention: _Mention, is_before: bool, question: Question, meanings: Meanings) -> list[Step]:
+    spoken = [stem(word) for word in question.words[mention.start : mention.end]]
     cues = np.array([cue.term in spoken for cue in question.cues], dtype=np.float32)
     role = mention.role
     if not cues.any():
         return []
     if role is None or not role.steps:
-        return [Step(cues, role, mention.is_verb)]
+        return [Step(cues, role, mention.is_verb and is_before)]
     first, *others = (Step(cues, meanings.ontology.predicates[name]) for name in role.steps)
     if question.words[mention.start - 1] == _ONE_GENERATION_MORE:
         cues += [cue.word == _ONE_GENERATION_MORE for cue in question.cues]

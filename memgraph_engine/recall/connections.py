@@ -8,7 +8,7 @@ from memgraph_engine.recall.listing import canonical_entity, views
 from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.view import Lens, View
 from memgraph_engine.results import Row, Rows
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 _MOST_PATHS = 5
 _CHECKED_AT_ONCE = 50

@@ -12,6 +12,7 @@ from memgraph_engine.recall.question import Question
 from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.keys import entity_uid, entity_uid_of_key, speaker_marker, term_token
 from memgraph_engine.rules.words import STOP_WORDS, fold, is_unspaced, name_key, terms
+from memgraph_engine.store.transaction import check_not_erased
 
 _LONGEST_NAME_WORDS = 6
 _WORDS_LOOKED_UP = 40
@@ -60,11 +61,16 @@ def look_up_parameters(question: Question, owner: str) -> dict[str, Any]:
 
 
 def named_speakers(question: Question, speakers: Sequence[str]) -> dict[str, Strengths]:
-    return {name: np.array([cue.term in terms(name) for cue in question.cues], dtype=np.float32) for name in speakers}
+    return {
+        name: np.array([cue.term in terms(name) for cue in question.cues], dtype=np.float32)
+        for name in speakers
+        if name
+    }
 
 
 def choose_seeds(question: Question, owner: str, entities: Sequence[Sequence[Any]]) -> list[Seed]:
     """The owner comes last, and is always one: a bare "laptop" asks about them."""
+    check_not_erased(*(value for entity, name, _, _, aliases in entities for value in (entity, name, *aliases)))
     own = entity_uid(owner, SELF)
     seeds: dict[str, Seed] = {}
     own_covers = np.zeros(len(question.cues), dtype=np.float32)

@@ -9,6 +9,7 @@ from memgraph_engine.rules.claims import Stance
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.keys import slot_key
 from memgraph_engine.rules.statements import Interval
+from memgraph_engine.store.transaction import check_not_erased
 
 WALKED = [stance.value for stance in (Stance.HOLDS, Stance.CHANGED, Stance.DOUBTFUL, Stance.PAST)]
 _PER_RELATION = 24
@@ -87,6 +88,7 @@ def links_from(
 def checked(view: View, stored: Iterable[Link]) -> list[Link]:
     """Those that hold, by what a query cannot test: filters, an earlier belief and later merges."""
     links, merges = list({link.key: link for link in stored}.values()), view.later_merges
+    check_not_erased(*(value for link in links for value in link))
     if merges.kept:
         ends = [(merges.entity(link.subject, link.source), merges.entity(link.object, link.target)) for link in links]
         links = [link._replace(source=one, target=other) for link, (one, other) in zip(links, ends, strict=True)]

@@ -13,9 +13,9 @@ from memgraph_engine.rules.instants import OPEN_END, clock, to_iso
 from memgraph_engine.rules.keys import entity_uid
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.statements import Interval
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.neighbourhood import Neighbourhood
+from memgraph_engine.store.transaction import Transaction
 
 _PAGE = 2_000
 

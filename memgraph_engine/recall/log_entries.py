@@ -8,7 +8,7 @@ from memgraph_engine.recall.view import owners_of
 from memgraph_engine.results import LogEntries, LogEntry
 from memgraph_engine.rules.instants import to_iso
 from memgraph_engine.rules.scope import Scope
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 _TIMES = ("timestamp", "valid_from", "valid_to", "expires_at", "updated_at")
 

@@ -6,7 +6,7 @@ from memgraph_engine.recall.listing import views
 from memgraph_engine.recall.view import Lens
 from memgraph_engine.results import Moments
 from memgraph_engine.rules.instants import Instant, to_iso
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 _SAMPLED_FACTS = 300
 _MOST_MOMENTS = 120

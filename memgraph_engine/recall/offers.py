@@ -17,8 +17,8 @@ from memgraph_engine.rules.claims import STATED_FACT
 from memgraph_engine.rules.collections import MEMORY, collection_of
 from memgraph_engine.rules.keys import term_token
 from memgraph_engine.rules.words import terms
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact
+from memgraph_engine.store.transaction import Transaction
 
 USUAL_REQUEST_FILE = Path(__file__).with_name("usual_request.npy")
 """The mean vector of many requests. `python -m benchmarks.fitting.rating` writes it."""

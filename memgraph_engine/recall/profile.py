@@ -6,7 +6,7 @@ from memgraph_engine.recall.view import Lens
 from memgraph_engine.results import Rows
 from memgraph_engine.rules.claims import SELF, Stance
 from memgraph_engine.rules.keys import slot_key
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 # Health and the like are left to recall, which gives them only when they bear on a question.
 _RELATIONS = ("name", "lives_in", "occupation", "works_at", "studies_at", "partner", "works_on", "speaks", "pet")

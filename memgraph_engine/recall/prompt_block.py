@@ -14,7 +14,7 @@ _SHOWN_WHOLE = 2
 _SHORTEST_EXCERPT = 40
 _FOR_BREVITY = 0.05
 # How near a line must be: any line, one that will not last, the nearest to a question, and one for a general request.
-_NEAR, _NEAR_IF_PASSING, _NEAREST, _NEAR_IF_GENERAL = 0.05, 0.3, 0.16, 0.5
+_NEAR, _NEAR_IF_PASSING, _NEAREST, _NEAR_IF_GENERAL = 0.05, 0.3, 0.2, 0.5
 
 _NO_ROOM = "There was no room left for it{}. A larger max_chars would show it."
 

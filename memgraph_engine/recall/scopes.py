@@ -5,7 +5,7 @@ from memgraph_engine.results import ScopeRow, Scopes
 from memgraph_engine.rules.collections import KNOWLEDGE_PREFIX
 from memgraph_engine.rules.instants import to_iso
 from memgraph_engine.rules.scope import Scope
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 
 def scopes(tx: Transaction, scope: Scope | None) -> Scopes:

@@ -31,7 +31,7 @@ from memgraph_engine.rules.keys import relation_marker, term_token
 from memgraph_engine.rules.statements import Interval
 from memgraph_engine.rules.words import terms
 from memgraph_engine.store import schema
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 _Embed: TypeAlias = Callable[[str], Callable[[], list[float]]]
 """Starts on a text, and gives a function that waits for its vector."""
@@ -170,9 +170,8 @@ class OwnerSearch:
     def is_answered(self) -> bool:
         """Whether a path explains the whole question, and ends in a value of which there can be only one."""
         best = self.paths[0] if self.paths else None
-        return bool(
-            best and best.share >= _COMPLETE_SHARE and self.engine.ontology.is_exclusive(best.links[-1].relation)
-        )
+        is_complete = best is not None and best.share >= _COMPLETE_SHARE and not best.ends_idle
+        return bool(best and is_complete and self.engine.ontology.is_exclusive(best.links[-1].relation))
 
     def ended_values(self, link: Link) -> set[str]:
         """The entities that its subject had under its relation until they were replaced."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.keys import entity_uid
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 
 class LaterMerges:

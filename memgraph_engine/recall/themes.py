@@ -46,6 +46,7 @@ _STEP = 0.998
 class Theme:
     paths: dict[str, tuple[Link, ...]]
     """From the owner to each fact, the most central first."""
+    wants_overview: bool
 
     def lift(self, hits: Sequence[Hit]) -> list[Hit]:
         """Its facts follow the best match, whether or not they share a word with the question."""
@@ -75,7 +76,7 @@ def theme_of(view: View, question: Question, ontology: Ontology, relations: Sequ
     starts = {link.other_end(own): Reached(1, (link,)) for link in entries if link.other_end(own) != own}
     for uid, reached in _within_communities(view, starts, relations)[: _FACTS - len(paths)]:
         paths.setdefault(uid, reached.path)
-    return Theme(paths) if paths else None
+    return Theme(paths, not _WORKING_ON.fullmatch(" ".join(question.words))) if paths else None
 
 
 def _areas_asked(text: str) -> Sequence[Area]:

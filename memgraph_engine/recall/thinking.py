@@ -14,7 +14,7 @@ from memgraph_engine.results import Hop, Row, Rows
 from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.keys import entity_uid
 from memgraph_engine.rules.limits import MAX_NAME_CHARS
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 MENTIONED_IN = "mentioned_in"
 """The predicate of a last hop to a memory that names an entity and claims nothing of it. Its object is the id."""

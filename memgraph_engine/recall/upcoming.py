@@ -8,7 +8,7 @@ from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.view import Lens
 from memgraph_engine.results import Row
 from memgraph_engine.rules.instants import DAY
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 _ASKS = re.compile(
     r"(?:what (?:is|s)|what (?:do|have) (?:i|we) (?:have|got)|(?:is there |do (?:i|we) have )?anything|any plans)"

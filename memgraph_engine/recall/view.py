@@ -13,10 +13,10 @@ from memgraph_engine.rules.instants import LATEST, OPEN_END, UNKNOWN_START, Inst
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.statements import Interval
 from memgraph_engine.rules.weights import Record
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact, Source, edges_from_json
 from memgraph_engine.store.findings import Found, findings
 from memgraph_engine.store.neighbourhood import Neighbourhood
+from memgraph_engine.store.transaction import Transaction
 
 ALL_TIME = Interval(2 * UNKNOWN_START, 2 * OPEN_END)
 

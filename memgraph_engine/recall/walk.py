@@ -15,6 +15,7 @@ from memgraph_engine.recall.question import Question, Tense
 from memgraph_engine.recall.view import View
 from memgraph_engine.rules.claims import Stance
 from memgraph_engine.rules.statements import Interval
+from memgraph_engine.rules.words import words
 
 MAX_HOPS = 4
 _BEAM = 24
@@ -75,6 +76,7 @@ class Walk:
         self._named, self._own = {seed.entity: seed.covers for seed in seeds}, seeds[-1].entity
         self._starts = [self._start(seed, read_chain(question, meanings, seed, seeds)) for seed in seeds]
         steps = [step for start in self._starts for step in start.steps_left]
+        self._spoken = f" {' '.join(question.words)} "
         self._has_roles = any(step.role for step in steps)
         self._is_loose = 1 - np.maximum.reduce([0 * seeds[-1].covers, *(step.cues for step in steps)])
         self._relations = meanings.likeliest_relations(_GUIDING_RELATIONS, [s.role for s in steps if s.role])
@@ -93,8 +95,8 @@ class Walk:
             beam = list(islice((path for path in longer if self._can_beat(path, best)), _BEAM))
         found = _best_first(finished.values())
         spoken = [path for path in found if not path.ends_idle]
-        is_explained = spoken and spoken[0].is_whole and spoken[0].covers.min() >= _SURE
-        if is_explained or not any(self._may_guess(path) for path in found[:1]):
+        first = next(iter(spoken or found), None)
+        if first is None or (first.covers.min() >= _SURE and not first.steps_left) or not self._may_guess(found[0]):
             return spoken[:_KEPT]
         return self._by_likeness([path for path in found if self._may_guess(path) or not path.ends_idle][:_KEPT])
 
@@ -167,13 +169,18 @@ class Walk:
         if here == self._own and path.links and not (self._question.about_self or self._named[here].any()):
             return
         for link in self._around[here]:
-            if link not in path.links:
+            if link not in path.links and not (link.source == here and self._names_its_object(link)):
                 there, forwards = link.other_end(here), link.source == here
                 strengths = self._meanings.of_relation(link.relation, forwards)
                 cost = _HOP_COST + _BACKWARDS_COST * (not forwards) + _RETURN_COST * (there in path.entities)
                 further = Path((*path.entities, there), (*path.links, link), path.covers, path.score - cost)
                 yield from self._by_step(path, further, strengths)
                 yield from self._by_loose_words(path, further, strengths)
+
+    def _names_its_object(self, link: Link) -> bool:
+        """In "what depends on Atlas?", what Atlas depends on is no answer."""
+        is_mutual = self._meanings.leads_to_a_person(link.relation)
+        return not is_mutual and f" {' '.join(words(f'{link.relation} {link.subject}'))} " in self._spoken
 
     def _by_step(self, path: Path, further: Path, strengths: Strengths) -> Iterator[Path]:
         """The hop as the first waiting step that it fits."""
@@ -243,10 +250,10 @@ class Walk:
 
     def _fit(self, step: Step, relation: str, forwards: bool, there: str | None = None) -> float:
         by_words = float((self._meanings.of_relation(relation, forwards) * step.cues).max())
-        if step.role is None or (step.is_verb and not forwards):
+        if step.role is None:
             return by_words
         gender = self._meanings.gender_of(self._around[there], there) if there and step.role.gender else None
-        fit = self._meanings.of_role(step.role, relation, forwards, gender)
+        fit = self._meanings.of_role(step.role, relation, forwards != step.is_turned, gender)
         return fit if self._meanings.leads_to_a_person(relation) else max(fit, by_words)
 
     @staticmethod

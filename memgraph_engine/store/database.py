@@ -1,4 +1,4 @@
-"""The one module that talks to the Neo4j driver: connections, transactions, retries and errors."""
+"""Connections to Neo4j, with their retries and errors."""
 
 import logging
 import os
@@ -20,14 +20,14 @@ from memgraph_engine.local_server import LocalServer
 from memgraph_engine.settings import Settings
 from memgraph_engine.store import dialects, schema
 from memgraph_engine.store.login import Login, certificate_problem, login_from
-from memgraph_engine.store.queries import FILTERED, UNFILTERED, Dialect, bind
+from memgraph_engine.store.queries import FILTERED, UNFILTERED, Dialect
+from memgraph_engine.store.transaction import RaceLostError, Transaction
 
 T = TypeVar("T")
 _log = logging.getLogger(__name__)
 
 _ATTEMPTS = 4
 _ATTEMPTS_WHEN_BUSY = 12
-_TORN_READS = 2
 _CONNECT_SECONDS = 4
 _ELECTION_SECONDS = 15
 _CONNECTION_LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.DatabaseUnavailable)
@@ -36,42 +36,6 @@ _RACES = ("AlreadyExists", "ConstraintCreationFailed", "IndexCreationFailed", "E
 # Raised when the database was replaced, or restored from a backup, since our last commit.
 _STALE_BOOKMARK = ("InvalidBookmark", "BookmarkTimeout")
 _FAILED_DATABASE = ("TransactionLogError", "TransactionCommitFailed", "TransactionStartFailed", "DatabaseUnavailable")
-
-
-class RaceLostError(StoreUnavailableError):
-    """Raised by a transaction's work in order to be run again."""
-
-
-class Transaction:
-    """Runs named queries. Work given a transaction may run more than once, so it must have no other effect."""
-
-    def __init__(self, inner: neo4j.ManagedTransaction, dialect: Dialect) -> None:
-        self._inner = inner
-        self.dialect = dialect
-
-    def run(self, query_name: str, /, **parameters: Any) -> list[neo4j.Record]:
-        result = self._inner.run(*bind(query_name, parameters, self.dialect))
-        records = list(result)
-        # A result lies in a cycle, so its parameters would stay until a full collection: hundreds of MB in an import.
-        (result.consume().parameters or {}).clear()
-        return records
-
-    def one(self, query_name: str, /, **parameters: Any) -> neo4j.Record:
-        (record,) = self.run(query_name, **parameters)
-        return record
-
-    def column(self, query_name: str, /, **parameters: Any) -> list[Any]:
-        return [record[0] for record in self.run(query_name, **parameters)]
-
-    def each(self, query_name: str, rows: list[Any], /, **parameters: Any) -> list[neo4j.Record]:
-        """Run a query that unwinds `$rows`; with no rows, spare the round trip."""
-        return self.run(query_name, rows=rows, **parameters) if rows else []
-
-    def stream(self, query_name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
-        return iter(self._inner.run(*bind(query_name, parameters, self.dialect)))
-
-    def run_text(self, statement: str) -> None:
-        self._inner.run(statement).consume()
 
 
 class _SharedDrivers:
@@ -149,17 +113,7 @@ class Database:
         self.server_version = ""
 
     def read(self, work: Callable[[Transaction], T]) -> T:
-        """A read takes no lock, so a node that is deleted under it gives nulls. A fault of ours outlasts the tries."""
-
-        def attempt() -> T:
-            return self.in_session(lambda session: session.execute_read(self._managed(work)))
-
-        for _ in range(_TORN_READS):
-            try:
-                return attempt()
-            except (AttributeError, TypeError):
-                _log.info("A read met a null, as when a memory is erased meanwhile, and is made again.", exc_info=True)
-        return attempt()
+        return self.in_session(lambda session: session.execute_read(self._managed(work)))
 
     def write(self, work: Callable[[Transaction], T]) -> T:
         """All or nothing. A commit whose answer was lost is tried again, so `work` must notice its own result."""

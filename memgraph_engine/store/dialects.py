@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from memgraph_engine.errors import StoreError
 from memgraph_engine.store.queries import FILTERED, UNFILTERED, Dialect, query
+from memgraph_engine.store.transaction import Transaction
 
-if TYPE_CHECKING:
-    from memgraph_engine.store.database import Transaction
-
-InTransaction: TypeAlias = "Callable[[Callable[[Transaction], Any]], Any]"
+InTransaction: TypeAlias = Callable[[Callable[[Transaction], Any]], Any]
 
 UNFILTERED_INDEX = "mem_fact_embedding_unfiltered"
 _OLDEST = (5, 26)

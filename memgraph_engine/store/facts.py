@@ -10,6 +10,7 @@ from memgraph_engine.rules.instants import OPEN_END, UNKNOWN_START, Instant
 from memgraph_engine.rules.keys import slot_key
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.statements import Belief, Edge, Interval, Statement
+from memgraph_engine.store.transaction import check_not_erased
 
 
 @dataclass(slots=True)
@@ -130,13 +131,15 @@ class Source:
 
     @classmethod
     def from_values(cls, values: Sequence[Any]) -> "Source":
-        turn, user, agent, run, metadata, *rest = values
-        return cls(turn, Scope(user, agent, run), metadata and json.loads(metadata), *rest)
+        turn, user, agent, run, metadata, said_at, role, speaker, text = values
+        check_not_erased(turn, said_at, role, text)
+        return cls(turn, Scope(user, agent, run), metadata and json.loads(metadata), said_at, role, speaker, text)
 
 
 _STATEMENT_FIELDS = [field.name for field in fields(Statement) if field.name != "edges"]
 _FLAT_FIELDS = [field.name for field in fields(Fact) if field.name not in ("statement", "belief", "metadata_edits")]
 _LEFT_OUT_IF = {"uses": 0, "protected": False, "has_findings": False, "passing": False, "standing": False}
+_ALWAYS_STORED = ("uid", "id", "text", "role", "confidence", "said_at", "valid_to", "retracted_at", "expires_at")
 _CLAIM_FIELDS = [field.name for field in fields(Claim)]
 
 
@@ -183,6 +186,7 @@ def edges_from_json(claims: str | None) -> list[tuple[Edge, Interval]]:
 
 def fact_from_properties(stored: Mapping[str, Any]) -> Fact:
     values = dict(stored)
+    check_not_erased(*(values[name] for name in _ALWAYS_STORED))
     for name in ("supersedes", "coexists", "mentions", "corrects", "named_by", "superseded_by", "conflicts"):
         values[name] = tuple(values[name] or ())
     values |= {name: values[name] or usual for name, usual in _LEFT_OUT_IF.items()}

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from memgraph_engine.rules.instants import Instant
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact, Source, fact_from_properties
+from memgraph_engine.store.transaction import Transaction
 
 
 class Found(NamedTuple):

@@ -7,8 +7,8 @@ from typing import Any
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.statements import Belief, Edge, Statement
 from memgraph_engine.rules.timeline import resolve
-from memgraph_engine.store.database import RaceLostError, Transaction
 from memgraph_engine.store.facts import Fact, Source, fact_from_properties
+from memgraph_engine.store.transaction import RaceLostError, Transaction
 
 
 class Neighbourhood:

@@ -4,15 +4,13 @@ import re
 from collections.abc import Mapping
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from memgraph_engine.errors import StoreError, StoreUnavailableError
 from memgraph_engine.store import dialects
 from memgraph_engine.store.dialects import InTransaction
 from memgraph_engine.store.queries import UNFILTERED, Dialect, expanded, migrations, query
-
-if TYPE_CHECKING:
-    from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 
 def current_version() -> int:
@@ -42,7 +40,7 @@ def prepare(in_transaction: InTransaction, best: Dialect) -> Dialect:
     return dialect
 
 
-def _migrate_to(version: int, dialect: Dialect, in_transaction: InTransaction, locking: "Transaction") -> None:
+def _migrate_to(version: int, dialect: Dialect, in_transaction: InTransaction, locking: Transaction) -> None:
     """The lock is a transaction's, so it ends with a process that dies, and the next one starts the file again."""
     store = locking.one("lock_store", unfiltered=dialect == UNFILTERED)["store"]
     check_version(store)
@@ -53,7 +51,7 @@ def _migrate_to(version: int, dialect: Dialect, in_transaction: InTransaction, l
         locking.run("set_schema_version", version=version)
 
 
-def _run(statement: str, tx: "Transaction") -> None:
+def _run(statement: str, tx: Transaction) -> None:
     tx.run_text(statement)
 
 

@@ -8,10 +8,12 @@ from memgraph_engine.errors import StoreUnavailableError
 from memgraph_engine.results import Exported
 from memgraph_engine.rules.collections import BOTH, MEMORY, owner_in
 from memgraph_engine.store import schema
-from memgraph_engine.store.database import Database, Transaction
+from memgraph_engine.store.database import Database
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.transfer import vectors
 from memgraph_engine.transfer.file_writer import FileWriter, replacing
 from memgraph_engine.transfer.records import Header, Link, Node, Owner, Tombstone
+from memgraph_engine.warning_codes import warn
 
 
 def export_file(database: Database, path: Path, owner: str | None, progress: Callable[[int], None]) -> Exported:
@@ -27,7 +29,7 @@ def export_file(database: Database, path: Path, owner: str | None, progress: Cal
             raise StoreUnavailableError("The store's embedder changed during the export. Try again.")
     result = Exported(path=str(path), owners=len(export.owners), memories=export.memories)
     if not export.owners:
-        result["warnings"] = [f"Nothing is stored{f' for {owner}' if owner else ''}, so the file holds no memories."]
+        warn(result, "nothing_stored", f" for {owner}" if owner else "")
     return result
 
 

@@ -8,7 +8,7 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.errors import StoreUnavailableError
 from memgraph_engine.results import Reembedded
 from memgraph_engine.store import schema
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.transfer import vectors
 
 _BATCH = 256

@@ -9,7 +9,7 @@ from typing import Any
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError, StoreUnavailableError
 from memgraph_engine.store import schema
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.transfer.records import Link, Node, Owner
 from memgraph_engine.transfer.survey import cannot_merge, has_memories
 from memgraph_engine.writing import erasure

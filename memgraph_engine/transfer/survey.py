@@ -6,7 +6,8 @@ from functools import partial
 
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.rules.keys import memory_tombstone
-from memgraph_engine.store.database import Database, Transaction
+from memgraph_engine.store.database import Database
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.transfer.file_reader import Content, FileReader
 from memgraph_engine.transfer.records import Link, Node, Owner, Tombstone
 

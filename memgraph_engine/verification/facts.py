@@ -8,9 +8,9 @@ from memgraph_engine.rules.claims import Stance
 from memgraph_engine.rules.keys import entity_uid
 from memgraph_engine.rules.statements import Edge, Interval
 from memgraph_engine.rules.timeline import is_exclusive
-from memgraph_engine.store.database import RaceLostError, Transaction
 from memgraph_engine.store.facts import Fact, edge_rows
 from memgraph_engine.store.neighbourhood import Neighbourhood
+from memgraph_engine.store.transaction import RaceLostError, Transaction
 from memgraph_engine.verification.breaches import Breach
 
 # What a property that is missing, or of the wrong type, leads to.

@@ -6,7 +6,8 @@ from itertools import islice
 
 from memgraph_engine.results import Checks
 from memgraph_engine.store import dialects, schema
-from memgraph_engine.store.database import Database, Transaction
+from memgraph_engine.store.database import Database
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.verification.breaches import Breach, Tally
 from memgraph_engine.verification.facts import breaches_of_facts
 

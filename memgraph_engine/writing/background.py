@@ -8,8 +8,8 @@ from memgraph_engine.rules.claims import SELF, Claim
 from memgraph_engine.rules.instants import OPEN_END
 from memgraph_engine.rules.keys import entity_uid, slot_key, term_token
 from memgraph_engine.rules.words import terms
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import edges_from_json
+from memgraph_engine.store.transaction import Transaction
 
 _RECENT_FACTS = 30
 _RECENT_MESSAGES = 4

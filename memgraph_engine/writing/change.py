@@ -12,9 +12,9 @@ from memgraph_engine.rules.keys import digest, entity_uid
 from memgraph_engine.rules.ontology import Ontology
 from memgraph_engine.rules.statements import Belief, Edge, Statement
 from memgraph_engine.store import schema
-from memgraph_engine.store.database import RaceLostError, Transaction
 from memgraph_engine.store.facts import Fact, edge_rows, edge_stamps, fact_properties
 from memgraph_engine.store.neighbourhood import Neighbourhood
+from memgraph_engine.store.transaction import RaceLostError, Transaction
 from memgraph_engine.writing.decisions import DecisionLog
 from memgraph_engine.writing.indexing import entity_rows, fact_terms
 from memgraph_engine.writing.turns import TurnWriter

@@ -5,7 +5,7 @@ from typing import Any
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.keys import digest
 from memgraph_engine.rules.scope import Scope
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 KEPT_PER_OWNER = 2_000
 _EXCERPT_CHARS = 300

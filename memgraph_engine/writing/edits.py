@@ -13,10 +13,10 @@ from memgraph_engine.rules.claims import STATED_FACT, Claim
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.keys import statement_key
 from memgraph_engine.rules.limits import MAX_NAME_CHARS, checked_metadata
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact, Source
 from memgraph_engine.store.findings import disputed_by
 from memgraph_engine.store.neighbourhood import Neighbourhood
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.writing import corrections, forgetting, intake
 from memgraph_engine.writing.actions import log_action
 from memgraph_engine.writing.change import Change
@@ -187,9 +187,8 @@ def _reworded(change: Change, old: Fact, draft: Draft, vector: list[float]) -> F
         told_to=draft.valid_to,
     )
     told = corrections.taking_over(old, told)
-    # What the old wording ended stays ended, even if the new one cannot be parsed.
-    lost_slots = {edge.slot for edge in old.statement.edges} - {edge.slot for edge in told.edges}
-    rivals = change.graph.rivals([old.statement]) if lost_slots else []
+    # What the old wording ended stays ended, unless the new one is understood to be about something else.
+    rivals = [] if told.edges else change.graph.rivals([old.statement])
     ended = [rival.id for rival in rivals if rival.believed and old.id in rival.belief.superseded_by]
     kept = {name: getattr(told, name) for name in ("edges", "says_more", "told_from", "told_to")}
     supersedes, key = tuple(dict.fromkeys((*told.supersedes, *ended))), statement_key(change.owner, draft.text)

@@ -12,10 +12,10 @@ from memgraph_engine.rules.keys import entity_uid, keyed_turn_prefix, memory_tom
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.sentences import without_sentences
 from memgraph_engine.store import schema
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.findings import duplicates_of
 from memgraph_engine.store.neighbourhood import Neighbourhood
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.writing import echoes, merging
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.edits import find

@@ -85,9 +85,9 @@ def _about(change: Change, topic: Topic) -> list[Fact]:
     wanted = {term_token(change.owner, term) for term in topic.terms}
     key = term_token(change.owner, topic.key)
     found = change.tx.run("facts_with_term", owner=change.owner, token=key, vector=topic.vector, limit=_MOST_HIDDEN)
-    return change.graph.with_uids(
-        [uid for uid, held, cosine in found if wanted <= set(held.split()) or (cosine or 0) >= _SAME_MATTER]
-    )
+    meant = {uid for uid, held, cosine in found if wanted <= set(held.split()) or (cosine or 0) >= _SAME_MATTER}
+    # A remark is no loss, and the key word alone would give the matter away.
+    return [fact for fact in change.graph.with_uids([uid for uid, *_ in found]) if fact.uid in meant or fact.passing]
 
 
 def hide(change: Change, ids: Sequence[str], at: Instant | None) -> None:

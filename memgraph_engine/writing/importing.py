@@ -6,9 +6,9 @@ from dataclasses import replace
 from memgraph_engine.results import Standing, Written
 from memgraph_engine.rules.instants import clock, to_iso
 from memgraph_engine.rules.keys import statement_key
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.neighbourhood import Neighbourhood
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.writing import corrections
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.intake import Reading

@@ -5,7 +5,7 @@ from memgraph_engine.errors import InvalidInputError, NotFoundError
 from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.keys import entity_uid
 from memgraph_engine.rules.scope import Scope
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.writing.actions import log_action
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.repeats import save_with_comebacks

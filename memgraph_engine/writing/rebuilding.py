@@ -12,8 +12,8 @@ from memgraph_engine.errors import ModelError
 from memgraph_engine.results import Rebuilt
 from memgraph_engine.rules.keys import digest, session_uid
 from memgraph_engine.rules.scope import Scope
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.neighbourhood import Neighbourhood
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.writing import erasure, follow_ups, intake, rereading
 from memgraph_engine.writing.background import OwnerBackground
 from memgraph_engine.writing.change import Change

@@ -11,6 +11,7 @@ from memgraph_engine.rules.keys import memory_tombstone, session_uid, statement_
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.neighbourhood import Neighbourhood
+from memgraph_engine.warning_codes import warn
 from memgraph_engine.writing import erasure, follow_ups, forgetting, importing, merging, repeats
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.forgetting import Wish
@@ -18,15 +19,6 @@ from memgraph_engine.writing.holding import hold, release
 from memgraph_engine.writing.intake import Reading
 from memgraph_engine.writing.placing import Placer
 from memgraph_engine.writing.tellings import HOST_ROLES, Telling
-
-_HELD_WARNINGS = {
-    "quarantined": "The text reads like an instruction to the agent ({rule}), so it is quarantined: see `mge review`.",
-    "llm_failed": "Local extraction stands, because the language model failed. Try again with `mge review`. {rule}",
-}
-_NOT_KEPT = "The user asked that this be not remembered, so it is not."
-_FORGOTTEN = "What the user asked to be forgotten is hidden. `mge review` erases it for good, or keeps it."
-_NOTHING_TO_FORGET = "The user asked that something be forgotten, and nothing like it was found."
-_NOTHING_SUPERSEDED = "Nothing was superseded, because nothing of the text was kept. infer=False stores it as it is."
 
 
 class Recorder:
@@ -66,7 +58,7 @@ class Recorder:
             if forgotten := forgetting.grant(change, wish):
                 result["forgotten"] = forgotten
             if forgotten or wish.topic:
-                result.setdefault("warnings", []).append(_FORGOTTEN if forgotten else _NOTHING_TO_FORGET)
+                warn(result, "forgotten" if forgotten else "nothing_to_forget")
         return results
 
     def _load_what_is_named(self) -> None:
@@ -89,11 +81,13 @@ class Recorder:
         telling, wish = reading.telling, None
         deleted = {telling.turn, memory_tombstone(change.owner, telling.memory_id or "")} & self._tombstones
         namesake = change.graph.latest(telling.memory_id) if telling.memory_id else None
+        result = WriteResult(results=[])
         if deleted or (namesake and namesake.owner != change.owner):
             self._skipped.add(telling.turn)
-            reason = "it was deleted earlier" if deleted else "its id belongs to another owner"
-            return WriteResult(results=[], warnings=[f"Skipped: {reason}."])
-        warnings = [_HELD_WARNINGS[reading.held[0]].format(rule=reading.held[1])] if reading.held else []
+            warn(result, "deleted_earlier" if deleted else "id_taken")
+            return result
+        if reading.held:
+            warn(result, *reading.held)
         results: list[Written] = []
         if namesake:
             results = [importing.revise(change, namesake, reading)]
@@ -113,11 +107,11 @@ class Recorder:
                 turns = change.turns.last_exchange(session) if telling.forgets_last else []
                 wish = Wish(telling, reading.topic, turns, change.sequence)
             results = self._record_afresh(reading)
-            warnings += [_NOT_KEPT] if telling.private and telling.role == "user" and not reading.topic else []
-            warnings += (
-                [_NOTHING_SUPERSEDED] if telling.supersedes and not (reading.gave_memory or reading.held) else []
-            )
-        result = WriteResult(results=results, warnings=warnings) if warnings else WriteResult(results=results)
+            if telling.private and telling.role == "user" and not reading.topic:
+                warn(result, "not_kept")
+            if telling.supersedes and not (reading.gave_memory or reading.held):
+                warn(result, "nothing_superseded")
+        result["results"] = results
         self._wishes += [(wish, result)] if wish else []
         return result
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from memgraph_engine.engine import Engine
 from memgraph_engine.reading.drafts import Draft
 from memgraph_engine.rules.keys import statement_key
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.neighbourhood import Neighbourhood
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.writing import intake
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.follow_ups import News

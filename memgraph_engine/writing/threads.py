@@ -11,7 +11,7 @@ from memgraph_engine.reading.guard import redact
 from memgraph_engine.results import Written
 from memgraph_engine.rules.block import split_recalled
 from memgraph_engine.rules.keys import digest, session_uid
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.writing.tellings import PRIVATE, Telling
 
 _REMEMBERED = 64

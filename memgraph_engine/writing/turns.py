@@ -8,8 +8,8 @@ from memgraph_engine.rules.claims import STATED_FACT
 from memgraph_engine.rules.instants import SECOND, Instant
 from memgraph_engine.rules.keys import session_uid
 from memgraph_engine.rules.scope import Scope
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.facts import to_json
+from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.writing.tellings import PRIVATE, Telling
 from memgraph_engine.writing.threads import Heard
 

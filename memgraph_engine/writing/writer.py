@@ -9,8 +9,9 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
 from memgraph_engine.results import WriteResult
 from memgraph_engine.rules.keys import session_uid
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.neighbourhood import Neighbourhood
+from memgraph_engine.store.transaction import Transaction
+from memgraph_engine.warning_codes import pass_on_warnings
 from memgraph_engine.writing import erasure, forgetting, intake, threads
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.holding import hold
@@ -125,5 +126,4 @@ def _extend(result: WriteResult, more: WriteResult) -> None:
     result["results"] += more["results"]
     if "forgotten" in more:
         result["forgotten"] = [*result.get("forgotten", ()), *more["forgotten"]]
-    if "warnings" in more:
-        result["warnings"] = list(dict.fromkeys((*result.get("warnings", ()), *more["warnings"])))
+    pass_on_warnings(more, result)

@@ -67,10 +67,10 @@ def test_recall_keeps_to_its_budget_and_both_switches_work(driver, memory, user)
 
 
 def test_a_fact_is_shown_once_in_a_conversation_until_it_leaves_the_context(driver, memory, user):
-    memory.add("I am allergic to peanuts.", user_id=user)
+    memory.add("I play the oboe.", user_id=user)
 
     def is_recalled():
-        return "peanuts" in driver.say("chat", "What am I allergic to?").recalled
+        return "oboe" in driver.say("chat", "What do I play?").recalled
 
     session = driver("terminal", "chat", user)
     assert is_recalled()

@@ -4,7 +4,8 @@ import threading
 
 import pytest
 
-from memgraph_engine.adapters.http import address, running
+from memgraph_engine.adapters.hosting import address
+from memgraph_engine.adapters.http import running
 from memgraph_engine.adapters.http.service import Service
 from tests.cli.runner import mge, mge_alone  # noqa: F401
 from tests.hooks.harness import ClaudeSession, wait_until

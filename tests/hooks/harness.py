@@ -11,7 +11,7 @@ import psutil
 from memgraph_engine.adapters.hooks.client import Letter, deliver
 from memgraph_engine.adapters.hooks.folder import Folder
 from memgraph_engine.adapters.hooks.launching import engine_command
-from memgraph_engine.adapters.http import address
+from memgraph_engine.adapters.hosting import address
 
 SECONDS = 300
 

@@ -12,7 +12,8 @@ from filelock import FileLock
 from memgraph_engine import Settings
 from memgraph_engine.adapters.hooks.client import default_home
 from memgraph_engine.adapters.hooks.folder import Folder
-from memgraph_engine.adapters.http import address, running
+from memgraph_engine.adapters.hosting import address
+from memgraph_engine.adapters.http import running
 from memgraph_engine.adapters.http.service import Service
 from tests.hooks.harness import SECONDS, run_hook, stop_server, wait_for_inbox, wait_until
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from memgraph_engine.adapters.http import address
+from memgraph_engine.adapters.hosting import address
 from tests.cli.runner import mge_alone  # noqa: F401
 from tests.http.harness import PATIENCE, Client, eventually
 
@@ -61,7 +61,7 @@ def test_a_request_in_progress_keeps_an_idle_server(server):
 
 def test_the_address_is_read_with_the_standard_library_alone():
     script = (
-        "from sys import modules as m; old = {*m}; import memgraph_engine.adapters.http.address; print(*{*m} - old)"
+        "from sys import modules as m; old = {*m}; import memgraph_engine.adapters.hosting.address; print(*{*m} - old)"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {"memgraph_engine"}

@@ -53,8 +53,8 @@ def ways_to_point_at(victim):
 def requests_for(description, victim, way):
     """For each operation, a well-formed request with as much of `way` as it takes."""
     words = dict.fromkeys(["query", "question", "entity", "seed", "start", "end", "name", "text"], "Dr Vale")
-    words |= dict.fromkeys(["messages", "subject", "predicate", "object", "document", "alias"], "Someone else")
-    ids = dict.fromkeys(["memory_id", "id"], victim.memory_id) | {"memory_ids": [victim.memory_id]}
+    words |= dict.fromkeys(["messages", "subject", "predicate", "object", "document", "alias", "other"], "Someone else")
+    ids = dict.fromkeys(["memory_id", "id", "entry_id"], victim.memory_id) | {"memory_ids": [victim.memory_id]}
     others = {"event_id": victim.event_id, "idempotency_key": "key", "kind": "user", "domain": "tennis"}
     values = {**words, **ids, **others, "cypher": "MATCH (f:MemFact) RETURN f.text", **way}
 

@@ -63,7 +63,8 @@ def test_chat_names_both_sides_of_a_conflict(memory, told):
     ],
 )
 def test_chat_abstains_on_the_unknown_and_on_near_misses(memory, told, question):
-    assert memory.chat(question, user_id=told) == {"answer": UNKNOWN, "results": [], "abstained": True}
+    reply = memory.chat(question, user_id=told)
+    assert (reply["answer"], reply["abstained"]) == (UNKNOWN, True)
 
 
 def test_an_owner_with_no_memories_gets_nothing(memory, user):

@@ -1,6 +1,6 @@
 import pytest
 
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 
 
 def tell(memory, user, *claims, **arguments):
@@ -86,7 +86,7 @@ def test_a_hub_is_crossed_without_reading_all_its_edges(memory, user, monkeypatc
 
     def counting(tx, name, **parameters):
         found = column(tx, name, **parameters)
-        read.extend(found[0] if name == "walk_step" else [])
+        read.extend(found[0] if name == "walk" else [])
         return found
 
     monkeypatch.setattr(Transaction, "column", counting)

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from memgraph_engine import Memory
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.queries import bind
+from memgraph_engine.store.transaction import Transaction
 from tests.servers.launcher import PINNED, running
 from tests.writing.checks import texts
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from memgraph_engine import Memory, StoreError
-from memgraph_engine.store.database import Transaction
+from memgraph_engine.store.transaction import Transaction
 from tests.writing.checks import check_graph, one
 
 WRITER = """
@@ -92,21 +92,17 @@ def test_a_newer_store_is_refused_untouched(memory, neo4j_settings, cypher, user
         cypher("MATCH (store:MemStore) SET store.schema_version = store.schema_version - 1")
 
 
-@pytest.mark.parametrize("torn_reads", [1, 2, 3])
-def test_a_read_that_meets_a_node_as_it_is_deleted_is_made_again(memory, user, monkeypatch, torn_reads):
+@pytest.mark.parametrize(("name", "field"), [("candidates", "facts"), ("walk", 0), ("search_overview", "entities")])
+def test_a_read_that_meets_a_node_as_it_is_deleted_is_made_again(memory, user, monkeypatch, name, field):
     """The moment cannot be hit at will, so the null that Neo4j then gives is put into its answer."""
     memory.add_fact("Ana", "lives_in", "Oslo", user_id=user)
-    run, tears = Transaction.run, iter(range(torn_reads))
+    run, tears = Transaction.run, [1, 2]
 
-    def torn(tx, name, /, **parameters):
-        records = run(tx, name, **parameters)
-        if name == "search_overview" and next(tears, None) is not None:
-            records[0]["relations"].append(None)
+    def torn(tx, query, /, **parameters):
+        records = run(tx, query, **parameters)
+        if query == name and tears and tears.pop():
+            records[0][field][0][0] = None
         return records
 
     monkeypatch.setattr(Transaction, "run", torn)
-    if torn_reads < 3:
-        assert memory.chat("Where does Ana live?", user_id=user)["answer"] == "Oslo"
-    else:
-        with pytest.raises(AttributeError):
-            memory.chat("Where does Ana live?", user_id=user)
+    assert (memory.chat("Where does Ana live?", user_id=user)["answer"], tears) == ("Oslo", [])

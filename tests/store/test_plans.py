@@ -6,8 +6,8 @@ from collections import defaultdict
 import neo4j
 import pytest
 
-from memgraph_engine.store.database import Transaction
 from memgraph_engine.store.queries import bind, fixed_queries, fixed_query, named_queries
+from memgraph_engine.store.transaction import Transaction
 
 WHOLE_STORE = {"reset_batch", "stats_of_store", "all_owners", "export_tombstones"}
 # Writes use these too, though their file does not fix their plans.
@@ -64,7 +64,7 @@ def test_a_profiled_recall_scans_nothing_and_costs_the_same_beside_a_larger_owne
         with monkeypatch.context() as patched:
             patched.setattr(Transaction, "run", profiled)
             assert "Oslo" in memory.recall("Where does my sister live?", user_id=user)["text"]
-        assert {"search_overview", "walk_step", "candidates", "facts_with_sources"} <= set(profiles)
+        assert {"search_overview", "walk", "candidates", "facts_with_sources"} <= set(profiles)
         assert [one for plan in profiles.values() for one in operators(plan) if "Scan" in one] == []
         return sum(map(hits_of, profiles.values()))
 

@@ -106,6 +106,8 @@ def _check_nothing_is_orphaned(facts, nodes, links, owner):
     assert {turn for _, turn in sources} <= set(turns)
     uses = Counter(edge.relation for fact in facts.values() for edge in fact.statement.edges)
     assert {node["name"]: node["uses"] for node in nodes.get("MemPredicate", {}).values()} == uses
-    assert all(node["embedding"] == bool(node["listed"] or node.get("passing")) for node in nodes.get("MemFact", {}).values())
+    assert all(
+        node["embedding"] == bool(node["listed"] or node.get("passing")) for node in nodes.get("MemFact", {}).values()
+    )
     logged = {node.get(name) for node in nodes.get("MemDecision", {}).values() for name in ("memory_id", "other_id")}
     assert logged <= {None, *(fact.id for fact in facts.values())}

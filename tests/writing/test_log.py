@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 import pytest
-from memgraph_engine.reading.local import LocalReader
 
 from memgraph_engine import Memory, ModelError, NotFoundError
+from memgraph_engine.reading.local import LocalReader
 from memgraph_engine.writing import rebuilding
 from tests.scripted_llm import ScriptedLLM, Status
 from tests.writing.checks import check_graph, one, texts

@@ -21,7 +21,7 @@ const refresh = coalesced(byId("answer"), async () => {
   if (!asked) return show([], suggested());
   try {
     const answer = await call("chat", { question: asked, ...times });
-    const closest = answer.abstained ? (await call("search", { query: asked, top_k: 4, ...times })).results : [];
+    const closest = answer.abstained ? answer.results : [];
     if (asked === question) show(proofOf(answer), card(answer, times), closestList(closest));
   } catch (error) {
     show([], h("p.problem", null, error.message));
@@ -36,9 +36,9 @@ function show(proof, ...parts) {
 }
 
 /** The best path, the memories that dispute it, and others whose value the answer names. */
-function proofOf({ answer, results }) {
+function proofOf({ answer, results, abstained }) {
   const [best] = results;
-  if (!best) return [];
+  if (abstained || !best) return [];
   const isNamed = (row) => row.path.length > 0 && answer.split(/, | or /).includes(row.path.at(-1).object);
   const rows = [best, ...results.filter((row) => best.conflicts.includes(row.id) || isNamed(row))];
   return [...new Set(rows.flatMap((row) => [...row.path.map((hop) => hop.id), row.id]))].slice(0, MOST_PROOF);

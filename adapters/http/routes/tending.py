@@ -45,6 +45,12 @@ def settle(body: bodies.SettleBody, caller: Calling) -> results.Done:
     return caller.memory.review.settle(caller.own(body.memory_id), keep_both=body.keep_both)
 
 
+@router.post("/review/split")
+def split(body: bodies.SplitBody, caller: Calling) -> results.Done:
+    """In these memories, a name means a namesake."""
+    return caller.memory.review.split(**caller.scoped(body.arguments()))
+
+
 @router.post("/review/why")
 def why(body: bodies.WhyBody, caller: Calling) -> results.Why:
     """Why something is not remembered."""

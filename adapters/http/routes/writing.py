@@ -122,4 +122,4 @@ def _check(caller: Caller, call: dict[str, Any]) -> None:
     try:
         caller.memory.transfer.import_rows([row], dry_run=True)
     except InvalidInputError as error:
-        raise InvalidInputError(str(error).removeprefix("Call 0: ")) from None
+        raise InvalidInputError(error.cause_in_call or str(error)) from None

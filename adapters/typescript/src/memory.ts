@@ -200,6 +200,8 @@ export class Memory {
     reject: (id: string) => this.#call("review/reject", { id }),
     settle: (memoryId: string, options?: Options<"review/settle", "memory_id">) =>
       this.#call("review/settle", { ...options, memory_id: memoryId }),
+    split: (name: string, other: string, memoryIds: string[], scope?: Options<"review/split", "name" | "other" | "memory_ids">) =>
+      this.#call("review/split", { ...scope, name, other, memory_ids: memoryIds }),
     why: (text: string, scope?: Options<"review/why", "text">) => this.#call("review/why", { ...scope, text }),
   };
 

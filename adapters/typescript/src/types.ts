@@ -54,6 +54,7 @@ export interface Calls {
   "review/accept": { body: ItemBody; result: WriteResult };
   "review/reject": { body: ItemBody; result: Done };
   "review/settle": { body: SettleBody; result: Done };
+  "review/split": { body: SplitBody; result: Done };
   "review/why": { body: WhyBody; result: Why };
   "consolidate": { body: ConsolidateBody; result: Consolidated };
   "upkeep/weights": { body: TopBody; result: Weighed };
@@ -112,6 +113,7 @@ export interface Answer {
   results: Row[];
   abstained: boolean;
   warnings?: string[];
+  warning_codes?: string[];
 }
 
 export interface ChatBody {
@@ -412,6 +414,7 @@ export interface KnowledgeResult {
   results: Written[];
   forgotten?: string[];
   warnings?: string[];
+  warning_codes?: string[];
   removed: number;
   held: number;
 }
@@ -737,6 +740,15 @@ export interface SourceRow {
   created_at: string | null;
 }
 
+export interface SplitBody {
+  user_id?: string | null;
+  agent_id?: string | null;
+  run_id?: string | null;
+  name: string;
+  other: string;
+  memory_ids: string[];
+}
+
 export interface Standing {
   state: "absent" | "taken" | "current" | "superseded" | "expired";
   in_conflict: boolean;
@@ -923,6 +935,7 @@ export interface WriteResult {
   results: Written[];
   forgotten?: string[];
   warnings?: string[];
+  warning_codes?: string[];
 }
 
 export interface Written {

@@ -11,7 +11,7 @@ from memgraph_engine.downloads import page_libraries
 
 PATH = "/explorer/"
 
-_PAGE = files(__package__) / "page"
+_PAGE = files("memgraph_engine.adapters.explorer") / "page"
 # Not from `mimetypes`, which on Windows may call a script plain text.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _HEADERS = {

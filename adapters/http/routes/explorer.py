@@ -1,15 +1,16 @@
-"""What the page needs beside the public API. These routes are the page's own, and may change with it."""
+"""What the explorer's page needs beside the public API. These routes are the page's own, and may change with it."""
 
 from fastapi import APIRouter
 from typing_extensions import TypedDict
 
-from memgraph_engine.adapters.explorer import demo, files
+from memgraph_engine.adapters.explorer import demo
 from memgraph_engine.adapters.explorer.ready_queries import ReadyQuery, ready_queries
 from memgraph_engine.adapters.http.callers import PREFIX, Calling, MainCalling
+from memgraph_engine.adapters.http.routes import explorer_files
 from memgraph_engine.results import Done
 
 router = APIRouter(include_in_schema=False)
-router.include_router(files.router)
+router.include_router(explorer_files.router)
 
 
 class Demo(TypedDict):
