@@ -46,7 +46,7 @@ class AsyncMemory:
         embedder: Embedder | None = None,
     ) -> None:
         self._memory = Memory(config, llm=llm, embedder=embedder)
-        self.llm = self._memory.llm
+        self.llm, self.settings = self._memory.llm, self._memory.settings
         self.lanes = _ThreadedGroup(self._memory.lanes)
         self.log = _ThreadedGroup(self._memory.log)
         self.explore = _ThreadedGroup(self._memory.explore)
@@ -110,3 +110,8 @@ class AsyncMemory:
     scopes = _threaded(Memory.scopes)
     query = _threaded(Memory.query)
     is_sole_owner = _threaded(Memory.is_sole_owner)
+
+
+def blocking(memory: Memory | AsyncMemory) -> Memory:
+    """The same memory, for an adapter's own threads."""
+    return memory._memory if isinstance(memory, AsyncMemory) else memory

@@ -91,7 +91,7 @@ class Memory:
         """`config` is mem0's, or holds settings by their lower-case names. It wins over MGE_*."""
         settings, self._has_graph_store = read_config(config)
         self._engine = Engine(settings, llm, embedder)
-        self.llm = self._engine.llm
+        self.llm, self.settings = self._engine.llm, settings
         self.lanes = Lanes(self._engine)
         self.log = Log(self._engine)
         self.review = Review(self._engine)
@@ -114,7 +114,8 @@ class Memory:
         self.close()
 
     def close(self) -> None:
-        """Release the connection. The local Neo4j keeps running until it has been idle."""
+        """Finish what is pending, and release the connection. The local Neo4j keeps running until it has been idle."""
+        self.upkeep._finish()
         self.upkeep.stop()
         self._engine.database.close()
 

@@ -1,20 +1,18 @@
 """All that the provider takes from Hermes itself. Imports are late, because Hermes changes between releases."""
 
-import json
 import logging
-import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from memgraph_engine.adapters.hermes.config import NAME, Config, Home, engine_settings
+from memgraph_engine.adapters.hosting.host_model import HostLLM
 
 if TYPE_CHECKING:
     from memgraph_engine import Settings
 
 _MODEL_SECONDS = 60
-_FENCE = re.compile(r"\A\s*```(?:json)?\s*(.*?)\s*```\s*\Z", re.DOTALL)
 
 _log = logging.getLogger(__name__)
 
@@ -32,7 +30,7 @@ def current_settings(config: Config) -> "Settings":
     return engine_settings(config, get_secret)
 
 
-class HostModel:
+class HostModel(HostLLM):
     """The user's own model and login, as the engine's `llm`."""
 
     def __init__(self, client: Any) -> None:
@@ -47,13 +45,8 @@ class HostModel:
         except (ImportError, TypeError):
             return None
 
-    def complete(self, messages: Sequence[Mapping[str, str]], *, schema: Mapping[str, Any] | None = None) -> str:
-        """The schema goes into the prompt: not every provider behind Hermes takes a response format."""
-        turns = [dict(message) for message in messages]
-        if schema is not None:
-            turns[0]["content"] += f"\n\nReply with only JSON that fits this schema: {json.dumps(schema)}"
-        reply = self._client.complete(turns, timeout=_MODEL_SECONDS, purpose="memory extraction")
-        return _FENCE.sub(r"\1", reply.text)
+    def _reply(self, turns: list[dict[str, str]]) -> str:
+        return str(self._client.complete(turns, timeout=_MODEL_SECONDS, purpose="memory extraction").text or "")
 
 
 class Warnings:

@@ -2,6 +2,8 @@
 
 import threading
 import time
+from collections.abc import Callable
+from concurrent import futures
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -23,7 +25,7 @@ _WARMING_QUESTION = "Where do I live, and who do I work with?"
 
 
 class HostedEngine:
-    """It lives as long as the process. An outage is reported with `status_command` as the next step."""
+    """It lives until `close`, or as long as the process. An outage is reported with `status_command` as the next step."""
 
     def __init__(self, memory: "Memory", settings: "Settings", inbox: Inbox, status_command: str) -> None:
         inboxes.register(settings, inbox.folder, inbox.lock)
@@ -32,16 +34,23 @@ class HostedEngine:
         self.drainer = Drainer(self.drain)
         self.loading: Future[None] | None = None
         self._opening: Future[None] | None = None
-        self._held = False
+        self._release: Callable[[], None] | None = None
         self._lock = threading.Lock()
 
-    def open(self, user_id: str) -> Future[None]:
+    def open(self, user_id: str, *, tend_all: bool = False) -> Future[None]:
         """Get ready for a first recall: Neo4j up, the inbox drained, the embedder loaded and the queries planned."""
-        self.memory.upkeep.start(user_id=user_id)
+        self.memory.upkeep.start(user_id=None if tend_all else user_id)
         with self._lock:
             if self._opening is None or self._opening.done():
                 self._opening = in_background(lambda: self._open(user_id))
             return self._opening
+
+    def close(self, seconds: float) -> None:
+        """Try once more to store what waits, and let the local Neo4j go idle."""
+        futures.wait([job for job in (self._opening, self.loading) if job], seconds)
+        self.drainer.stop(seconds)
+        if self._release:
+            self._release()
 
     def drain(self) -> None:
         drain(self.inbox, self.memory)
@@ -52,10 +61,9 @@ class HostedEngine:
             self.loading = self.loading or in_background(self.memory.server.load_models)
 
     def _open(self, user_id: str) -> None:
-        first, server = not self._held, self.memory.server
+        first, server = self._release is None, self.memory.server
         if first:
-            server.hold()
-            self._held = True
+            self._release = server.hold().release
             self.inbox.recover()
         status = server.status()
         cold = _may_be_cold(status) and (first or status["state"] != "running")

@@ -53,16 +53,26 @@ class Drainer:
         self.is_busy = False
         self._drain_once = drain_once
         self._woken = threading.Event()
-        threading.Thread(target=self._run, name="memgraph-inbox", daemon=True).start()
+        self._is_stopping = False
+        self._thread = threading.Thread(target=self._run, name="memgraph-inbox", daemon=True)
+        self._thread.start()
 
     def wake(self) -> None:
         self._woken.set()
 
+    def stop(self, seconds: float) -> None:
+        """After one last try."""
+        self._is_stopping = True
+        self.wake()
+        self._thread.join(seconds)
+
     def _run(self) -> None:
         pause: float | None = None
-        while True:
+        is_last = False
+        while not is_last:
             self._woken.wait(pause)
             self._woken.clear()
+            is_last = self._is_stopping
             self.is_busy = True
             try:
                 self._drain_once()

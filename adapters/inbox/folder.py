@@ -4,13 +4,13 @@ import json
 import os
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from memgraph_engine.adapters.inbox.calls import Message, make_call
+from memgraph_engine.adapters.inbox.calls import Call, Message, make_call
 
 _SECONDS_TO_FINISH_A_DRAFT = 60
 
@@ -30,7 +30,16 @@ class Inbox:
         """Queue a `Memory.add`. Secrets are redacted before anything is written."""
         call = make_call(messages, key=key, timestamp=time.time() if timestamp is None else timestamp, **arguments)
         if call:
-            self._write(_tag(key), {"add": call})
+            self.put(call)
+
+    def put(self, call: Call) -> None:
+        """Queue what `make_call` gave."""
+        self._write(_tag(call["idempotency_key"]), {"add": call})
+
+    def holding(self, keys: Iterable[str]) -> set[str]:
+        """Those whose adds still wait."""
+        tags = {path.stem.rpartition("-")[2] for path in self.waiting()}
+        return {key for key in list(keys) if _tag(key) in tags}
 
     def withdraw(self, key: str, **scope: str | None) -> None:
         """Take back an `add`, whether it still waits here or has been stored."""

@@ -17,7 +17,8 @@ from memgraph_engine.rules.scope import Scope
 from memgraph_engine.writing.tellings import Telling
 
 T = TypeVar("T")
-Messages: TypeAlias = str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]]
+Messages: TypeAlias = object
+"""A text, a dictionary or a framework's message, or a list of those."""
 Progress: TypeAlias = Callable[[int], None]
 """Called with the number of memories, or of messages, so far."""
 

@@ -1,5 +1,6 @@
 """`Memory.upkeep`: weights, protection, summaries, and consolidation that runs by itself."""
 
+from collections.abc import Callable
 from typing import Unpack
 
 from memgraph_engine.api.arguments import ScopeArguments, check_names, lens_of
@@ -27,6 +28,7 @@ class Upkeep:
     def __init__(self, engine: Engine, usage: Usage) -> None:
         self._engine, self._usage = engine, usage
         self._scheduler = Scheduler(engine, usage)
+        self._unfinished: list[Callable[[], None]] = []
 
     def weights(self, *, top_k: int = 10, **scope: Unpack[ScopeArguments]) -> Weighed:
         """The strongest memories that hold, and the faintest of those that are fading."""
@@ -52,6 +54,14 @@ class Upkeep:
         """End this process's background work, and write the uses that it has counted."""
         self._scheduler.stop()
         self._usage.flush()
+
+    def before_close(self, finish: Callable[[], None]) -> None:
+        """Have the next `close` call `finish` first, for writes that go on in the background."""
+        self._unfinished.append(finish)
+
+    def _finish(self) -> None:
+        while self._unfinished:
+            self._unfinished.pop()()
 
     def pause(self, **scope: Unpack[ScopeArguments]) -> Done:
         """Hold back background consolidation, in every process. `consolidate` still works."""

@@ -21,6 +21,7 @@ from memgraph_engine.rules.limits import (
     checked_share,
     checked_text,
 )
+from memgraph_engine.rules.messages import read_messages
 from memgraph_engine.rules.scope import Scope, checked_id
 from memgraph_engine.rules.weights import EXPLICIT_CONFIDENCE, EXTRACTED_CONFIDENCE, IMPORTED_CONFIDENCE
 
@@ -140,7 +141,7 @@ def from_messages(
     confidence = EXTRACTED_CONFIDENCE if infer else EXPLICIT_CONFIDENCE
     base = replace(_base(**common), infer=bool(infer), kind=kind, refine=bool(refine), confidence=confidence)
     key = None if idempotency_key is None else checked_text(idempotency_key, "idempotency_key", MAX_ID_CHARS)
-    found = _read_messages(messages)
+    found = read_messages(messages)
     return [
         replace(
             base,
@@ -273,27 +274,3 @@ def _base(
 def _name(value: object, name: str) -> str:
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
     return checked_text(str(value) if is_number else value, name, MAX_NAME_CHARS)
-
-
-def _read_messages(messages: object) -> list[tuple[str, str | None, str]]:
-    """Messages with no text, such as tool calls, are passed over, unless that leaves nothing."""
-    found = []
-    for index, given in enumerate(messages if isinstance(messages, list | tuple) else [messages]):
-        message = {"content": given} if isinstance(given, str) else given
-        if not isinstance(message, Mapping):
-            kind = type(message).__name__
-            raise InvalidInputError(f"messages must be text, a {{role, content}} dictionary or a list, not {kind}.")
-        if "content" not in message and "tool_calls" not in message:
-            raise InvalidInputError(f"Message {index} has no content.")
-        content = message.get("content")
-        if isinstance(content, list):
-            parts = [part.get("text") if isinstance(part, Mapping) else part for part in content]
-            content = "\n".join(part for part in parts if isinstance(part, str))
-        if content is None or (isinstance(content, str) and not content.strip()):
-            continue
-        role = checked_text(message.get("role") or "user", "role", MAX_ID_CHARS).lower()
-        speaker = checked_text(message["name"], "name", MAX_ID_CHARS) if message.get("name") else None
-        found.append((role, speaker, checked_text(content, "The text")))
-    if not found:
-        raise InvalidInputError("The text is empty: there is nothing to remember.")
-    return found

@@ -1,0 +1,136 @@
+"""What all adapters on one `Memory` share: its inbox, and the work that goes on after a reply."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable
+from concurrent import futures
+from concurrent.futures import Future
+from contextvars import copy_context
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from memgraph_engine import Memory, Settings
+from memgraph_engine.adapters.hosting.backfill import model_failure
+from memgraph_engine.adapters.hosting.engine import HostedEngine
+from memgraph_engine.adapters.hosting.identity import digest
+from memgraph_engine.adapters.hosting.patience import in_background
+from memgraph_engine.adapters.hosting.wording import describe
+from memgraph_engine.adapters.inbox import Call, Inbox
+
+if TYPE_CHECKING:
+    from memgraph_engine.models.protocols import LLM
+
+T = TypeVar("T")
+
+_POLL_SECONDS = 0.02
+_SECONDS_TO_CLOSE = 120
+
+_backends: dict[tuple[int, Memory], "Backend"] = {}
+_lock = threading.Lock()
+_log = logging.getLogger(__name__)
+
+
+def inbox_folder(settings: Settings) -> Path:
+    """One for each store, since whoever drains a folder writes all of it to their own."""
+    return settings.home / "frameworks" / digest(f"{settings.neo4j_uri} {settings.neo4j_database}")
+
+
+def backend_of(memory: Memory) -> "Backend":
+    """A forked process, and a `Memory` that is used after `close`, get a new one."""
+    with _lock:
+        if (key := (os.getpid(), memory)) not in _backends:
+            _backends[key] = Backend(memory)
+        return _backends[key]
+
+
+def _close_all() -> None:
+    for process, memory in list(_backends):
+        if process == os.getpid():
+            memory.close()
+
+
+# For a program that never closes its Memory. `atexit` comes too late: by then the embedder cannot start its threads.
+threading._register_atexit(_close_all)  # type: ignore[attr-defined]
+
+
+class Backend:
+    def __init__(self, memory: Memory) -> None:
+        self._memory, self._pid = memory, os.getpid()
+        self._inbox = Inbox(inbox_folder(memory.settings))
+        self._engine = HostedEngine(memory, memory.settings, self._inbox, "mge doctor")
+        self._opening: Future[None] | None = None
+        self._waiting: dict[str, str] = {}
+        """The user of each turn that may still be in the inbox, by its key."""
+        self._readings: set[Future[None]] = set()
+        self._one_reading = threading.Lock()
+        memory.upkeep.before_close(self._close)
+
+    def call(self, user_id: str, work: Callable[[], T], seconds: float) -> T:
+        """Once the user's earlier turns are stored, or half of the time has gone. An outage is raised at once."""
+        opening, until, context = self._open(user_id), time.monotonic() + seconds / 2, copy_context()
+        drainer = self._engine.drainer
+
+        def when_ready() -> T:
+            futures.wait([opening], seconds / 2)
+            if earlier := drainer.fault:  # The outage may be over.
+                drainer.wake()
+            while self._has_waiting(user_id) and time.monotonic() < until:
+                if (fault := drainer.fault) and fault is not earlier:
+                    _log.warning("Turns wait in %s. %s", self._inbox.folder, describe(fault))
+                    break
+                time.sleep(_POLL_SECONDS)
+            return context.run(work)  # So that its span lies under the agent's.
+
+        return self._engine.patience.call(when_ready, seconds)
+
+    def keep(self, call: Call, llm: "LLM | None") -> None:
+        """It is on disk when this returns, and is stored in the background."""
+        self._inbox.put(call)
+        self._waiting[call["idempotency_key"]] = call["user_id"]
+        self._engine.drainer.wake()
+        if llm is not None:
+            reading = in_background(lambda: self._read_when_stored(call, llm))
+            self._readings.add(reading)
+            reading.add_done_callback(self._readings.discard)
+
+    def _open(self, user_id: str) -> Future[None]:
+        opening = self._opening
+        if opening is None or (opening.done() and opening.exception()):
+            # The whole store, since a list of every user that a server has seen would only grow.
+            opening = self._opening = self._engine.open(user_id, tend_all=True)
+            self._engine.load_models()
+        return opening
+
+    def _has_waiting(self, user_id: str) -> bool:
+        keys = dict(self._waiting)
+        left = self._inbox.holding(keys)
+        for key in keys.keys() - left:
+            self._waiting.pop(key, None)
+        return any(keys[key] == user_id for key in left)
+
+    def _read_when_stored(self, call: Call, llm: "LLM") -> None:
+        try:
+            with self._one_reading:
+                self._engine.drain()
+                self._read(call, llm)
+        except Exception as error:
+            _log.warning("A turn was kept, but not read by the language model. %s", describe(error))
+
+    def _read(self, call: Call, llm: "LLM") -> None:
+        """Hand a stored turn to the agent's model."""
+        if self._memory.log.has([call["idempotency_key"]], user_id=call["user_id"])[0]:  # Else it was erased.
+            with Memory(self._memory.settings, llm=llm) as reader:
+                if failure := model_failure(reader.add(**call, refine=True)):
+                    _log.warning("%s", failure)
+
+    def _close(self) -> None:
+        with _lock:
+            _backends.pop((self._pid, self._memory), None)
+        if self._pid == os.getpid():
+            futures.wait(set(self._readings), _SECONDS_TO_CLOSE)
+            self._engine.close(_SECONDS_TO_CLOSE)
+            if left := self._inbox.holding(self._waiting):
+                cause = describe(fault) if (fault := self._engine.drainer.fault) else "Storing them took too long."
+                _log.warning("%d turn(s) wait in %s for the next run. %s", len(left), self._inbox.folder, cause)
