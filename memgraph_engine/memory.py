@@ -36,6 +36,7 @@ from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.lanes import serving
 from memgraph_engine.lanes.definition import Definition
 from memgraph_engine.models.protocols import LLM, Embedder
+from memgraph_engine.observing import BLOCKS, EMPTY_BLOCKS, observed
 from memgraph_engine.recall import answers, audit, connections, listing, support
 from memgraph_engine.recall.profile import profile
 from memgraph_engine.recall.rows import to_row
@@ -261,6 +262,7 @@ class Memory:
         erasure.reset(self._engine)
 
     @also_as_in_mem0
+    @observed("search")
     def search(self, query: str, **arguments: Unpack[SearchArguments]) -> Rows:
         """The memories that best fit a question, best first. It ranks, and never abstains."""
         findings = Search(self._engine, query, arguments).best(_DEFAULT_TOP_K)
@@ -279,7 +281,13 @@ class Memory:
 
         Ids in `exclude` are left out. `why_not` names a memory by its id or its words, and asks why it is not there.
         """
-        return recall(self._engine, self._usage, query, max_chars, exclude, why_not, arguments)
+        with observed("recall") as sizes:
+            block = recall(self._engine, self._usage, query, max_chars, exclude, why_not, arguments)
+            sizes |= {"lines": len(block["results"]), "chars": len(block["text"])}
+        if max_chars:  # A host warms up with no room at all.
+            BLOCKS.add()
+            EMPTY_BLOCKS.add(not block["text"])
+        return block
 
     def chat(self, question: str, **arguments: Unpack[SearchArguments]) -> Answer:
         """An answer from the evidence, or "I don't know"."""

@@ -26,6 +26,7 @@ COMMAND_MODULES = [
     "upkeep",
     "erasing",
     "knowledge",
+    "import_chats",
     "import_mem0",
     "query",
     "backup",

@@ -35,7 +35,7 @@ def export(
 
 @app.command("import")
 def import_file(file: _File, as_json: AsJson = False) -> None:
-    """Restore a file from `mge export`.
+    """Restore a file from `mge export`, or merge it with the memories here.
 
     Memories that were deleted here stay deleted. If it is interrupted, run it again.
     """

@@ -10,9 +10,12 @@ import typer
 from memgraph_engine.adapters.cli.options import AsJson, Yes
 from memgraph_engine.adapters.cli.output import bold, confirm, dim, note, progress, say, show, warn
 from memgraph_engine.adapters.cli.rows import counted
+from memgraph_engine.adapters.cli.seeding import Seeding, offer_seeds
 from memgraph_engine.errors import InvalidInputError
 
 if TYPE_CHECKING:
+    from memgraph_engine import Settings
+    from memgraph_engine.adapters.hermes.config import Home
     from memgraph_engine.adapters.hooks.installing.plugin import Plugin
 
 app = typer.Typer()
@@ -53,6 +56,7 @@ def install_hermes(
     profile: Profile = None,
     program: Program = None,
     yes: Yes = False,
+    seed: Seeding = None,
     as_json: AsJson = False,
 ) -> None:
     """Install the memory provider in Hermes, do the downloads, switch it on and check it."""
@@ -63,7 +67,9 @@ def install_hermes(
     earlier = steps.active_provider(hermes.home)
     replacing = f" in place of {earlier}" if earlier not in ("", "memgraph") else ""
     confirm(f"Add packages to {hermes.python}, and make this the memory of {hermes.home.root}{replacing}?", yes)
-    show(steps.install(hermes, note), as_json, _describe_installed)
+    report = steps.install(hermes, note)
+    offer_seeds(_hermes_settings(hermes.home), [], seed, yes=yes)  # The provider mirrors Hermes's own MEMORY.md.
+    show(report, as_json, _describe_installed)
 
 
 @uninstall.command("hermes")
@@ -125,12 +131,16 @@ def backfill_hermes(
 
 @install.command("claude-code")
 def install_claude_code(
-    folder: ClaudeFolder = None, yes: Yes = False, dry_run: ShowOnly = False, as_json: AsJson = False
+    folder: ClaudeFolder = None,
+    yes: Yes = False,
+    seed: Seeding = None,
+    dry_run: ShowOnly = False,
+    as_json: AsJson = False,
 ) -> None:
     """Add the plugin to Claude Code's user settings, and do the downloads."""
     from memgraph_engine.adapters.claude_code.installing import ClaudeCodePlugin
 
-    _install_plugin(ClaudeCodePlugin(folder), "Claude Code", yes, dry_run, as_json)
+    _install_plugin(ClaudeCodePlugin(folder), "Claude Code", yes, seed, dry_run, as_json)
 
 
 @uninstall.command("claude-code")
@@ -179,12 +189,16 @@ def backfill_claude_code(
 
 @install.command("openclaw")
 def install_openclaw(
-    file: OpenClawFile = None, yes: Yes = False, dry_run: ShowOnly = False, as_json: AsJson = False
+    file: OpenClawFile = None,
+    yes: Yes = False,
+    seed: Seeding = None,
+    dry_run: ShowOnly = False,
+    as_json: AsJson = False,
 ) -> None:
     """Put the plugin in OpenClaw's memory slot, let it read conversations, and do the downloads."""
     from memgraph_engine.adapters.openclaw.installing import OpenClawPlugin
 
-    _install_plugin(OpenClawPlugin(file), "OpenClaw", yes, dry_run, as_json)
+    _install_plugin(OpenClawPlugin(file), "OpenClaw", yes, seed, dry_run, as_json)
 
 
 @uninstall.command("openclaw")
@@ -195,7 +209,7 @@ def uninstall_openclaw(file: OpenClawFile = None, yes: Unasked = False, as_json:
     show({"changes": OpenClawPlugin(file).uninstall()}, as_json, _describe_undone)
 
 
-def _install_plugin(plugin: "Plugin", host: str, yes: bool, dry_run: bool, as_json: bool) -> None:
+def _install_plugin(plugin: "Plugin", host: str, yes: bool, seed: bool | None, dry_run: bool, as_json: bool) -> None:
     from memgraph_engine import Settings
 
     settings, steps = Settings(), plugin.plan()
@@ -215,8 +229,16 @@ def _install_plugin(plugin: "Plugin", host: str, yes: bool, dry_run: bool, as_js
         with Memory(settings) as memory:
             memory.server.install()
         plugin.install(settings.home)
+        offer_seeds(settings, [plugin.notes_folder()], seed, yes=yes)
     done = "Nothing was changed." if dry_run else f"{host} now remembers. Restart it if it is running."
     show({"changes": steps, "dry_run": dry_run}, as_json, lambda _: say(done))
+
+
+def _hermes_settings(home: "Home") -> "Settings":
+    from memgraph_engine.adapters.hermes.backfill import profile_variables
+    from memgraph_engine.adapters.hermes.config import engine_settings, load_config
+
+    return engine_settings(load_config(home), {**os.environ, **profile_variables(home)}.get)
 
 
 def _describe_undone(result: dict[str, Any]) -> None:

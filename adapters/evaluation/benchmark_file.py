@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from memgraph_engine.adapters.evaluation import locomo, longmemeval
 from memgraph_engine.adapters.evaluation.histories import History
-from memgraph_engine.adapters.evaluation.json_objects import objects_in
+from memgraph_engine.adapters.json_objects import objects_in
 from memgraph_engine.errors import InvalidInputError
 
 

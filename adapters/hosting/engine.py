@@ -25,7 +25,7 @@ _WARMING_QUESTION = "Where do I live, and who do I work with?"
 
 
 class HostedEngine:
-    """It lives until `close`, or as long as the process. An outage is reported with `status_command` as the next step."""
+    """It lives until `close`, if ever. An outage is reported with `status_command` as the next step."""
 
     def __init__(self, memory: "Memory", settings: "Settings", inbox: Inbox, status_command: str) -> None:
         inboxes.register(settings, inbox.folder, inbox.lock)

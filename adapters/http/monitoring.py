@@ -1,15 +1,19 @@
 """/health and /metrics. Neither waits for Neo4j, and no label holds a user or an id."""
 
 import time
+from collections.abc import Iterator
 from http import HTTPMethod
 
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily
+from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from typing_extensions import TypedDict
 
 from memgraph_engine.adapters.http.callers import MainCalling, Serving
 from memgraph_engine.adapters.http.service import Service, State
+from memgraph_engine.observing import COUNTS
 
 router = APIRouter(tags=["monitoring"])
 
@@ -38,9 +42,15 @@ async def metrics(request: Request, _: MainCalling) -> Response:
     return Response(generate_latest(request.app.state.metrics), media_type="text/plain; version=0.0.4")
 
 
+class _EngineCounts(Collector):
+    def collect(self) -> Iterator[CounterMetricFamily]:
+        return (CounterMetricFamily(one.name.replace(".", "_"), one.description, one.total) for one in COUNTS)
+
+
 def new_registry(service: Service) -> CollectorRegistry:
     registry = CollectorRegistry()
     ProcessCollector(registry=registry)
+    registry.register(_EngineCounts())
     Gauge("mge_ready", "1 if Neo4j answers and the models are loaded.", registry=registry).set_function(
         lambda: service.state() == "ok"
     )

@@ -36,6 +36,10 @@ class OpenClawPlugin(Plugin):
     def __init__(self, path: Path | None) -> None:
         super().__init__(config_file(path), json5.loads)
 
+    def notes_folder(self) -> Path:
+        chosen = self.settings.get(("agents", "defaults", "workspace"))
+        return Path(chosen).expanduser() if isinstance(chosen, str) and chosen else super().notes_folder() / "workspace"
+
     def _files(self, home: Path) -> dict[str, Any]:
         tools = [
             {

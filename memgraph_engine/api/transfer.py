@@ -43,7 +43,7 @@ class Transfer:
     def import_file(self, path: str | os.PathLike[str], *, progress: Progress | None = None) -> Imported:
         """Restore the owners in a file from `export_file`. What is here already, or was deleted here, is left out.
 
-        Nothing is written if the file is damaged, or would add to an owner who has memories here.
+        It is merged with what an owner has here. Nothing is written if the file is damaged.
         """
         from memgraph_engine.transfer.importing import import_file
 

@@ -17,6 +17,7 @@ from memgraph_engine.models.onnx_embedder import OnnxEmbedder
 from memgraph_engine.models.paired_embedder import PAIR, PairedEmbedder
 from memgraph_engine.models.protocols import Embedder
 from memgraph_engine.models.vectors import unit_rows
+from memgraph_engine.observing import EMBEDDER_FAILURES, observed
 from memgraph_engine.settings import Settings
 
 _remote: dict[tuple[object, ...], EndpointEmbedder] = {}
@@ -62,6 +63,12 @@ def embed_checked(embedder: Embedder, texts: Sequence[str]) -> NDArray[np.float3
     """One unit-length row for each text, or ModelError. With no texts the embedder is not called."""
     if not texts:
         return unit_rows([], 0)
+    with observed("embed", EMBEDDER_FAILURES) as sizes:
+        sizes["texts"] = len(texts)
+        return _embed(embedder, texts)
+
+
+def _embed(embedder: Embedder, texts: Sequence[str]) -> NDArray[np.float32]:
     try:
         vectors = embedder.embed(list(texts))
         if not hasattr(vectors, "__len__"):

@@ -9,6 +9,7 @@ from typing import Any
 from memgraph_engine.errors import ModelError
 from memgraph_engine.models.endpoint import Endpoint, RefusedError
 from memgraph_engine.models.protocols import LLM
+from memgraph_engine.observing import LLM_FAILURES, observed
 from memgraph_engine.settings import Settings
 
 _log = logging.getLogger(__name__)
@@ -24,6 +25,7 @@ def load_llm(settings: Settings) -> LLM | None:
     return EndpointLLM(endpoint, settings.llm_model)
 
 
+@observed("llm", LLM_FAILURES)
 def complete_checked(llm: LLM, messages: Sequence[Mapping[str, str]], schema: Mapping[str, Any] | None = None) -> str:
     """The reply of any LLM, the host's included: text that is not empty, or ModelError."""
     try:

@@ -9,6 +9,7 @@ from memgraph_engine.rules.collections import MEMORY, owner_in
 from memgraph_engine.store import schema
 from memgraph_engine.transfer import vectors
 from memgraph_engine.transfer.file_reader import Content, FileReader, reading
+from memgraph_engine.transfer.merging import Merge
 from memgraph_engine.transfer.records import Link, Node, Owner, Tombstone
 from memgraph_engine.transfer.restoring import Restoration
 from memgraph_engine.transfer.survey import Standing, batches, survey
@@ -18,7 +19,7 @@ def import_file(engine: Engine, path: Path, progress: Callable[[int], None]) -> 
     with reading(path) as file:
         standings = survey(engine.database, file)
         restored = {owner: standing for owner, standing in standings.items() if standing.is_restored}
-        added = sum(standing.new for standing in restored.values())
+        restored |= {owner: standing for owner, standing in standings.items() if standing.is_merged}
         dimension = None
         if any(standing.new or standing.deleted or standing.new_remarks for standing in restored.values()):
             dimension = vectors.dimension_of(engine.embedder)
@@ -27,8 +28,8 @@ def import_file(engine: Engine, path: Path, progress: Callable[[int], None]) -> 
         run = _Import(engine, file, dimension, progress)
         run.write(restored)
     return Imported(
-        owners=len({owner_in(MEMORY, owner) for owner in restored}),
-        memories=added,
+        owners=len({owner_in(MEMORY, owner) for owner, one in restored.items() if one.is_restored or one.new}),
+        memories=sum(standing.new for standing in restored.values()),
         already_here=sum(standing.here for standing in standings.values()),
         deleted_here=sum(standing.deleted for standing in standings.values()),
         reembedded=run.reembeds,
@@ -46,7 +47,7 @@ class _Import:
         self._memories = 0
 
     def write(self, restored: Mapping[str, Standing]) -> None:
-        restoration: Restoration | None = None
+        restoration: Restoration | Merge | None = None
         deleted_ids: Sequence[str] = ()
         for batch in batches(self._wanted(restored)):
             first = batch[0]
@@ -54,7 +55,7 @@ class _Import:
                 restoration.finish(deleted_ids)
                 restoration = None
             if isinstance(first, Owner):
-                restoration = Restoration(self._engine, first, self._dimension)
+                restoration = self._begin(first, restored[first.owner])
                 deleted_ids = restored[first.owner].deleted_ids
             elif restoration is None:
                 self._add_tombstones([record.uid for record in batch if isinstance(record, Tombstone)])
@@ -64,6 +65,11 @@ class _Import:
                 self._add_nodes(restoration, [record for record in batch if isinstance(record, Node)])
         if restoration:
             restoration.finish(deleted_ids)
+
+    def _begin(self, record: Owner, standing: Standing) -> Restoration | Merge:
+        if not standing.is_merged:
+            return Restoration(self._engine, record, self._dimension)
+        return Merge(self._engine, record.owner, standing, self._dimension, self._progress)
 
     def _wanted(self, restored: Mapping[str, Standing]) -> Iterator[Content]:
         wanted = False
@@ -76,7 +82,7 @@ class _Import:
     def _add_tombstones(self, uids: list[str]) -> None:
         self._engine.database.write(lambda tx: tx.each("create_tombstones", uids))
 
-    def _add_nodes(self, restoration: Restoration, nodes: list[Node]) -> None:
+    def _add_nodes(self, restoration: Restoration | Merge, nodes: list[Node]) -> None:
         embeddings: list[list[float] | None]
         if self.reembeds and self._dimension:
             facts = [node.properties for node in nodes if node.has_vector]
@@ -85,5 +91,6 @@ class _Import:
         else:
             embeddings = [vectors.decode(node.embedding) if node.embedding else None for node in nodes]
         restoration.add_nodes(nodes, embeddings)
-        self._memories += sum(node.is_listed for node in nodes if node.memory_id)
-        self._progress(self._memories)
+        if isinstance(restoration, Restoration):
+            self._memories += sum(node.is_listed for node in nodes if node.memory_id)
+            self._progress(self._memories)

@@ -11,7 +11,7 @@ from memgraph_engine.errors import InvalidInputError, StoreUnavailableError
 from memgraph_engine.store import schema
 from memgraph_engine.store.database import Transaction
 from memgraph_engine.transfer.records import Link, Node, Owner
-from memgraph_engine.transfer.survey import cannot_merge, has_memories
+from memgraph_engine.transfer.survey import has_memories
 from memgraph_engine.writing import erasure
 from memgraph_engine.writing.change import Change
 
@@ -73,7 +73,7 @@ class Restoration:
         schema.check_version(store)
         schema.check_not_reembedding(store)
         if has_memories(tx, self._owner):
-            raise cannot_merge(self._owner)
+            raise StoreUnavailableError(f"{self._owner} got a first memory during the import. Run it again to merge.")
         if self._dimension is not None:
             name = self._engine.embedder.name
             schema.check_embedder(

@@ -24,12 +24,19 @@ class Standing:
     deleted: int = 0
     new_relations: int = 0
     new_remarks: int = 0
+    new_actions: int = 0
+    shared_until: int = 0
+    """When the newest of the file's messages that is here too was logged."""
     deleted_ids: list[str] = field(default_factory=list)
 
     @property
     def is_restored(self) -> bool:
         """An owner whose memories were all deleted here does not get back the rest, such as held messages."""
         return not self.has_memories and bool(self.new or self.new_relations or not self.deleted_ids)
+
+    @property
+    def is_merged(self) -> bool:
+        return self.has_memories and bool(self.new or self.new_relations or self.new_remarks or self.new_actions)
 
 
 def survey(database: Database, file: FileReader) -> dict[str, Standing]:
@@ -42,21 +49,11 @@ def survey(database: Database, file: FileReader) -> dict[str, Standing]:
             standings[owner] = Standing(database.read(partial(has_memories, owner=owner)))
         else:
             _compare(database, owner, standings[owner], [node for node in batch if isinstance(node, Node)])
-    for owner, standing in standings.items():
-        if standing.has_memories and (standing.new or standing.new_relations):
-            raise cannot_merge(owner)
     return standings
 
 
 def has_memories(tx: Transaction, owner: str) -> bool:
     return bool(tx.one("owner_has_memories", owner=owner)[0])
-
-
-def cannot_merge(owner: str) -> InvalidInputError:
-    return InvalidInputError(
-        f"{owner} has memories here already, and the file holds others: an import restores an owner, and does not "
-        "merge two histories. Import into an empty store, such as a new MGE_HOME."
-    )
 
 
 def batches(records: Iterable[Content]) -> Iterator[list[Content]]:
@@ -98,6 +95,11 @@ def _compare(database: Database, owner: str, standing: Standing, nodes: list[Nod
     owners, tombstones = database.read(look_up)
     if taken := [uid for uid, holder in owners.items() if holder != owner]:
         raise InvalidInputError(f"The id {taken[0]:.80} of {owner} in the file belongs to another owner here.")
+    if nodes[0].label == "MemAction":
+        standing.new_actions += len(nodes) - len(owners)
+    if nodes[0].label == "MemTurn":
+        shared = (node.properties.get("logged_at") for node in nodes if node.uid in owners)
+        standing.shared_until = max([standing.shared_until, *(at for at in shared if isinstance(at, int))])
     for tombstone, node in memories.items():
         if standing.has_memories and node.uid in owners:
             standing.here += node.is_listed

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
+from memgraph_engine.observing import observed
 from memgraph_engine.results import WriteResult
 from memgraph_engine.rules.keys import session_uid
 from memgraph_engine.store.database import Transaction
@@ -23,6 +24,14 @@ _TELLINGS_PER_TRANSACTION = 256
 
 def write(engine: Engine, calls: Sequence[Sequence[Telling]]) -> list[WriteResult]:
     """Each call is atomic. Calls of one owner keep their order, and share transactions."""
+    with observed("add") as sizes:
+        sizes["messages"] = sum(map(len, calls))
+        results = _write(engine, calls)
+        sizes["memories"] = sum(written["event"] != "NOOP" for result in results for written in result["results"])
+        return results
+
+
+def _write(engine: Engine, calls: Sequence[Sequence[Telling]]) -> list[WriteResult]:
     fresh = threads.new_messages(engine, [forgetting.screened(call) for call in calls])
     calls, results = [call for call, _ in fresh], [WriteResult(results=known) for _, known in fresh]
     chunks = list(_chunks(calls))

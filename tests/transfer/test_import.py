@@ -56,14 +56,6 @@ def test_deletions_travel_and_the_timeline_closes_over_them(memory, story, trace
     assert traces_of("cashews")
 
 
-def test_an_owner_with_other_memories_is_refused_before_any_owner_is_written(memory, story, graph, empty_store):
-    memory.add_fact("me", "lives_in", "York", user_id="ola")
-    before = graph()
-    with pytest.raises(InvalidInputError, match="user:ola has memories here already"):
-        memory.transfer.import_file(story["path"])
-    assert graph() == before
-
-
 def test_an_id_of_another_owner_is_refused(memory, story, graph, empty_store):
     memory.transfer.import_rows([{"id": story["ely"], "memory": "Tea is brewing", "user_id": "someone"}])
     before = graph()

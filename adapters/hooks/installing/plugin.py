@@ -29,6 +29,10 @@ class Plugin(ABC):
             raise InvalidInputError(f"{self.folder} holds something else. Move it away first.")
         self.is_installed = self._is_switched_on()
 
+    def notes_folder(self) -> Path:
+        """Where the host keeps the Markdown files that it reads at its start."""
+        return self.settings.path.parent
+
     def plan(self) -> list[str]:
         """Edit the settings in memory, and say what `install` will do."""
         self._switch_on()

@@ -1,0 +1,1 @@
+"""`mge import-chats`: files -> chatgpt or claude -> conversation -> importer."""

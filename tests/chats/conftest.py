@@ -1,0 +1,1 @@
+from tests.cli.runner import mge, mge_alone  # noqa: F401
