@@ -46,9 +46,8 @@ def backend_of(memory: Memory) -> "Backend":
 
 
 def _close_all() -> None:
-    for process, memory in list(_backends):
-        if process == os.getpid():
-            memory.close()
+    for backend in list(_backends.values()):
+        backend.close()
 
 
 # For a program that never closes its Memory. `atexit` comes too late: by then the embedder cannot start its threads.
@@ -57,7 +56,7 @@ threading._register_atexit(_close_all)  # type: ignore[attr-defined]
 
 class Backend:
     def __init__(self, memory: Memory) -> None:
-        self._memory, self._pid = memory, os.getpid()
+        self._memory = memory
         self._inbox = Inbox(inbox_folder(memory.settings))
         self._engine = HostedEngine(memory, memory.settings, self._inbox, "mge doctor")
         self._opening: Future[None] | None = None
@@ -65,7 +64,7 @@ class Backend:
         """The user of each turn that may still be in the inbox, by its key."""
         self._readings: set[Future[None]] = set()
         self._one_reading = threading.Lock()
-        memory.upkeep.before_close(self._close)
+        memory.upkeep.before_close(self.close)
 
     def call(self, user_id: str, work: Callable[[], T], seconds: float) -> T:
         """Once the user's earlier turns are stored, or half of the time has gone. An outage is raised at once."""
@@ -125,12 +124,13 @@ class Backend:
                 if failure := model_failure(reader.add(**call, refine=True)):
                     _log.warning("%s", failure)
 
-    def _close(self) -> None:
+    def close(self) -> None:
         with _lock:
-            _backends.pop((self._pid, self._memory), None)
-        if self._pid == os.getpid():
-            futures.wait(set(self._readings), _SECONDS_TO_CLOSE)
-            self._engine.close(_SECONDS_TO_CLOSE)
-            if left := self._inbox.holding(self._waiting):
-                cause = describe(fault) if (fault := self._engine.drainer.fault) else "Storing them took too long."
-                _log.warning("%d turn(s) wait in %s for the next run. %s", len(left), self._inbox.folder, cause)
+            if _backends.get(key := (os.getpid(), self._memory)) is not self:  # It is closed, or a parent process's.
+                return
+            del _backends[key]
+        futures.wait(set(self._readings), _SECONDS_TO_CLOSE)
+        self._engine.close(_SECONDS_TO_CLOSE)
+        if left := self._inbox.holding(self._waiting):
+            cause = describe(fault) if (fault := self._engine.drainer.fault) else "Storing them took too long."
+            _log.warning("%d turn(s) wait in %s for the next run. %s", len(left), self._inbox.folder, cause)

@@ -59,6 +59,7 @@ DAMAGED = {
     "create_time is no ISO time": ONE | {"create_time": 1_710_000_000_000},
     "no date": exports.chatgpt("a", 0, "Hello"),
     "sender is missing": branched_claude() | {"chat_messages": [{"uuid": "a"}]},
+    "sender is 'robot'": branched_claude() | {"chat_messages": [{"uuid": "a", "sender": "robot"}]},
     "neither": {"memory": "I am from mem0"},
 }
 

@@ -90,7 +90,7 @@ def _python():
 
 def _calls_of(thing, prefix):
     for name in dir(thing):
-        if not name.startswith("_") and (member := getattr(thing, name)) is not None:
+        if not name.startswith("_") and not isinstance(member := getattr(thing, name), Settings | None):
             yield from [(f"{prefix}.{name}", member)] if callable(member) else _calls_of(member, f"{prefix}.{name}")
 
 
