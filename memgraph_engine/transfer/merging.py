@@ -88,8 +88,8 @@ class Merge:
         for turn, telling in zip(turns, tellings, strict=True):
             if turn["uid"] not in known:
                 kept = {name: turn.get(name) for name in ("arguments", "keyed", "by_model", "erased")}
-                times = turn["said_at"], turn.get("logged_at", turn["said_at"])
-                change.turns.append(telling, *times, gave_memory="passing_since" not in turn, **kept)
+                said_at, logged_at = turn["said_at"], turn.get("logged_at", turn["said_at"])
+                change.turns.append(telling, said_at, logged_at, gave_memory="passing_since" not in turn, **kept)
         change.save()
 
     def _add_memories(self, memories: Sequence[list[Version]], tx: Transaction) -> int:
