@@ -15,11 +15,12 @@ MANUAL = Path(__file__).parents[2] / "docs" / "http.md"
 NOT_SERVED = {"close", "from_config", "transfer/import_catalog", "upkeep/start", "upkeep/stop"}
 NOT_SERVED |= {f"server/{name}" for name in ("start", "stop", "hold", "install", "ping", "load_models")}
 NOT_SERVED |= {"server/verify"}  # It can take minutes.
+NOT_SERVED |= {"upkeep/before_close", "log/has"}  # For the adapters and importers in a process.
 NOT_SENT = {"limit", "data", "memory_type", "path", "progress"}
 
 
 def public_calls(thing, prefix=""):
-    for name in (name for name in dir(thing) if not name.startswith("_")):
+    for name in (name for name in dir(thing) if not name.startswith("_") and name != "settings"):
         member = getattr(thing, name)
         yield from [(prefix + name, member)] if callable(member) else public_calls(member, f"{name}/")
 
