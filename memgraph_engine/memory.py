@@ -36,6 +36,7 @@ from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.lanes import serving
 from memgraph_engine.lanes.definition import Definition
 from memgraph_engine.models.protocols import LLM, Embedder
+from memgraph_engine.observing import BLOCKS, EMPTY_BLOCKS, observed
 from memgraph_engine.recall import audit, connections, listing
 from memgraph_engine.recall.profile import profile
 from memgraph_engine.recall.rows import to_row
@@ -90,7 +91,7 @@ class Memory:
         """`config` is mem0's, or holds settings by their lower-case names. It wins over MGE_*."""
         settings, self._has_graph_store = read_config(config)
         self._engine = Engine(settings, llm, embedder)
-        self.llm = self._engine.llm
+        self.llm, self.settings = self._engine.llm, settings
         self.lanes = Lanes(self._engine)
         self.log = Log(self._engine)
         self.review = Review(self._engine)
@@ -113,7 +114,8 @@ class Memory:
         self.close()
 
     def close(self) -> None:
-        """Release the connection. The local Neo4j keeps running until it has been idle."""
+        """Finish what is pending, and release the connection. The local Neo4j keeps running until it has been idle."""
+        self.upkeep._finish()
         self.upkeep.stop()
         self._engine.database.close()
 
@@ -259,6 +261,7 @@ class Memory:
         erasure.reset(self._engine)
 
     @also_as_in_mem0
+    @observed("search")
     def search(self, query: str, **arguments: Unpack[SearchArguments]) -> Rows:
         """The memories that best fit a question, best first. It ranks, and never abstains."""
         findings = Search(self._engine, query, arguments).best(_DEFAULT_TOP_K)
@@ -277,7 +280,13 @@ class Memory:
 
         Ids in `exclude` are left out. `why_not` names a memory by its id or its words, and asks why it is not there.
         """
-        return recall(self._engine, self._usage, query, max_chars, exclude, why_not, arguments)
+        with observed("recall") as sizes:
+            block = recall(self._engine, self._usage, query, max_chars, exclude, why_not, arguments)
+            sizes |= {"lines": len(block["results"]), "chars": len(block["text"])}
+        if max_chars:  # A host warms up with no room at all.
+            BLOCKS.add()
+            EMPTY_BLOCKS.add(not block["text"])
+        return block
 
     def chat(self, question: str, **arguments: Unpack[SearchArguments]) -> Answer:
         """An answer with its proof, or "I don't know" with the closest memories."""
