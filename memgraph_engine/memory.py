@@ -15,8 +15,8 @@ from memgraph_engine.api.arguments import (
     check_names,
     checked_path,
     knowledge_scope,
-    lens_of,
     read_calls,
+    read_options,
     size_of,
 )
 from memgraph_engine.api.explore import Explore
@@ -37,10 +37,11 @@ from memgraph_engine.lanes import serving
 from memgraph_engine.lanes.definition import Definition
 from memgraph_engine.models.protocols import LLM, Embedder
 from memgraph_engine.observing import BLOCKS, EMPTY_BLOCKS, observed
-from memgraph_engine.recall import audit, connections, listing
-from memgraph_engine.recall.profile import profile
+from memgraph_engine.recall.browsing import audit, listing
+from memgraph_engine.recall.browsing.profile import profile
+from memgraph_engine.recall.browsing.scopes import scopes
+from memgraph_engine.recall.paths import connections
 from memgraph_engine.recall.rows import to_row
-from memgraph_engine.recall.scopes import scopes
 from memgraph_engine.recall.thinking import think
 from memgraph_engine.recall.view import owners_of
 from memgraph_engine.results import (
@@ -69,7 +70,7 @@ from memgraph_engine.rules.scope import Scope
 from memgraph_engine.settings import Settings
 from memgraph_engine.store import free_query
 from memgraph_engine.store.transaction import Transaction
-from memgraph_engine.writing import edits, erasure, merging, tellings, writer
+from memgraph_engine.writing import edits, erasure, merging, submissions, writer
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -136,7 +137,7 @@ class Memory:
         A second call with the same `idempotency_key` adds nothing, unless `refine` lets the LLM add what it finds.
         """
         options: dict[str, Any] = {"kind": kind, "memory_type": memory_type, "idempotency_key": idempotency_key}
-        call = tellings.from_messages(messages, infer=infer, refine=refine, **options, **arguments)
+        call = submissions.from_messages(messages, infer=infer, refine=refine, **options, **arguments)
         return writer.write(self._engine, [call])[0]
 
     def add_fact(
@@ -154,16 +155,18 @@ class Memory:
     ) -> WriteResult:
         """Remember one claim as it is given. `exclusive=None` asks the ontology whether it ends earlier values."""
         options: dict[str, Any] = {"confidence": confidence, "subject_type": subject_type, "object_type": object_type}
-        telling = tellings.from_fact(subject, predicate, object, text=text, exclusive=exclusive, **options, **arguments)
-        return writer.write(self._engine, [[telling]])[0]
+        submission = submissions.from_fact(
+            subject, predicate, object, text=text, exclusive=exclusive, **options, **arguments
+        )
+        return writer.write(self._engine, [[submission]])[0]
 
     def add_many(self, calls: Iterable[Mapping[str, Any]]) -> list[WriteResult]:
         """`add` for each dictionary of arguments, in batches. All are checked before any is written."""
-        return writer.write(self._engine, read_calls(calls, tellings.from_messages, ["messages"]))
+        return writer.write(self._engine, read_calls(calls, submissions.from_messages, ["messages"]))
 
     def add_facts(self, calls: Iterable[Mapping[str, Any]]) -> list[WriteResult]:
         """`add_fact` for each dictionary of arguments, in batches. All are checked before any is written."""
-        return writer.write(self._engine, read_calls(calls, tellings.from_fact, ["subject", "predicate", "object"]))
+        return writer.write(self._engine, read_calls(calls, submissions.from_fact, ["subject", "predicate", "object"]))
 
     def add_knowledge(
         self,
@@ -201,7 +204,7 @@ class Memory:
             _memory_id(memory_id),
             None if text is None else checked_text(text, "The text"),
             limits.checked_metadata(metadata),
-            None if isinstance(expiration_date, EllipsisType) else tellings.parse_expiry(expiration_date),
+            None if isinstance(expiration_date, EllipsisType) else submissions.parse_expiry(expiration_date),
             None if standing is None else checked_flag(standing, "standing"),
         )
         return Done(message="Memory updated successfully!")
@@ -308,9 +311,9 @@ class Memory:
         **arguments: Unpack[ReadArguments],
     ) -> Rows:
         """Every memory that holds, in the order of arrival. If `top_k` cuts the list, `next_offset` says so."""
-        lens, size, offset = lens_of(arguments), size_of(top_k, limit), checked_count(offset, "offset")
+        options, size, offset = read_options(arguments), size_of(top_k, limit), checked_count(offset, "offset")
         history, newest = checked_flag(include_history, "include_history"), checked_flag(newest_first, "newest_first")
-        return self._read(listing.get_all, lens, history=history, offset=offset, top_k=size, newest_first=newest)
+        return self._read(listing.get_all, options, history=history, offset=offset, top_k=size, newest_first=newest)
 
     def history(self, memory_id: str) -> list[HistoryEntry]:
         """The add and each edit or supersession along a memory's whole chain, oldest first."""
@@ -318,13 +321,15 @@ class Memory:
 
     def timeline(self, entity: str, **arguments: Unpack[ReadArguments]) -> Rows:
         """Every memory of an entity, ended ones included, by the time from which it held."""
-        return self._read(listing.timeline, lens_of(arguments), checked_text(entity, "entity", limits.MAX_NAME_CHARS))
+        return self._read(
+            listing.timeline, read_options(arguments), checked_text(entity, "entity", limits.MAX_NAME_CHARS)
+        )
 
     def profile(self, *, lane: str | None = None, **arguments: Unpack[ReadArguments]) -> Rows:
         """The few memories that say who the user is: name, home, work, partner, languages, pets."""
-        lens = lens_of(arguments)
-        found = self._read(profile, lens)
-        return found if lane is None else Rows(results=serving.profile(self._engine, lens, lane, found["results"]))
+        options = read_options(arguments)
+        found = self._read(profile, options)
+        return found if lane is None else Rows(results=serving.profile(self._engine, options, lane, found["results"]))
 
     def paths(self, start: str, end: str, *, max_hops: int = 4, **arguments: Unpack[ReadArguments]) -> Rows:
         """How two entities connect: the memories on the shortest paths between them."""
@@ -333,7 +338,7 @@ class Memory:
             checked_text(end, "end", limits.MAX_NAME_CHARS),
         )
         hops = checked_count(max_hops, "max_hops", _MOST_HOPS)
-        return self._read(connections.paths, lens_of(arguments), start, end, hops)
+        return self._read(connections.paths, read_options(arguments), start, end, hops)
 
     def think(
         self, seed: str, *, top_k: int = _DEFAULT_TOP_K, max_hops: int = 3, **arguments: Unpack[ReadArguments]
@@ -341,16 +346,16 @@ class Memory:
         """What lies near a memory's id, an entity's name or a question: the nearest first, each with its path."""
         top_k = checked_count(top_k, "top_k", limits.MAX_SEARCH_TOP_K)
         hops = checked_count(max_hops, "max_hops", _MOST_HOPS)
-        return think(self._engine, checked_query(seed, "The seed"), lens_of(arguments), top_k, hops)
+        return think(self._engine, checked_query(seed, "The seed"), read_options(arguments), top_k, hops)
 
     def communities(self, *, top_k: int | None = None, **arguments: Unpack[ReadArguments]) -> Communities:
         """The themes of a memory: groups of entities that belong together, the largest first."""
-        return self._read(communities, lens_of(arguments), self._engine.ontology, size_of(top_k, None))
+        return self._read(communities, read_options(arguments), self._engine.ontology, size_of(top_k, None))
 
     def conflicts(self, **scope: Unpack[ScopeArguments]) -> Rows:
         """The memories on both sides of each open conflict. `review.settle` closes one."""
-        lens = lens_of(scope, ScopeArguments)
-        return Rows(results=[to_row(seen, lens) for seen in self._read(listing.conflicts, lens)])
+        options = read_options(scope, ScopeArguments)
+        return Rows(results=[to_row(seen, options) for seen in self._read(listing.conflicts, options)])
 
     def decisions(self, *, top_k: int | None = None, **scope: Unpack[ScopeArguments]) -> Decisions:
         """What was dropped, merged, superseded, redacted or quarantined, and by which rule. Newest first."""

@@ -9,7 +9,7 @@ SENTENCES = {
     "not_kept": "The user asked that this be not remembered, so it is not.",
     "forgotten": "What the user asked to be forgotten is hidden. `mge review` erases it for good, or keeps it.",
     "nothing_to_forget": "The user asked that something be forgotten, and nothing like it was found.",
-    "nothing_superseded": "Nothing was superseded, because nothing of the text was kept. infer=False stores it as it is.",
+    "nothing_superseded": "Nothing was superseded, as nothing of the text was kept. infer=False stores it as it is.",
     "deleted_earlier": "It was deleted earlier, so it is skipped.",
     "id_taken": "Its id belongs to another owner, so it is skipped.",
     "nothing_stored": "Nothing is stored{}, so the file holds no memories.",

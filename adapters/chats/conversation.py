@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from memgraph_engine.errors import InvalidInputError
-from memgraph_engine.rules.instants import SECOND, parse_instant
+from memgraph_engine.toolkit import SECOND, parse_instant
 
 T = TypeVar("T")
 

@@ -15,7 +15,7 @@ from memgraph_engine.errors import MemoryEngineError
 # Each module has an `app = typer.Typer()`. All are imported for `--help`, so they import the engine inside commands.
 COMMAND_MODULES = [
     "demo",
-    "telling",
+    "adding",
     "asking",
     "listing",
     "standing",

@@ -34,7 +34,7 @@ def browse(
     It joins a running `mge serve`, or else serves until Ctrl+C.
     """
     from memgraph_engine import Settings
-    from memgraph_engine.rules.scope import Scope
+    from memgraph_engine.toolkit import Scope
 
     settings = Settings()
     scope = Scope.of(settings.user_id if user_id is None else user_id)
@@ -46,7 +46,7 @@ def browse(
 
 def _explore(settings: "Settings", user_id: str, port: int, *, opens: bool) -> None:
     from memgraph_engine.adapters.hosting import address
-    from memgraph_engine.downloads import page_libraries
+    from memgraph_engine.toolkit import page_libraries
 
     def link(url: str, ticket: str) -> str:
         note(dim("The link signs you in once, within five minutes."))

@@ -32,7 +32,7 @@ def import_chats(
     """
     from memgraph_engine import Memory, Settings
     from memgraph_engine.adapters.chats import importer
-    from memgraph_engine.rules.scope import checked_id
+    from memgraph_engine.toolkit import checked_id
 
     settings = Settings(llm_base_url=None, llm_api_key=None, llm_model=None)
     user = str(checked_id(settings.user_id if user_id is None else user_id, "user_id"))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from memgraph_engine.adapters.cli.adding import Metadata
 from memgraph_engine.adapters.cli.options import (
     AgentId,
     AsJson,
@@ -18,7 +19,6 @@ from memgraph_engine.adapters.cli.options import (
 )
 from memgraph_engine.adapters.cli.output import say, show
 from memgraph_engine.adapters.cli.rows import counted
-from memgraph_engine.adapters.cli.telling import Metadata
 
 if TYPE_CHECKING:
     from memgraph_engine.results import CatalogResult, KnowledgeResult

@@ -12,7 +12,7 @@ from memgraph_engine.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from memgraph_engine import Memory
-    from memgraph_engine.api.arguments import ReadArguments, ScopeArguments
+    from memgraph_engine.toolkit import ReadArguments, ScopeArguments
 
 UserId = Annotated[str | None, typer.Option(metavar="ID", help="Whose memory. Default: MGE_USER_ID, else 'me'.")]
 AgentId = Annotated[str | None, typer.Option(metavar="ID", help="The agent that was told.")]

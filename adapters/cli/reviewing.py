@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from memgraph_engine.adapters.cli.adding import describe_written
 from memgraph_engine.adapters.cli.options import (
     AgentId,
     AsJson,
@@ -18,7 +19,6 @@ from memgraph_engine.adapters.cli.options import (
 )
 from memgraph_engine.adapters.cli.output import Styled, bold, dim, note, say, show
 from memgraph_engine.adapters.cli.rows import describe_done, describe_row, describe_rows, minute
-from memgraph_engine.adapters.cli.telling import describe_written
 from memgraph_engine.errors import NotFoundError
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from memgraph_engine.adapters.evaluation.histories import Question
 from memgraph_engine.errors import ModelError
 
 if TYPE_CHECKING:
-    from memgraph_engine.models.protocols import LLM
+    from memgraph_engine.toolkit import LLM
 
 _TASK = "Judge a response to a question about past conversations. "
 _REPLY = (

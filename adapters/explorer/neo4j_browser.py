@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from urllib.parse import quote, urlencode
 
 from memgraph_engine.adapters.explorer.ready_queries import browser_style
-from memgraph_engine.rules.claims import SELF
+from memgraph_engine.toolkit import SELF
 
 
 def link(http_url: str, bolt_uri: str, user: str) -> str:

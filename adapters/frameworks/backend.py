@@ -20,7 +20,7 @@ from memgraph_engine.adapters.hosting.wording import describe
 from memgraph_engine.adapters.inbox import Call, Inbox
 
 if TYPE_CHECKING:
-    from memgraph_engine.models.protocols import LLM
+    from memgraph_engine.toolkit import LLM
 
 T = TypeVar("T")
 

@@ -18,13 +18,10 @@ from memgraph_engine.adapters.inbox import make_call
 from memgraph_engine.adapters.tools.toolbox import FORGETTING_TOOL, Toolbox, ToolSchema, tool_schemas
 from memgraph_engine.async_memory import blocking
 from memgraph_engine.errors import MemoryEngineError
-from memgraph_engine.rules.collections import BOTH
-from memgraph_engine.rules.limits import checked_count
-from memgraph_engine.rules.messages import spoken
-from memgraph_engine.rules.scope import checked_id
+from memgraph_engine.toolkit import BOTH, checked_count, checked_id, spoken
 
 if TYPE_CHECKING:
-    from memgraph_engine.models.protocols import LLM
+    from memgraph_engine.toolkit import LLM
 
 UserId: TypeAlias = str | Callable[[Any], str | None]
 """A function gets the framework's own context of the run."""

@@ -27,7 +27,7 @@ from memgraph_engine.adapters.inbox import without_secrets
 from memgraph_engine.adapters.tools.toolbox import FORGETTING_TOOL, Toolbox
 from memgraph_engine.errors import MemoryEngineError, StoreUnavailableError
 from memgraph_engine.results import Recalled, Row
-from memgraph_engine.rules.collections import BOTH
+from memgraph_engine.toolkit import BOTH
 
 # Hermes drops a recall after 8 s, and ends the process 30 s into its clean-up.
 _RECALL_SECONDS = 7

@@ -8,8 +8,7 @@ from memgraph_engine.adapters.hosting.projects import FOLLOWS_THE_USER, in_view
 from memgraph_engine.adapters.hosting.summary import STANDING_CHARS, system_block
 from memgraph_engine.adapters.hosting.wording import as_query
 from memgraph_engine.results import Recalled, Row
-from memgraph_engine.rules import block
-from memgraph_engine.rules.collections import BOTH
+from memgraph_engine.toolkit import BOTH, block
 
 if TYPE_CHECKING:
     from memgraph_engine import Memory

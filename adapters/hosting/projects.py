@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from memgraph_engine.rules.claims import SELF
+from memgraph_engine.toolkit import SELF
 
 _HERE = ("this project", "this repo", "this codebase", "this app", "this service", "this package")
 _OF_REPLIES = ("answer", "reply", "replies", "respond", "response")

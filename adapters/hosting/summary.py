@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from memgraph_engine.results import Row
-from memgraph_engine.rules import block
+from memgraph_engine.toolkit import block
 
 STANDING_CHARS = 3_000
 _MOST_CHARS = 500

@@ -12,7 +12,7 @@ from memgraph_engine.adapters.http.keys import Key
 from memgraph_engine.adapters.http.service import Service, scope_of
 from memgraph_engine.errors import NotFoundError
 from memgraph_engine.results import Done, HistoryEntry, Row
-from memgraph_engine.rules.limits import MAX_ID_CHARS, checked_text
+from memgraph_engine.toolkit import MAX_ID_CHARS, checked_text
 
 if TYPE_CHECKING:
     from memgraph_engine import Memory

@@ -16,7 +16,7 @@ from typing import Any, Literal
 from typing_extensions import TypedDict
 
 from memgraph_engine.errors import StoreUnavailableError
-from memgraph_engine.rules.scope import SCOPE_KEYS
+from memgraph_engine.toolkit import SCOPE_KEYS
 
 EventType = Literal["ADD", "DELETE", "IMPORT", "IMPORT_MEM0", "REEMBED"]
 Status = Literal["PENDING", "SUCCEEDED", "FAILED"]

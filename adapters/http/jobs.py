@@ -18,8 +18,8 @@ from memgraph_engine.adapters.http.limits import MAX_WAITING_JOBS
 from memgraph_engine.adapters.inbox import Drainer
 from memgraph_engine.errors import DownloadError, MemoryEngineError, StoreUnavailableError
 from memgraph_engine.private_files import write_private
-from memgraph_engine.reading.guard import redact_json
 from memgraph_engine.settings import Settings
+from memgraph_engine.toolkit import redact_json
 
 if TYPE_CHECKING:
     from memgraph_engine import Memory

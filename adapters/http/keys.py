@@ -16,8 +16,8 @@ from typing_extensions import TypedDict
 
 from memgraph_engine.errors import InvalidInputError, NotFoundError
 from memgraph_engine.private_files import write_private
-from memgraph_engine.rules.scope import checked_id
 from memgraph_engine.settings import Settings
+from memgraph_engine.toolkit import checked_id
 
 MAIN = "main"
 

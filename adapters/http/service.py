@@ -11,8 +11,8 @@ from memgraph_engine.adapters.http.events import Events
 from memgraph_engine.adapters.http.jobs import Jobs
 from memgraph_engine.adapters.http.keys import Keys
 from memgraph_engine.errors import MemoryEngineError
-from memgraph_engine.rules.scope import SCOPE_KEYS, Scope
 from memgraph_engine.settings import Settings
+from memgraph_engine.toolkit import SCOPE_KEYS, Scope
 
 if TYPE_CHECKING:
     from memgraph_engine import Memory

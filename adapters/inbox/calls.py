@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from memgraph_engine.reading.guard import redact, redact_json
-from memgraph_engine.rules.block import split_recalled
+from memgraph_engine.toolkit import redact, redact_json, split_recalled
 
 Call: TypeAlias = dict[str, Any]
 Message: TypeAlias = Mapping[str, str]

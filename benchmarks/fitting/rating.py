@@ -14,7 +14,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from memgraph_engine import Settings
 from memgraph_engine.models.embedders import load_embedder, load_multilingual
 from memgraph_engine.reading.rating import WEIGHTS_FILE, WORD_BUCKETS, Rating, word_buckets
-from memgraph_engine.recall.offers import USUAL_REQUEST_FILE
+from memgraph_engine.recall.block.offers import USUAL_REQUEST_FILE
 
 SENTENCES = Path(__file__).with_name("sentences")
 _LOOSENESS = 6

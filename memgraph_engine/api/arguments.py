@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
 from memgraph_engine.errors import InvalidInputError
-from memgraph_engine.recall.view import Lens
+from memgraph_engine.recall.view import ReadOptions
 from memgraph_engine.rules.collections import KNOWLEDGE, checked_collections
 from memgraph_engine.rules.filters import select
 from memgraph_engine.rules.instants import TimeLike, parse_optional
 from memgraph_engine.rules.limits import checked_count
 from memgraph_engine.rules.scope import Scope
-from memgraph_engine.writing.tellings import Telling
+from memgraph_engine.writing.submissions import Submission
 
 T = TypeVar("T")
 Messages: TypeAlias = object
@@ -62,10 +62,10 @@ def check_names(arguments: Mapping[str, Any], allowed: Any) -> None:
         raise InvalidInputError(f"Unknown argument {unknown[0]!r:.40}.")
 
 
-def lens_of(arguments: Mapping[str, Any], allowed: Any = ReadArguments) -> Lens:
+def read_options(arguments: Mapping[str, Any], allowed: Any = ReadArguments) -> ReadOptions:
     check_names(arguments, allowed)
     get = arguments.get
-    return Lens(
+    return ReadOptions(
         select(get("user_id"), get("agent_id"), get("run_id"), get("filters")),
         parse_optional(get("reference_date"), "reference_date"),
         parse_optional(get("known_at"), "known_at"),
@@ -109,11 +109,11 @@ def size_of(top_k: int | None, limit: int | None, most: int | None = None) -> in
     return None if limit is None else checked_count(limit, "limit", most)
 
 
-def read_calls(calls: Iterable[Mapping[str, Any]], read: Any, required: Sequence[str]) -> list[list[Telling]]:
+def read_calls(calls: Iterable[Mapping[str, Any]], read: Any, required: Sequence[str]) -> list[list[Submission]]:
     """Check a whole batch before any of it is written."""
     if isinstance(calls, str | Mapping) or not isinstance(calls, Iterable):
         raise InvalidInputError("calls must be a list of dictionaries, one for each call.")
-    tellings = []
+    submissions = []
     for index, call in enumerate(calls):
         try:
             if not isinstance(call, Mapping):
@@ -125,5 +125,5 @@ def read_calls(calls: Iterable[Mapping[str, Any]], read: Any, required: Sequence
             numbered = InvalidInputError(f"Call {index}: {error}")
             numbered.cause_in_call = str(error)
             raise numbered from None
-        tellings.append(found if isinstance(found, list) else [found])
-    return tellings
+        submissions.append(found if isinstance(found, list) else [found])
+    return submissions

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Unpack
 
-from memgraph_engine.api.arguments import ReadArguments, ScopeArguments, check_names, lens_of
+from memgraph_engine.api.arguments import ReadArguments, ScopeArguments, check_names, read_options
 from memgraph_engine.communities.picture import picture
 from memgraph_engine.consolidation import weighing
 from memgraph_engine.consolidation.usage import Usage
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError, NotFoundError
-from memgraph_engine.recall import listing
-from memgraph_engine.recall.moments import moments
+from memgraph_engine.recall.browsing import listing
+from memgraph_engine.recall.browsing.moments import moments
 from memgraph_engine.results import Graph, LatestRows, Moments, Owners, Weighted
 from memgraph_engine.rules.collections import KNOWLEDGE_PREFIX
 from memgraph_engine.rules.instants import TimeLike
@@ -33,28 +33,28 @@ class Explore:
         **arguments: Unpack[ReadArguments],
     ) -> Graph:
         """Up to `top_k` memories that hold, as a graph; with up to 20 more for each name, and those with these ids."""
-        lens, top_k = lens_of(arguments), checked_count(top_k, "top_k", _MOST_ROWS)
+        options, top_k = read_options(arguments), checked_count(top_k, "top_k", _MOST_ROWS)
         names, ids = _texts(around, "around", MAX_NAME_CHARS), _texts(memory_ids, "memory_ids", MAX_ID_CHARS)
-        return self._engine.database.read(lambda tx: picture(tx, lens, self._engine.ontology, top_k, names, ids))
+        return self._engine.database.read(lambda tx: picture(tx, options, self._engine.ontology, top_k, names, ids))
 
     def moments(self, **scope: Unpack[ScopeArguments]) -> Moments:
         """Times at which something began or ended, and at which something was recorded or retracted."""
-        lens = lens_of(scope, ScopeArguments)
-        return self._engine.database.read(lambda tx: moments(tx, lens))
+        options = read_options(scope, ScopeArguments)
+        return self._engine.database.read(lambda tx: moments(tx, options))
 
     def entity(self, name: str, *, top_k: int = 50, **arguments: Unpack[ReadArguments]) -> LatestRows:
         """The last `top_k` rows of an entity's `timeline`, without loading the rest."""
-        lens, top_k = lens_of(arguments), checked_count(top_k, "top_k", _MOST_ROWS)
+        options, top_k = read_options(arguments), checked_count(top_k, "top_k", _MOST_ROWS)
         name = checked_text(name, "name", MAX_NAME_CHARS)
-        return self._engine.database.read(lambda tx: listing.end_of_timeline(tx, lens, name, top_k))
+        return self._engine.database.read(lambda tx: listing.end_of_timeline(tx, options, name, top_k))
 
     def memory(self, memory_id: str, *, known_at: TimeLike | None = None, **scope: Unpack[ScopeArguments]) -> Weighted:
         """A memory of this scope with its weight: the version believed at `known_at`, or else the latest."""
         check_names(scope, ScopeArguments)
-        lens = lens_of({**scope, "known_at": known_at})
+        options = read_options({**scope, "known_at": known_at})
         memory_id = checked_text(memory_id, "memory_id", MAX_ID_CHARS)
         self._usage.flush()
-        if row := self._engine.database.read(lambda tx: weighing.weighed(tx, lens, memory_id)):
+        if row := self._engine.database.read(lambda tx: weighing.weighed(tx, options, memory_id)):
             return row
         raise NotFoundError(f"No memory in this scope has the id {memory_id!r:.80}.")
 

@@ -1,13 +1,13 @@
 """`Memory.lanes`: a user's lanes, and what lies in each."""
 
-from memgraph_engine.api.arguments import lens_of
+from memgraph_engine.api.arguments import read_options
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.lanes import registry
 from memgraph_engine.lanes.definition import Definition, checked_name
 from memgraph_engine.lanes.fence import Fence
 from memgraph_engine.lanes.outlines import outline_of
-from memgraph_engine.recall import listing
+from memgraph_engine.recall.browsing import listing
 from memgraph_engine.results import Done, Lane, LaneList, Rows
 from memgraph_engine.rules.instants import to_iso
 from memgraph_engine.rules.limits import checked_count
@@ -27,10 +27,10 @@ class Lanes:
     def memories(self, name: str, *, user_id: str, top_k: int | None = None) -> Rows:
         """What holds now and lies in the lane, newest first, each with its `why`."""
         _owner(user_id)
-        lens, most = lens_of({"user_id": user_id}), None if top_k is None else checked_count(top_k, "top_k")
-        fence = Fence(self._engine, lens, name)
+        options, most = read_options({"user_id": user_id}), None if top_k is None else checked_count(top_k, "top_k")
+        fence = Fence(self._engine, options, name)
         rows = self._engine.database.read(
-            lambda tx: listing.get_all(tx, lens, history=False, offset=0, top_k=None, newest_first=True)
+            lambda tx: listing.get_all(tx, options, history=False, offset=0, top_k=None, newest_first=True)
         )
         return Rows(results=fence.admitted(rows["results"])[:most])
 

@@ -12,7 +12,7 @@ from memgraph_engine.api.arguments import (
     size_of,
 )
 from memgraph_engine.engine import Engine
-from memgraph_engine.recall import log_entries
+from memgraph_engine.recall.browsing import log_entries
 from memgraph_engine.recall.view import owners_of
 from memgraph_engine.results import Done, LogEntries, Rebuilt
 from memgraph_engine.rules.keys import keyed_turn_prefix

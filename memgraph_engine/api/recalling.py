@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Unpack
 
-from memgraph_engine.api.arguments import ReadArguments, SearchArguments, checked_items, lens_of, size_of
+from memgraph_engine.api.arguments import ReadArguments, SearchArguments, checked_items, read_options, size_of
 from memgraph_engine.consolidation.usage import Usage
 from memgraph_engine.engine import Engine
 from memgraph_engine.lanes import serving
 from memgraph_engine.lanes.fence import Fence
 from memgraph_engine.models.embedders import embed_checked
-from memgraph_engine.reading.guard import redact
-from memgraph_engine.recall import answers
-from memgraph_engine.recall.offers import Offer, offers, standing_offers
-from memgraph_engine.recall.prompt_block import Block
-from memgraph_engine.recall.question import read_question
+from memgraph_engine.reading.safety.guard import redact
+from memgraph_engine.recall.answering import answers
+from memgraph_engine.recall.asking.question import read_question
+from memgraph_engine.recall.block.offers import Offer, offers, standing_offers
+from memgraph_engine.recall.block.prompt_block import Block
+from memgraph_engine.recall.block.why_not import why_not
 from memgraph_engine.recall.reranking import RERANKED, rerank
 from memgraph_engine.recall.search import Finding, search, without_noise
-from memgraph_engine.recall.view import Lens
-from memgraph_engine.recall.why_not import why_not
+from memgraph_engine.recall.view import ReadOptions
 from memgraph_engine.results import Answer, Recalled, Rows
 from memgraph_engine.rules import limits
 from memgraph_engine.rules.instants import clock
@@ -41,7 +41,7 @@ class Search:
     def __init__(self, engine: Engine, query: object, arguments: SearchArguments) -> None:
         self._engine, self._reranks = engine, arguments.get("rerank")
         self.text = serving.with_task_tags(checked_query(query), arguments.get("task_tags"))
-        self.lens, self.lane = lens_of(arguments, SearchArguments), arguments.get("lane")
+        self.options, self.lane = read_options(arguments, SearchArguments), arguments.get("lane")
         self.top_k = size_of(arguments.get("top_k"), arguments.get("limit"), limits.MAX_SEARCH_TOP_K)
         given = arguments.get("threshold")
         self.threshold = None if given is None else limits.checked_share(given, "threshold")
@@ -49,22 +49,24 @@ class Search:
             lambda text: embed_checked(engine.embedder, [text])[0].tolist()
         )
 
-    def findings(self, count: int, in_a_lane: Callable[[serving.Reading, int], list[Finding]]) -> list[Finding]:
+    def findings(self, count: int, in_a_lane: Callable[[serving.LaneSearch, int], list[Finding]]) -> list[Finding]:
         if self.lane is None:
             found = self._find(count)
         else:
-            found = in_a_lane(serving.Reading(self._engine, self.lens, self.lane, self.text, self._find), count)
+            found = in_a_lane(serving.LaneSearch(self._engine, self.options, self.lane, self.text, self._find), count)
         return [finding for finding in found if finding.score >= (self.threshold or 0)]
 
     def best(self, by_default: int) -> list[Finding]:
-        found = self.findings(by_default if self.top_k is None else self.top_k, serving.Reading.ranked)
+        found = self.findings(by_default if self.top_k is None else self.top_k, serving.LaneSearch.ranked)
         return without_noise(found) if self.threshold is None else found
 
-    def weighed(self, in_a_lane: Callable[[serving.Reading, int], list[Finding]]) -> tuple[list[Finding], list[Offer]]:
+    def weighed(
+        self, in_a_lane: Callable[[serving.LaneSearch, int], list[Finding]]
+    ) -> tuple[list[Finding], list[Offer]]:
         """What the search finds, and all that a block could be made of."""
         findings = self.findings(_IN_A_LANE if self.lane else max(_WEIGHED, self.top_k or 0), in_a_lane)
-        found = offers(self._engine, self.lens, self.text, self.vector_of(self.text), findings)
-        return findings, _in_lane(self._engine, self.lens, self.lane, found, {one.seen.fact.id for one in findings})
+        found = offers(self._engine, self.options, self.text, self.vector_of(self.text), findings)
+        return findings, _in_lane(self._engine, self.options, self.lane, found, {one.seen.fact.id for one in findings})
 
     def block(self, findings: list[Finding], weighed: list[Offer], max_chars: int) -> Block:
         chosen, is_sure = {one.seen.fact.id for one in findings}, self.lane is not None or self.threshold is not None
@@ -80,7 +82,9 @@ class Search:
         return block
 
     def _find(self, count: int) -> list[Finding]:
-        found = search(self._engine, self.text, self.lens, max(count, RERANKED * bool(self._reranks)), self.vector_of)
+        found = search(
+            self._engine, self.text, self.options, max(count, RERANKED * bool(self._reranks)), self.vector_of
+        )
         return rerank(self._engine, self.text, found)[:count] if self._reranks else found
 
 
@@ -96,24 +100,24 @@ def recall(
     max_chars, seen = checked_count(max_chars, "max_chars"), set(checked_items(exclude, "exclude", str, "ids"))
     named = None if named is None else checked_text(named, "why_not", limits.MAX_NAME_CHARS)
     asked = Search(engine, query, arguments)
-    findings, weighed = asked.weighed(serving.Reading.relevant)
+    findings, weighed = asked.weighed(serving.LaneSearch.relevant)
     block = asked.block(findings, weighed, max_chars)
     result = block.recalled(seen, explain=bool(arguments.get("explain")))
     served = {row["id"] for row in result["results"]}
     usage.note([offer.fact for offer in weighed if offer.fact.id in served and offer.fact.listed])
     if named is not None:
         rows = [offer.row for offer in weighed]
-        result["left_out"] = why_not(engine, asked.lens, named, result["results"], rows, block.left_out)
+        result["left_out"] = why_not(engine, asked.options, named, result["results"], rows, block.left_out)
     return result
 
 
 def chat(engine: Engine, query: str, arguments: SearchArguments) -> Answer:
     asked = Search(engine, query, arguments)
-    lens = asked.lens
-    question = read_question(asked.text, clock() if lens.reference is None else lens.reference)
-    if (events := answers.coming_up(engine, question, lens)) is not None:
-        return answers.calendar(events if asked.lane is None else Fence(engine, lens, asked.lane).admitted(events))
-    findings, weighed = asked.weighed(serving.Reading.evidence)
+    options = asked.options
+    question = read_question(asked.text, clock() if options.reference is None else options.reference)
+    if (events := answers.coming_up(engine, question, options)) is not None:
+        return answers.calendar(events if asked.lane is None else Fence(engine, options, asked.lane).admitted(events))
+    findings, weighed = asked.weighed(serving.LaneSearch.evidence)
     if asked.lane is not None or asked.threshold is not None:
         weighed = [offer for offer in weighed if any(offer.fact.id == one.seen.fact.id for one in findings)]
     found = answers.answer(question, findings, weighed)
@@ -130,25 +134,27 @@ class Standing:
     def block(self, *, max_chars: int = 3000, lane: str | None = None, **arguments: Unpack[ReadArguments]) -> Recalled:
         """For the start of a conversation: as many as fit, the newest first, each with its later news."""
         block = Block(checked_count(max_chars, "max_chars"))
-        block.add_standing(_standing(self._engine, lens_of(arguments), lane), share=1)
+        block.add_standing(_standing(self._engine, read_options(arguments), lane), share=1)
         return block.recalled()
 
     def list(self, *, lane: str | None = None, **arguments: Unpack[ReadArguments]) -> Rows:
         """All that hold, the newest first."""
-        return Rows(results=[offer.row for offer in _standing(self._engine, lens_of(arguments), lane)])
+        return Rows(results=[offer.row for offer in _standing(self._engine, read_options(arguments), lane)])
 
 
-def _standing(engine: Engine, lens: Lens, lane: str | None) -> list[Offer]:
-    return _in_lane(engine, lens, lane, engine.database.read(lambda tx: standing_offers(tx, lens)), set())
+def _standing(engine: Engine, options: ReadOptions, lane: str | None) -> list[Offer]:
+    return _in_lane(engine, options, lane, engine.database.read(lambda tx: standing_offers(tx, options)), set())
 
 
-def _in_lane(engine: Engine, lens: Lens, lane: str | None, found: list[Offer], chosen: set[str]) -> list[Offer]:
+def _in_lane(
+    engine: Engine, options: ReadOptions, lane: str | None, found: list[Offer], chosen: set[str]
+) -> list[Offer]:
     """Those that the lane has `chosen`, and of the standing ones and the later news those that lie in it."""
     if lane is None:
         return found
     found = [offer for offer in found if offer.fact.standing or offer.fact.id in chosen]
     rows = [one.row for offer in found for one in (offer, *offer.news) if one.fact.id not in chosen]
-    reasons = {row["id"]: row["why"] for row in Fence(engine, lens, lane).admitted(rows)}
+    reasons = {row["id"]: row["why"] for row in Fence(engine, options, lane).admitted(rows)}
     for offer in found:
         offer.news = [news for news in offer.news if news.fact.id in chosen or news.fact.id in reasons]
         for one in (one for one in (offer, *offer.news) if one.fact.id in reasons):

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Unpack
 
-from memgraph_engine.api.arguments import ScopeArguments, check_names, checked_items, lens_of
+from memgraph_engine.api.arguments import ScopeArguments, check_names, checked_items, read_options
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
-from memgraph_engine.recall import audit
+from memgraph_engine.recall.browsing import audit
 from memgraph_engine.results import Done, ReviewItems, Why, WriteResult
 from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_NAME_CHARS, MAX_QUERY_CHARS, checked_flag, checked_text
 from memgraph_engine.rules.scope import Scope
@@ -19,8 +19,8 @@ class Review:
 
     def list(self, **scope: Unpack[ScopeArguments]) -> ReviewItems:
         """Quarantined text, messages that a model failed on, doubtful changes, and what was to be forgotten."""
-        lens = lens_of(scope, ScopeArguments)
-        return self._engine.database.read(lambda tx: audit.review_items(tx, Scope.of(**scope), lens))
+        options = read_options(scope, ScopeArguments)
+        return self._engine.database.read(lambda tx: audit.review_items(tx, Scope.of(**scope), options))
 
     def accept(self, item_id: str) -> WriteResult:
         """Store quarantined text, try a failed message again, let a doubtful change win, or erase what is forgotten."""

@@ -20,7 +20,7 @@ from memgraph_engine.results import CatalogResult, Exported, Imported, Reembedde
 from memgraph_engine.rules.instants import TimeLike, parse_optional
 from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_NAME_CHARS, checked_flag, checked_text
 from memgraph_engine.rules.scope import SCOPE_KEYS, Scope
-from memgraph_engine.writing import importing, tellings, writer
+from memgraph_engine.writing import importing, submissions, writer
 
 
 class Transfer:
@@ -93,7 +93,7 @@ class Transfer:
         ended it; if that one comes later, send this one again then. `deleted=True` keeps an id from being imported.
         `infer=True` takes a row's claims from the LLM. `dry_run` only checks the rows, and needs no Neo4j.
         """
-        calls = read_calls(rows, tellings.from_import, ())
+        calls = read_calls(rows, submissions.from_import, ())
         if self._engine.llm is None and any(call[0].infer for call in calls):
             raise InvalidInputError("infer needs a language model: set MGE_LLM_BASE_URL and MGE_LLM_MODEL.")
         if checked_flag(dry_run, "dry_run"):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Unpack
 
-from memgraph_engine.api.arguments import ScopeArguments, check_names, lens_of
+from memgraph_engine.api.arguments import ScopeArguments, check_names, read_options
 from memgraph_engine.consolidation import progress, summaries, weighing
 from memgraph_engine.consolidation.scheduler import Scheduler
 from memgraph_engine.consolidation.usage import Usage
@@ -32,9 +32,9 @@ class Upkeep:
 
     def weights(self, *, top_k: int = 10, **scope: Unpack[ScopeArguments]) -> Weighed:
         """The strongest memories that hold, and the faintest of those that are fading."""
-        lens, top_k = lens_of(scope, ScopeArguments), checked_count(top_k, "top_k", MAX_SEARCH_TOP_K)
+        options, top_k = read_options(scope, ScopeArguments), checked_count(top_k, "top_k", MAX_SEARCH_TOP_K)
         self._usage.flush()
-        return self._engine.database.read(lambda tx: weighing.weights(tx, lens, top_k))
+        return self._engine.database.read(lambda tx: weighing.weights(tx, options, top_k))
 
     def protect(self, memory_id: str, *, undo: bool = False) -> Done:
         """Keep a memory from fading, expiring or being archived. An archived one comes back."""
@@ -43,8 +43,8 @@ class Upkeep:
 
     def summary(self, entity: str = SELF, **scope: Unpack[ScopeArguments]) -> Summary:
         """What consolidation chose to say of the owner or a busy entity, less what has since ended or gone."""
-        lens, name = lens_of(scope, ScopeArguments), checked_text(entity, "entity", MAX_NAME_CHARS)
-        return self._engine.database.read(lambda tx: summaries.summary(tx, lens, name))
+        options, name = read_options(scope, ScopeArguments), checked_text(entity, "entity", MAX_NAME_CHARS)
+        return self._engine.database.read(lambda tx: summaries.summary(tx, options, name))
 
     def start(self, **scope: Unpack[ScopeArguments]) -> None:
         """Consolidate in the background until `stop` or `close`. Another call adds its scope."""

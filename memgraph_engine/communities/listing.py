@@ -3,8 +3,8 @@
 from memgraph_engine.communities import projection, stored
 from memgraph_engine.communities.grouping import extended, redrawn
 from memgraph_engine.communities.outlines import Outline, outlines
-from memgraph_engine.recall.listing import views
-from memgraph_engine.recall.view import Lens
+from memgraph_engine.recall.browsing.listing import views
+from memgraph_engine.recall.view import ReadOptions
 from memgraph_engine.results import Communities, Community
 from memgraph_engine.rules.ontology import Ontology
 from memgraph_engine.rules.prose import as_prose
@@ -14,13 +14,13 @@ _FACTS_IN_SUMMARY = 4
 _RELATED = 5
 
 
-def communities(tx: Transaction, lens: Lens, ontology: Ontology, top_k: int | None) -> Communities:
+def communities(tx: Transaction, options: ReadOptions, ontology: Ontology, top_k: int | None) -> Communities:
     found: list[Outline] = []
     written: dict[str, str] = {}
-    for view, size in views(tx, lens):
+    for view, size in views(tx, options):
         graph = projection.visible(view, size)
         partition = stored.read_partition(tx, view.owner)
-        if lens.earliest is not None:  # What was learnt since must not shape the groups of another time.
+        if options.earliest is not None:  # What was learnt since must not shape the groups of another time.
             found += outlines(graph, redrawn(graph, partition, ontology))
             continue
         found += outlines(graph, extended(graph, partition, ontology))

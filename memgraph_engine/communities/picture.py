@@ -7,10 +7,10 @@ from memgraph_engine.communities import stored
 from memgraph_engine.communities.grouping import extended
 from memgraph_engine.communities.outlines import outlines
 from memgraph_engine.communities.projection import Projection, Tie
-from memgraph_engine.recall.excerpt import Excerpt
-from memgraph_engine.recall.listing import views
+from memgraph_engine.recall.browsing.excerpt import Excerpt
+from memgraph_engine.recall.browsing.listing import views
 from memgraph_engine.recall.rows import to_row
-from memgraph_engine.recall.view import Lens, View
+from memgraph_engine.recall.view import ReadOptions, View
 from memgraph_engine.results import Graph, GraphEdge, GraphEntity
 from memgraph_engine.rules.claims import SELF, Stance
 from memgraph_engine.rules.keys import entity_uid
@@ -23,10 +23,15 @@ _MENTION_WEIGHT = 0.5
 
 
 def picture(
-    tx: Transaction, lens: Lens, ontology: Ontology, top_k: int, around: Sequence[str], memory_ids: Sequence[str]
+    tx: Transaction,
+    options: ReadOptions,
+    ontology: Ontology,
+    top_k: int,
+    around: Sequence[str],
+    memory_ids: Sequence[str],
 ) -> Graph:
     whole = Graph(entities=[], edges=[], communities={}, results=[], truncated=False)
-    for view, _ in views(tx, lens):
+    for view, _ in views(tx, options):
         excerpt = Excerpt(view)
         excerpt.add_overview(max(top_k - len(whole["results"]), 0))
         if excerpt.truncated:
@@ -45,7 +50,7 @@ def picture(
         ]
         whole["edges"] += [edge for _, edge in drawn]
         whole["communities"] |= {outline.id: outline.name(ontology) for outline in outlines(graph, partition)}
-        whole["results"] += [to_row(seen, lens) for seen in found]
+        whole["results"] += [to_row(seen, options) for seen in found]
         whole["truncated"] |= excerpt.truncated
     return whole
 

@@ -77,7 +77,7 @@ def ties_between(view: View, after: int, through: int) -> list[Tie]:
     """Of the facts with these sequence numbers, at the view's two times. Its scope is not checked."""
     (facts,) = view.tx.column("community_facts", after=after, through=through, **view.parameters)
     facts = [[uid, sequence, json.loads(claims or "[]"), *rest] for uid, sequence, claims, *rest in facts]
-    if view.lens.known_at is not None:
+    if view.options.known_at is not None:
         facts = _as_then_believed(view, facts)
     mentioned = {name: entity_uid(view.owner, name) for fact in facts for name in fact[3] or ()}
     merged = dict(map(tuple, view.tx.each("canonical_entities", list(set(mentioned.values())))))
@@ -88,7 +88,7 @@ def ties_between(view: View, after: int, through: int) -> list[Tie]:
 
 
 def _as_then_believed(view: View, facts: list[list[Any]]) -> list[list[Any]]:
-    seen = View(view.tx, view.lens, view.owner, view.now, view.window).load([fact[0] for fact in facts])
+    seen = View(view.tx, view.options, view.owner, view.now, view.window).load([fact[0] for fact in facts])
     held = [fact for fact in facts if fact[0] in seen and view.holds(seen[fact[0]].fact)]
     for fact in held:
         belief = seen[fact[0]].fact.belief

@@ -10,7 +10,7 @@ from memgraph_engine.communities.grouping import Partition, extended, redrawn
 from memgraph_engine.communities.projection import Projection, Tie
 from memgraph_engine.communities.summarising import refresh_summaries
 from memgraph_engine.engine import Engine
-from memgraph_engine.recall.view import ALL_TIME, Lens, View
+from memgraph_engine.recall.view import ALL_TIME, ReadOptions, View
 from memgraph_engine.rules.instants import clock
 from memgraph_engine.store.transaction import Transaction
 
@@ -52,7 +52,7 @@ def refresh(engine: Engine, owner: str, *, full: bool = False, dry_run: bool = F
 
 
 def _ties(tx: Transaction, owner: str, page: tuple[int, int]) -> list[Tie]:
-    return projection.ties_between(View(tx, Lens(None, show_expired=True), owner, 0, ALL_TIME), *page)
+    return projection.ties_between(View(tx, ReadOptions(None, show_expired=True), owner, 0, ALL_TIME), *page)
 
 
 def _moves(before: Partition, after: Partition) -> list[tuple[str | None, str]]:

@@ -3,9 +3,9 @@
 from functools import partial
 
 from memgraph_engine.consolidation.steps import Run, Step, batches
-from memgraph_engine.recall.listing import canonical_entity, views
+from memgraph_engine.recall.browsing.listing import canonical_entity, views
 from memgraph_engine.recall.rows import to_row
-from memgraph_engine.recall.view import Lens
+from memgraph_engine.recall.view import ReadOptions
 from memgraph_engine.results import Row, Summary
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.store.transaction import Transaction
@@ -27,10 +27,10 @@ def _renew(uids: list[str], step: Step) -> None:
         step.report("summarise", "owner" if uid == step.parameters["self"] else "busy_entity", name, cited)
 
 
-def summary(tx: Transaction, lens: Lens, entity: str) -> Summary:
+def summary(tx: Transaction, options: ReadOptions, entity: str) -> Summary:
     rows: list[Row] = []
-    for view, _ in views(tx, lens):
+    for view, _ in views(tx, options):
         for cited in tx.column("summary_of_entity", entity=canonical_entity(tx, view.owner, entity)):
-            rows += [to_row(seen, lens) for seen in view.load(cited).values() if view.holds(seen.fact)]
+            rows += [to_row(seen, options) for seen in view.load(cited).values() if view.holds(seen.fact)]
     sentences = (text if (text := row["memory"].strip())[-1:] in ".!?" else f"{text}." for row in rows)
     return Summary(summary=" ".join(sentences), derived=True, results=rows)

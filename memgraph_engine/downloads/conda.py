@@ -71,10 +71,10 @@ def _remote_file(record: rattler.RepoDataRecord, workspace: Path) -> RemoteFile:
 
 
 def _unpack(records: list[rattler.RepoDataRecord], workspace: Path) -> Path:
-    draft = workspace / "prefix"
-    shutil.rmtree(draft, ignore_errors=True)
-    _run(rattler.install(records, draft, workspace / "unpacked", execute_link_scripts=False, show_progress=False))
-    return draft
+    proposal = workspace / "prefix"
+    shutil.rmtree(proposal, ignore_errors=True)
+    _run(rattler.install(records, proposal, workspace / "unpacked", execute_link_scripts=False, show_progress=False))
+    return proposal
 
 
 def _run(work: Coroutine[None, None, _Result]) -> _Result:

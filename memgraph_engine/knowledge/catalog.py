@@ -65,5 +65,5 @@ def _end_and_start(change: Change, difference: Difference, at: Instant) -> None:
     # A column whose type changed is still that column, so `history` follows it.
     replaced = {digest(part.metadata): (part.id,) for part in difference.gone}
     for reading in difference.fresh:
-        earlier = () if reading.held else replaced.get(digest(reading.telling.metadata), ())
-        reading.telling = replace(reading.telling, timestamp=recorded_at, valid_from=at, supersedes=earlier)
+        earlier = () if reading.held else replaced.get(digest(reading.submission.metadata), ())
+        reading.submission = replace(reading.submission, timestamp=recorded_at, valid_from=at, supersedes=earlier)

@@ -9,7 +9,7 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.knowledge import files, sections
 from memgraph_engine.knowledge.parts import Difference, Part, Source, combined
-from memgraph_engine.reading.guard import PLACEHOLDER, redact
+from memgraph_engine.reading.safety.guard import PLACEHOLDER, redact
 from memgraph_engine.results import KnowledgeResult
 from memgraph_engine.rules.keys import digest, session_uid
 from memgraph_engine.rules.limits import checked_text
@@ -57,7 +57,7 @@ def _source(scope: Scope, text: str, name: str | None, metadata: dict[str, Any] 
     unnamed = ("text", digest(redaction.text, json.dumps(metadata, sort_keys=True)), "The text")
     source = Source(scope, unnamed if name is None else ("document", name), parts)
     for reading in source.readings.values():
-        if PLACEHOLDER in reading.telling.text:
+        if PLACEHOLDER in reading.submission.text:
             reading.redactions += redaction.rules
     return source
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote, quote_plus, unquote
 
 from memgraph_engine.errors import InvalidInputError
-from memgraph_engine.reading.guard import redact
+from memgraph_engine.reading.safety.guard import redact
 
 if TYPE_CHECKING:
     from sqlalchemy import URL, Inspector

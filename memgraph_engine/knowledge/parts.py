@@ -1,4 +1,4 @@
-"""The parts of one source: telling the new from the stored, and writing the difference in one transaction."""
+"""The parts of one source: submission the new from the stored, and writing the difference in one transaction."""
 
 import json
 import uuid
@@ -20,7 +20,7 @@ from memgraph_engine.writing import intake
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.intake import Reading
 from memgraph_engine.writing.recorder import Recorder
-from memgraph_engine.writing.tellings import Telling
+from memgraph_engine.writing.submissions import Submission
 
 MAX_PARTS = 20_000
 _DOCUMENT = "document"
@@ -71,7 +71,7 @@ class Source:
         if len(parts) > MAX_PARTS:
             raise InvalidInputError(f"{name[-1]:.200} has {len(parts):,} parts; the limit is {MAX_PARTS:,}.")
         self._scope, self._prefix = scope, f"{digest(session_uid(scope), *name)}-"
-        self.readings = {_content(reading.telling.turn): reading for reading in map(self._guarded, parts)}
+        self.readings = {_content(reading.submission.turn): reading for reading in map(self._guarded, parts)}
 
     def write(self, engine: Engine, retire: Retire) -> KnowledgeResult:
         """A part that is stored already is neither embedded nor written again."""
@@ -80,14 +80,16 @@ class Source:
 
     def _guarded(self, part: Part) -> Reading:
         # As an import: word for word, in no conversation, and never merged with the same words of another source.
-        telling = Telling("", self._scope, part.text, STATED_FACT if part.claim else _DOCUMENT, None, part.metadata)
-        reading = intake.guard(
-            replace(telling, infer=False, imported=True, claim=part.claim, confidence=EXPLICIT_CONFIDENCE)
+        submission = Submission(
+            "", self._scope, part.text, STATED_FACT if part.claim else _DOCUMENT, None, part.metadata
         )
-        clean = reading.telling
+        reading = intake.guard(
+            replace(submission, infer=False, imported=True, claim=part.claim, confidence=EXPLICIT_CONFIDENCE)
+        )
+        clean = reading.submission
         content = digest(clean.text, json.dumps(clean.metadata, sort_keys=True), clean.claim)
         # The random end gives a part that comes back an id of its own.
-        reading.telling = replace(clean, turn=f"{self._prefix}{content}-{uuid.uuid4().hex[:8]}")
+        reading.submission = replace(clean, turn=f"{self._prefix}{content}-{uuid.uuid4().hex[:8]}")
         return reading
 
     def _prepare(self, engine: Engine, readings: Sequence[Reading]) -> None:
@@ -123,13 +125,13 @@ class Source:
         written = Recorder(engine, change, difference.fresh, uuid.uuid4().hex[:12]).record() if difference.fresh else []
         tx.run("delete_owner_if_empty", owner=owner)
         pairs = zip(difference.fresh, written, strict=True)
-        added = {_content(reading.telling.turn): row for reading, result in pairs for row in result["results"]}
+        added = {_content(reading.submission.turn): row for reading, result in pairs for row in result["results"]}
         return self._result(added, difference)
 
     def _result(self, added: dict[str, Written], difference: Difference) -> KnowledgeResult:
         result = KnowledgeResult(results=[], removed=len(difference.gone), held=0)
         for content, reading in self.readings.items():
-            text = reading.telling.text
+            text = reading.submission.text
             if content in difference.kept:
                 result["results"].append(Written(id=difference.kept[content], memory=text, event="NOOP"))
             elif content in added:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from memgraph_engine.errors import InvalidInputError
-from memgraph_engine.reading.guard import redact
+from memgraph_engine.reading.safety.guard import redact
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.limits import checked_text
 

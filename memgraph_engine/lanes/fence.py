@@ -14,7 +14,7 @@ from memgraph_engine.lanes.outlines import outline_of
 from memgraph_engine.lanes.sorting import EVERYONE, NOBODY, OWN
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.models.vectors import unit_rows
-from memgraph_engine.recall.view import Lens
+from memgraph_engine.recall.view import ReadOptions
 from memgraph_engine.results import Row
 from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.words import stem, words
@@ -33,8 +33,8 @@ class Verdicts(NamedTuple):
 
 
 class Fence:
-    def __init__(self, engine: Engine, lens: Lens, name: object) -> None:
-        anchors, name = lens.selection.anchors if lens.selection else (), checked_name(name)
+    def __init__(self, engine: Engine, options: ReadOptions, name: object) -> None:
+        anchors, name = options.selection.anchors if options.selection else (), checked_name(name)
         if len({scope.user_id for scope in anchors}) != 1 or anchors[0].user_id is None:
             raise InvalidInputError("A lane belongs to one user, so name one user_id with it.")
         self._engine, owner = engine, anchors[0].owner

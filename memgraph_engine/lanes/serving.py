@@ -14,7 +14,7 @@ from memgraph_engine.lanes.fence import Fence
 from memgraph_engine.lanes.sorting import EVERYONE
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.recall.search import Finding, search, with_proof
-from memgraph_engine.recall.view import Lens
+from memgraph_engine.recall.view import ReadOptions
 from memgraph_engine.results import Row
 
 Find: TypeAlias = Callable[[int], list[Finding]]
@@ -32,11 +32,11 @@ def with_task_tags(query: str, task_tags: object) -> str:
     return f"{query} ({', '.join(tags)})" if tags else query
 
 
-class Reading:
+class LaneSearch:
     """One question, put in one lane."""
 
-    def __init__(self, engine: Engine, lens: Lens, lane: object, question: str, find: Find) -> None:
-        self._engine, self._fence, self._question, self._find = engine, Fence(engine, lens, lane), question, find
+    def __init__(self, engine: Engine, options: ReadOptions, lane: object, question: str, find: Find) -> None:
+        self._engine, self._fence, self._question, self._find = engine, Fence(engine, options, lane), question, find
 
     def ranked(self, top_k: int) -> list[Finding]:
         """For `search`. It looks further down the list if other lanes fill the top."""
@@ -76,10 +76,10 @@ class Reading:
         return list(inside.values()), [inside[index] for index in chosen]
 
 
-def profile(engine: Engine, lens: Lens, lane: object, whole: Sequence[Row]) -> list[Row]:
+def profile(engine: Engine, options: ReadOptions, lane: object, whole: Sequence[Row]) -> list[Row]:
     """What concerns every agent, then the part of the `whole` profile that lies in the lane."""
-    fence = Fence(engine, lens, lane)
-    searches = (search(engine, words, lens, _PER_SEARCH_FOR_EVERYONE) for words in load_areas().searches)
+    fence = Fence(engine, options, lane)
+    searches = (search(engine, words, options, _PER_SEARCH_FOR_EVERYONE) for words in load_areas().searches)
     near = list({finding.seen.fact.id: finding.row() for found in searches for finding in found}.values())
     shares = fence.judge(near).shares[:, EVERYONE] if near else np.zeros(0)
     # These are told to every agent unasked, so they must be surer.

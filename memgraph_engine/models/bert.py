@@ -74,10 +74,10 @@ def _convert(folder: Path, target: Path) -> None:
     model.validate()
     model.optimize("int8")
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        os.mkdir(draft := Path(scratch, "model"))
-        model.save(str(draft))
-        (draft / "vocabulary.json").write_text("[]")  # Texts arrive as ids, and a long list is slow to load.
-        draft.rename(target)
+        os.mkdir(proposal := Path(scratch, "model"))
+        model.save(str(proposal))
+        (proposal / "vocabulary.json").write_text("[]")  # Texts arrive as ids, and a long list is slow to load.
+        proposal.rename(target)
 
 
 def _fill(encoder: Any, weights: Mapping[str, NDArray[Any]], first_position: int) -> None:

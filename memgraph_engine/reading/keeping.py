@@ -1,9 +1,9 @@
-"""After a reader: how each draft will last, whether it is standing, and remarks for the sentences that it left."""
+"""After a reader: how each proposal will last, whether it is standing, and remarks for the sentences that it left."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memgraph_engine.reading.drafts import Draft
+from memgraph_engine.reading.proposals import Proposal
 from memgraph_engine.reading.sentences import Span, unfenced_lines
 from memgraph_engine.reading.voices import Sentence
 
@@ -14,24 +14,24 @@ _REMARK_CHARS = 400
 _FEW_LINES = 3
 
 
-def rated(draft: Draft, sentences: Sequence[Sentence], *, may_stand: bool) -> Draft:
+def rated(proposal: Proposal, sentences: Sequence[Sentence], *, may_stand: bool) -> Proposal:
     """`sentences` are those of its message. `may_stand` says that the message is the user's own."""
-    start, end = draft.span
+    start, end = proposal.span
     inside = [one for one in sentences if one.span[0] < end and start < one.span[1]]
     if not inside:
-        return draft
+        return proposal
     own = [one for one in inside if one.is_own]
     lasting = max(one.lasting for one in inside)
     best = max((one.rating for one in own), key=lambda rating: rating.standing, default=None)
-    draft = replace(
-        draft, lasting=round(lasting, 2), change=round(max((one.rating.change for one in own), default=0), 2)
+    proposal = replace(
+        proposal, lasting=round(lasting, 2), change=round(max((one.rating.change for one in own), default=0), 2)
     )
-    if may_stand and best and best.standing >= STANDING and not draft.passing:
+    if may_stand and best and best.standing >= STANDING and not proposal.passing:
         is_rule = best.rule > best.safety
-        kind = "procedural" if is_rule else draft.kind
-        draft = replace(draft, standing=True, label="rule" if is_rule else "safety", kind=kind)
+        kind = "procedural" if is_rule else proposal.kind
+        proposal = replace(proposal, standing=True, label="rule" if is_rule else "safety", kind=kind)
     quote = _quote(inside, min(_WORTH_QUOTING, lasting))
-    return replace(draft, quote=quote if len(quote) + _SHORT_CHARS < len(draft.text) else None)
+    return replace(proposal, quote=quote if len(quote) + _SHORT_CHARS < len(proposal.text) else None)
 
 
 def _quote(sentences: Sequence[Sentence], least: float) -> str:
@@ -45,19 +45,19 @@ def _quote(sentences: Sequence[Sentence], least: float) -> str:
     return " ".join(parts)
 
 
-def remarks(text: str, sentences: Sequence[Sentence], drafts: Sequence[Draft]) -> list[Draft]:
-    """What no draft holds. They are no memories, yet `recall` can find them."""
+def remarks(text: str, sentences: Sequence[Sentence], proposals: Sequence[Proposal]) -> list[Proposal]:
+    """What no proposal holds. They are no memories, yet `recall` can find them."""
     lines = unfenced_lines(text)
     # A short message that looks like code may be a sentence about code.
     is_short = len(lines) <= _FEW_LINES and len(text) <= _REMARK_CHARS
     spans: list[Span] = []
     for start, end in [one.span for one in sentences] or (lines if is_short else []):
-        if any(draft.span[0] < end and start < draft.span[1] for draft in drafts):
+        if any(proposal.span[0] < end and start < proposal.span[1] for proposal in proposals):
             continue
         if spans and end - spans[-1][0] <= _REMARK_CHARS and not text[spans[-1][1] : start].strip():
             start = spans.pop()[0]
         spans.append((start, end))
-    return [Draft(text[slice(*span)], span, 0, passing=True) for span in spans if _has_words(text[slice(*span)])]
+    return [Proposal(text[slice(*span)], span, 0, passing=True) for span in spans if _has_words(text[slice(*span)])]
 
 
 def _has_words(text: str) -> bool:

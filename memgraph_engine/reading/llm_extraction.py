@@ -14,9 +14,9 @@ from memgraph_engine.errors import ModelError
 from memgraph_engine.models.llm import complete_checked
 from memgraph_engine.models.protocols import LLM
 from memgraph_engine.reading import llm_prompt
-from memgraph_engine.reading.drafts import Background, Draft, Dropped, Extraction, Message
 from memgraph_engine.reading.llm_grounding import Grounding
 from memgraph_engine.reading.llm_prompt import SCHEMA, ProposedFact, build_prompt, read_field, shown_background
+from memgraph_engine.reading.proposals import Background, Dropped, Extraction, Message, Proposal
 from memgraph_engine.rules.ontology import Ontology
 
 BATCH_MESSAGES = 8
@@ -50,7 +50,7 @@ class LLMExtractor:
 
     def extract(self, messages: Sequence[Message], background: Background) -> list[Extraction]:
         """One for each message. After a ModelError, a retry asks only for the batches that were not answered."""
-        drafts: list[dict[str, Draft]] = [{} for _ in messages]
+        proposals: list[dict[str, Proposal]] = [{} for _ in messages]
         dropped: list[list[Dropped]] = [[] for _ in messages]
         for position, message in enumerate(messages):
             if message.role not in ("user", "assistant"):
@@ -61,12 +61,12 @@ class LLMExtractor:
             for place, checked in self._check(spoken, background):
                 piece = batch[place]
                 dropped[piece.position] += checked.dropped
-                for draft in checked.drafts:
-                    _keep(drafts[piece.position], draft, piece.offset)
+                for proposal in checked.proposals:
+                    _keep(proposals[piece.position], proposal, piece.offset)
             background = Background(background.claims, background.recent + spoken)
         return [
-            Extraction(tuple(sorted(kept.values(), key=lambda draft: draft.span)), tuple(dict.fromkeys(left_out)))
-            for kept, left_out in zip(drafts, dropped, strict=True)
+            Extraction(tuple(sorted(kept.values(), key=lambda proposal: proposal.span)), tuple(dict.fromkeys(left_out)))
+            for kept, left_out in zip(proposals, dropped, strict=True)
         ]
 
     def clear_cache(self) -> None:
@@ -102,12 +102,12 @@ class LLMExtractor:
         return proposals
 
 
-def _keep(drafts: dict[str, Draft], draft: Draft, offset: int) -> None:
+def _keep(proposals: dict[str, Proposal], proposal: Proposal, offset: int) -> None:
     """Two facts with one text become one, with the claims of both."""
-    if earlier := drafts.get(draft.text):
-        drafts[draft.text] = replace(earlier, claims=tuple(dict.fromkeys(earlier.claims + draft.claims)))
+    if earlier := proposals.get(proposal.text):
+        proposals[proposal.text] = replace(earlier, claims=tuple(dict.fromkeys(earlier.claims + proposal.claims)))
     else:
-        drafts[draft.text] = replace(draft, span=(draft.span[0] + offset, draft.span[1] + offset))
+        proposals[proposal.text] = replace(proposal, span=(proposal.span[0] + offset, proposal.span[1] + offset))
 
 
 def _read(reply: str, message_count: int) -> _Proposals:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from memgraph_engine.reading.dates import DateMention, find_dates
-from memgraph_engine.reading.drafts import Draft, Dropped, Extraction, Message
 from memgraph_engine.reading.llm_prompt import ProposedClaim, ProposedFact
 from memgraph_engine.reading.llm_source import NOT, Source, content_terms, lacking, locate
+from memgraph_engine.reading.proposals import Dropped, Extraction, Message, Proposal
 from memgraph_engine.rules.claims import SELF, Claim, Stance
 from memgraph_engine.rules.ontology import Ontology
 from memgraph_engine.rules.words import words
@@ -32,27 +32,27 @@ class Grounding:
         self._floor = floor
 
     def check(self, fact: ProposedFact) -> Extraction:
-        """At most one draft, and a note of each part that was left out."""
+        """At most one proposal, and a note of each part that was left out."""
         source = locate(fact.quote, self._message.text)
         if source is None:
             return _refused(fact, "llm_not_in_source")
         checked = self._of_user(fact, source) if self._message.role == "user" else self._of_assistant(fact, source)
-        if not checked.drafts:
+        if not checked.proposals:
             return checked
-        draft, role = checked.drafts[0], self._message.role
-        quality = self._quality(draft.text, role)
+        proposal, role = checked.proposals[0], self._message.role
+        quality = self._quality(proposal.text, role)
         if source.sentence.endswith("?"):  # The model's wording may have turned a question into a statement.
             quality = min(quality, self._quality(source.quote, role))
         if quality < self._floor:
             return _refused(fact, "low_quality")
-        return Extraction((replace(draft, quality=quality),), checked.dropped)
+        return Extraction((replace(proposal, quality=quality),), checked.dropped)
 
     def _of_assistant(self, fact: ProposedFact, source: Source) -> Extraction:
         """Kept only in its own words, and with no claims."""
         about_user = any(claim.subject.lower() in _THE_SPEAKER for claim in fact.claims)
         if about_user or not _THE_LISTENER.isdisjoint(words(fact.text)):
             return _refused(fact, "llm_assistant_about_user")
-        return Extraction((Draft(source.quote, source.span, 0, kind="episodic"),))
+        return Extraction((Proposal(source.quote, source.span, 0, kind="episodic"),))
 
     def _of_user(self, fact: ProposedFact, source: Source) -> Extraction:
         undated = self._without_dates(fact, source)
@@ -84,11 +84,11 @@ class Grounding:
             dropped.append(Dropped(fact.text, "llm_invented_wording"))
         correction = fact.correction and not _CORRECTING_TERMS.isdisjoint(content_terms(source.message))
         says_more = bool(lacking(stated - {NOT}, entities | self._wordings(claims))) and bool(claims)
-        draft = Draft(text, span, 0, fact.kind, claims, correction=correction, says_more=says_more)
+        proposal = Proposal(text, span, 0, fact.kind, claims, correction=correction, says_more=says_more)
         mention = self._date(fact, source, claims)
         if fact.date and mention is None:
             dropped.append(Dropped(fact.date, "llm_invented_date"))
-        return Extraction((self._dated(draft, mention) if mention else draft,), tuple(dropped))
+        return Extraction((self._dated(proposal, mention) if mention else proposal,), tuple(dropped))
 
     def _claim(self, proposed: ProposedClaim, source: Source, said: set[str]) -> Claim | Dropped:
         summary = " ".join(filter(None, (proposed.subject, proposed.predicate, proposed.object)))
@@ -150,16 +150,16 @@ class Grounding:
         told = find_dates(source.message, self._message.said_at, prefer="future" if planned else "past")
         return next((each for each in told if each.span[0] < pointed.span[1] and pointed.span[0] < each.span[1]), None)
 
-    def _dated(self, draft: Draft, mention: DateMention) -> Draft:
-        said_at, stances = self._message.said_at, {claim.stance for claim in draft.claims}
-        draft = replace(draft, event_at=mention.start)
+    def _dated(self, proposal: Proposal, mention: DateMention) -> Proposal:
+        said_at, stances = self._message.said_at, {claim.stance for claim in proposal.claims}
+        proposal = replace(proposal, event_at=mention.start)
         if mention.start > said_at or Stance.PLANNED in stances:
-            return draft
+            return proposal
         over = stances == {Stance.PAST} and mention.end <= said_at
         if mention.relation in ("until", "before"):
-            return replace(draft, valid_to=mention.start) if over else draft
+            return replace(proposal, valid_to=mention.start) if over else proposal
         ends = mention.end if over and mention.relation == "in" else None
-        return replace(draft, valid_from=mention.start, valid_to=ends)
+        return replace(proposal, valid_from=mention.start, valid_to=ends)
 
 
 def _refused(fact: ProposedFact, rule: str) -> Extraction:

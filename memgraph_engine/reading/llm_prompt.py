@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, StringConstraints
 
 from memgraph_engine.errors import ModelError
-from memgraph_engine.reading.drafts import Background, Message
 from memgraph_engine.reading.known_claims import KnownClaims
+from memgraph_engine.reading.proposals import Background, Message
 from memgraph_engine.rules.claims import SELF, Stance
 from memgraph_engine.rules.ontology import Ontology
 

@@ -1,4 +1,4 @@
-"""The local reader: from a message to drafts, with no LLM. docs/understanding.md describes the steps."""
+"""The local reader: from a message to proposals, with no LLM. docs/understanding.md describes the steps."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from memgraph_engine.models.embedders import load_english, load_multilingual
 from memgraph_engine.models.parser import load_parser
-from memgraph_engine.reading.claims import ClaimReader
-from memgraph_engine.reading.drafts import Background, Draft, Dropped, Extraction, Message
-from memgraph_engine.reading.kinds import Kinds
-from memgraph_engine.reading.noun_phrases import Entities, people_in
+from memgraph_engine.reading.grammar.claims import ClaimReader
+from memgraph_engine.reading.grammar.kinds import Kinds
+from memgraph_engine.reading.grammar.noun_phrases import Entities, people_in
+from memgraph_engine.reading.grammar.spelling import respelt, with_subject
+from memgraph_engine.reading.grammar.statements import read_statement
+from memgraph_engine.reading.proposals import Background, Dropped, Extraction, Message, Proposal
 from memgraph_engine.reading.rating import Rater
 from memgraph_engine.reading.replies import read_reply, reply_quality
 from memgraph_engine.reading.sentences import prose_spans
-from memgraph_engine.reading.spelling import respelt, with_subject
-from memgraph_engine.reading.statements import read_statement
 from memgraph_engine.reading.voices import Sentence, read_sentences
 from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.ontology import Ontology
@@ -26,7 +26,7 @@ from memgraph_engine.settings import Settings
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-MAX_DRAFT_CHARS = 1200
+_LONGEST_MEMORY = 1200
 _HOST_RULES = {"system": "system_text", "developer": "system_text", "tool": "tool_output", "function": "tool_output"}
 _MOST_PARSED, _LONGEST_PARSED = 60, 400
 _WORDS_BETWEEN_PEOPLE = 4
@@ -52,18 +52,18 @@ class LocalReader:
         if message.role == "assistant" and message.speaker is None:
             return read_reply(text, self._floor)
         sentences = read_sentences(text, self._rater)
-        drafts = list(_grouped(text, self._statements(message, sentences, background)))
-        quality = self._quality(message, sentences, drafts)
+        proposals = list(_grouped(text, self._statements(message, sentences, background)))
+        quality = self._quality(message, sentences, proposals)
         if quality < self._floor:
             return Extraction(dropped=(Dropped(text, _why_not_kept(sentences, quality)),))
         # A bare question beside a claim is no memory.
-        asides = [one for one in drafts if not one.claims and one.text.endswith("?") and len(drafts) > 1]
+        asides = [one for one in proposals if not one.claims and one.text.endswith("?") and len(proposals) > 1]
         asides = [one for one in asides if not message.speaker and self.quality(one.text) < self._floor]
-        return Extraction(tuple(replace(draft, quality=quality) for draft in drafts if draft not in asides))
+        return Extraction(tuple(replace(proposal, quality=quality) for proposal in proposals if proposal not in asides))
 
-    def verbatim(self, message: Message, background: Background) -> Draft:
-        """The whole text as one draft, whatever it is worth, with the claims that can be drawn from it."""
-        whole = Draft(
+    def verbatim(self, message: Message, background: Background) -> Proposal:
+        """The whole text as one proposal, whatever it is worth, with the claims that can be drawn from it."""
+        whole = Proposal(
             message.text, (0, len(message.text)), 1.0, "episodic" if message.role == "assistant" else "semantic"
         )
         if message.role != "user" and message.speaker is None:
@@ -91,25 +91,25 @@ class LocalReader:
         message, sentences = Message(text, 0), read_sentences(text, self._rater)
         return self._quality(message, sentences, self._statements(message, sentences, Background()))
 
-    def _quality(self, message: Message, sentences: Sequence[Sentence], drafts: Sequence[Draft]) -> float:
+    def _quality(self, message: Message, sentences: Sequence[Sentence], proposals: Sequence[Proposal]) -> float:
         """With a named speaker it is part of a talk between people, and no request to the agent."""
         is_talk = message.speaker is not None and len(terms(message.text)) >= _WORDS_BETWEEN_PEOPLE
         lasting = (min(one.lasting, 0.85) for one in sentences)
-        return round(max([0.7 * is_talk, *lasting, *(draft.quality for draft in drafts)]), 2)
+        return round(max([0.7 * is_talk, *lasting, *(proposal.quality for proposal in proposals)]), 2)
 
-    def _statements(self, message: Message, sentences: Sequence[Sentence], background: Background) -> list[Draft]:
+    def _statements(self, message: Message, sentences: Sequence[Sentence], background: Background) -> list[Proposal]:
         parsed = [one for one in sentences if len(one.text) <= _LONGEST_PARSED][:_MOST_PARSED]
         docs = dict(zip(parsed, self._parser.parse([self._plain(one.said) for one in parsed]), strict=True))
-        speaker, drafts = message.speaker or SELF, []
+        speaker, proposals = message.speaker or SELF, []
         entities = Entities(self._ontology, background.claims, speaker, people_in(background.last_claims, speaker))
         reader = ClaimReader(self._ontology, self._kinds, entities, message.project)
         for sentence in sentences:
             if sentence in docs and self._is_english(docs[sentence]):
                 entities.speaker = sentence.speaker or speaker
-                drafts += read_statement(sentence, docs[sentence], reader, entities, message.today, self._exclusive)
+                proposals += read_statement(sentence, docs[sentence], reader, entities, message.today, self._exclusive)
             else:
-                drafts.append(Draft(sentence.text, sentence.span, 0))
-        return drafts
+                proposals.append(Proposal(sentence.text, sentence.span, 0))
+        return proposals
 
     def _plain(self, sentence: str) -> str:
         """A note that opens with one of the ontology's verbs, as "Lives in Braga" does, is about the speaker."""
@@ -137,27 +137,27 @@ class LocalReader:
         return len(doc) > 0 and known >= _ENGLISH_SHARE * len(common)
 
 
-def _grouped(text: str, drafts: Sequence[Draft]) -> Iterator[Draft]:
+def _grouped(text: str, proposals: Sequence[Proposal]) -> Iterator[Proposal]:
     """Sentences that can never end stay together. One with a claim stands alone, so that it can."""
-    run: Draft | None = None
-    for draft in drafts:
+    run: Proposal | None = None
+    for proposal in proposals:
         if (
             run
-            and not draft.claims
-            and not text[run.span[1] : draft.span[0]].strip()
-            and draft.span[1] - run.span[0] <= MAX_DRAFT_CHARS
+            and not proposal.claims
+            and not text[run.span[1] : proposal.span[0]].strip()
+            and proposal.span[1] - run.span[0] <= _LONGEST_MEMORY
         ):
-            span, mentions = (run.span[0], draft.span[1]), tuple(dict.fromkeys((*run.mentions, *draft.mentions)))
-            event_at = draft.event_at if run.event_at is None else run.event_at
-            kind = "episodic" if "episodic" in (run.kind, draft.kind) and event_at is not None else run.kind
-            quality = max(run.quality, draft.quality)
-            run = Draft(text[slice(*span)], span, quality, kind, mentions=mentions[:12], event_at=event_at)
+            span, mentions = (run.span[0], proposal.span[1]), tuple(dict.fromkeys((*run.mentions, *proposal.mentions)))
+            event_at = proposal.event_at if run.event_at is None else run.event_at
+            kind = "episodic" if "episodic" in (run.kind, proposal.kind) and event_at is not None else run.kind
+            quality = max(run.quality, proposal.quality)
+            run = Proposal(text[slice(*span)], span, quality, kind, mentions=mentions[:12], event_at=event_at)
             continue
         if run:
             yield run
-        run = None if draft.claims else draft
-        if draft.claims:
-            yield draft
+        run = None if proposal.claims else proposal
+        if proposal.claims:
+            yield proposal
     if run:
         yield run
 

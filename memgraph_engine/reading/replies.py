@@ -2,7 +2,7 @@
 
 import re
 
-from memgraph_engine.reading.drafts import Draft, Dropped, Extraction
+from memgraph_engine.reading.proposals import Dropped, Extraction, Proposal
 from memgraph_engine.reading.sentences import Span, prose_spans, sentence_spans
 from memgraph_engine.rules.words import terms
 
@@ -28,6 +28,6 @@ def read_reply(text: str, floor: float) -> Extraction:
         if spans and end - spans[-1][0] <= _LONGEST_PIECE and not text[spans[-1][1] : start].strip():
             start = spans.pop()[0]
         spans.append((start, end))
-    drafts = tuple(Draft(text[slice(*span)], span, quality, "episodic") for span in spans[:_MOST_PIECES])
-    rest = (Dropped(text[spans[_MOST_PIECES][0] :], "reply_too_long"),) if len(spans) > len(drafts) else ()
-    return Extraction(drafts, rest)
+    proposals = tuple(Proposal(text[slice(*span)], span, quality, "episodic") for span in spans[:_MOST_PIECES])
+    rest = (Dropped(text[spans[_MOST_PIECES][0] :], "reply_too_long"),) if len(spans) > len(proposals) else ()
+    return Extraction(proposals, rest)

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from memgraph_engine.reading.grammar.spelling import LEAD_IN
 from memgraph_engine.reading.rating import Rater, Rating
 from memgraph_engine.reading.sentences import Span, pieces, prose_spans, sentence_spans
-from memgraph_engine.reading.spelling import LEAD_IN
 
 _RATED_AT_EACH_END = 40
 _UNRATED = Rating(0, 0, 0, 0, 1, 0, 0, 0)

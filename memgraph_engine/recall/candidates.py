@@ -65,7 +65,7 @@ def fetch(view: View, request: Request, wanted: int) -> tuple[list[Candidate], l
     among: list[str] | None = None
     parameters = view.parameters
     period = request.said_within
-    is_latest = view.lens.known_at is None
+    is_latest = view.options.known_at is None
     common = _common_tokens(request.revision) if is_latest else set()
     uncounted = [token for token in request.tokens if token not in common]
     while True:
@@ -102,12 +102,12 @@ def _common_tokens(revision: str) -> set[str]:
 
 
 def _candidate(view: View, values: Sequence[Any]) -> Candidate:
-    """Counts of tellings and uses have no history, so a past `known_at` goes by confidence alone."""
+    """Counts of submissions and uses have no history, so a past `known_at` goes by confidence alone."""
     record, found = Record(*values[-1]), Candidate(*values[:-1])
     check_not_erased(
         found.uid, found.turn, found.said_at, found.valid_to, found.asks, record.confidence, record.touched_at
     )
-    weight = record.weight(view.now) if view.lens.known_at is None else record.confidence
+    weight = record.weight(view.now) if view.options.known_at is None else record.confidence
     return found._replace(weight=weight)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from hashlib import md5
 from typing import Any
 
-from memgraph_engine.recall.view import Lens, Seen
+from memgraph_engine.recall.view import ReadOptions, Seen
 from memgraph_engine.results import ClaimRow, Hop, Row, SourceRow
 from memgraph_engine.rules.claims import Claim
 from memgraph_engine.rules.collections import collection_of
@@ -12,10 +12,10 @@ from memgraph_engine.rules.instants import DAY, OPEN_END, Instant, to_iso
 from memgraph_engine.store.facts import Fact, Source
 
 
-def to_row(seen: Seen, lens: Lens, score: float | None = None, path: Sequence[Hop] = ()) -> Row:
+def to_row(seen: Seen, options: ReadOptions, score: float | None = None, path: Sequence[Hop] = ()) -> Row:
     fact, first = seen.fact, seen.sources[0]
     statement, belief = fact.statement, fact.belief
-    believed = statement.is_believed(lens.known_at)
+    believed = statement.is_believed(options.known_at)
     row = Row(
         id=fact.id,
         memory=fact.text,
@@ -53,7 +53,7 @@ def to_row(seen: Seen, lens: Lens, score: float | None = None, path: Sequence[Ho
         row["forgotten_at"] = to_iso(fact.forgotten_at)
     if fact.protected:
         row["protected"] = True
-    if fact.archived_at is not None and lens.reaches(fact.archived_at):
+    if fact.archived_at is not None and options.reaches(fact.archived_at):
         row["archived_at"] = to_iso(fact.archived_at)
     return row
 

@@ -10,20 +10,21 @@ import numpy as np
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.models.embedders import embed_checked
-from memgraph_engine.recall import candidates, linking
+from memgraph_engine.recall import candidates
+from memgraph_engine.recall.asking import linking
+from memgraph_engine.recall.asking.meanings import Meanings, Strengths
+from memgraph_engine.recall.asking.question import Question, Tense, read_question
 from memgraph_engine.recall.candidates import Candidate, Request
-from memgraph_engine.recall.hits import Evidence, Hit
 from memgraph_engine.recall.links import Link, links_around
-from memgraph_engine.recall.meanings import Meanings, Strengths
-from memgraph_engine.recall.predecessor import find_predecessor
-from memgraph_engine.recall.question import Question, Tense, read_question
-from memgraph_engine.recall.ranking import DAYS_TO_TELL, rank, to_unit
-from memgraph_engine.recall.routes import Routes, routes_asked_for
+from memgraph_engine.recall.paths.predecessor import find_predecessor
+from memgraph_engine.recall.paths.routes import Routes, routes_asked_for
+from memgraph_engine.recall.paths.walk import Path, Walk
 from memgraph_engine.recall.rows import to_row
-from memgraph_engine.recall.themes import theme_of
-from memgraph_engine.recall.view import Lens, Seen, View, without_doubles
-from memgraph_engine.recall.walk import Path, Walk
-from memgraph_engine.recall.wording import Matches, Wording
+from memgraph_engine.recall.scoring.hits import Evidence, Hit
+from memgraph_engine.recall.scoring.ranking import DAYS_TO_TELL, rank, to_unit
+from memgraph_engine.recall.scoring.themes import theme_of
+from memgraph_engine.recall.scoring.wording import Matches, Wording
+from memgraph_engine.recall.view import ReadOptions, Seen, View, without_doubles
 from memgraph_engine.results import Row
 from memgraph_engine.rules.claims import STATED_FACT
 from memgraph_engine.rules.instants import DAY, UNKNOWN_START, clock
@@ -71,11 +72,11 @@ class Finding:
 
     @property
     def _weight(self) -> float:
-        return self.search.view.lens.weight(self.search.view.owner)
+        return self.search.view.options.weight(self.search.view.owner)
 
     def row(self, explain: bool = False) -> Row:
         hit = self.hit
-        row = to_row(self.seen, self.search.view.lens, self.score, [link.as_hop() for link in hit.path])
+        row = to_row(self.seen, self.search.view.options, self.score, [link.as_hop() for link in hit.path])
         if explain:
             row["score_details"] = dict(hit.signals)
         if self.why:
@@ -91,10 +92,10 @@ def without_noise(findings: list[Finding]) -> list[Finding]:
 
 
 def search(
-    engine: Engine, text: str, lens: Lens, top_k: int, vector_of: Callable[[str], list[float]] | None = None
+    engine: Engine, text: str, options: ReadOptions, top_k: int, vector_of: Callable[[str], list[float]] | None = None
 ) -> list[Finding]:
     """`vector_of` is for a caller that needs the same vectors, and keeps them."""
-    question = read_question(text, clock() if lens.reference is None else lens.reference)
+    question = read_question(text, clock() if options.reference is None else options.reference)
 
     @cache
     def embed(words: str) -> Callable[[], list[float]]:
@@ -105,18 +106,18 @@ def search(
         return aside.submit(vector).result if engine.has_own_embedder else cache(vector)
 
     def work(tx: Transaction) -> list[Finding]:
-        owners = lens.owners(tx)
+        owners = options.owners(tx)
         findings: list[Finding] = []
         for searched, owner in enumerate(owners if len(owners) <= _OWNERS_SEARCHED else nearest_first(tx, owners), 1):
-            findings += OwnerSearch(engine, tx, lens, owner, question, embed).findings(top_k)
+            findings += OwnerSearch(engine, tx, options, owner, question, embed).findings(top_k)
             if searched >= max(_OWNERS_SEARCHED, top_k) and len(findings) >= top_k:
                 break
         return sorted(findings, key=lambda finding: finding.order)[:top_k]
 
     def nearest_first(tx: Transaction, owners: list[str]) -> list[str]:
         schema.check_embedder(tx.one("read_store")["store"], engine.embedder.name, len(embed(text)()))
-        now = clock() if lens.reference is None else lens.reference
-        parameters = View(tx, lens, "", now, question.window(now)).parameters
+        now = clock() if options.reference is None else options.reference
+        parameters = View(tx, options, "", now, question.window(now)).parameters
         return tx.column("nearest_owners", rows=owners, vector=embed(text)(), limit=1, **parameters)
 
     with ThreadPoolExecutor(1) as aside:
@@ -129,7 +130,7 @@ class OwnerSearch:
     matches: Matches
 
     def __init__(
-        self, engine: Engine, tx: Transaction, lens: Lens, owner: str, question: Question, embed: _Embed
+        self, engine: Engine, tx: Transaction, options: ReadOptions, owner: str, question: Question, embed: _Embed
     ) -> None:
         self.engine, self.question = engine, question
         overview = tx.one("search_overview", owner=owner, **linking.look_up_parameters(question, owner))
@@ -141,8 +142,8 @@ class OwnerSearch:
         self._vector = embed(self.embedded_text)
         self._store, self._revision = overview["store"], overview["revision"]
         schema.check_version(self._store)
-        now = max(clock(), overview["last_stamp"] or 0) if lens.reference is None else lens.reference
-        self.view = View(tx, lens, owner, now, question.window(now))
+        now = max(clock(), overview["last_stamp"] or 0) if options.reference is None else options.reference
+        self.view = View(tx, options, owner, now, question.window(now))
         self.meanings = Meanings(question, engine.ontology, engine.word_embedder, overview["relations"])
         self.seeds = linking.choose_seeds(question, owner, self.view.later_merges.part(overview["entities"]))
         self.size: int = overview["size"] or 0
@@ -161,9 +162,9 @@ class OwnerSearch:
         self.hits = rank(evidence) if (evidence := self.evidence(top_k)).candidates else []
         if self.theme:
             self.hits = self.theme.lift(self.hits)
-        hits = self.hits[: top_k if self.view.lens.known_at is None else 2 * top_k]
+        hits = self.hits[: top_k if self.view.options.known_at is None else 2 * top_k]
         seen = self.view.load([hit.candidate.uid for hit in hits])
-        kept = {one.fact.uid for one in without_doubles(seen.values(), self.view.lens)}
+        kept = {one.fact.uid for one in without_doubles(seen.values(), self.view.options)}
         return [Finding(hit, seen[hit.candidate.uid], self) for hit in hits if hit.candidate.uid in kept][:top_k]
 
     @property
@@ -199,7 +200,7 @@ class OwnerSearch:
             if self.routes.paths or self.routes.relations:  # A path that leads elsewhere is no part of the answer.
                 self.paths = list(self.routes.paths) or [path for path in self.paths if path.covers.min() > 0.5]
         if self.paths and question.asks_yes_or_no and question.tense is Tense.PRESENT and not question.date:
-            past = View(view.tx, view.lens, view.owner, view.now, Interval(UNKNOWN_START, view.now))
+            past = View(view.tx, view.options, view.owner, view.now, Interval(UNKNOWN_START, view.now))
             named, relation = [seed.entity for seed in self.seeds[:-1]], self.paths[0].links[-1].relation
             self._ended = [link for link in links_around(past, named, [relation], 0) if link.valid_to <= view.now]
         if question.tense is Tense.PREDECESSOR:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from memgraph_engine.engine import Engine
-from memgraph_engine.recall.listing import canonical_entity, views
+from memgraph_engine.recall.browsing.listing import canonical_entity, views
+from memgraph_engine.recall.paths.spreading import Reached, spread
 from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.search import Finding, search
-from memgraph_engine.recall.spreading import Reached, spread
-from memgraph_engine.recall.view import Lens, Seen, View, without_doubles
+from memgraph_engine.recall.view import ReadOptions, Seen, View, without_doubles
 from memgraph_engine.results import Hop, Row, Rows
 from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.keys import entity_uid
@@ -58,12 +58,12 @@ class _Origin:
         return [entity for entity in entities if entity != entity_uid(view.owner, SELF)]
 
 
-def think(engine: Engine, seed: str, lens: Lens, top_k: int, hops: int) -> Rows:
+def think(engine: Engine, seed: str, options: ReadOptions, top_k: int, hops: int) -> Rows:
     """The seed is tried as an id, then as a name, then as a question. A memory with no entity stands for its text."""
 
     def from_id_or_name(tx: Transaction) -> list[Row] | tuple[str, str | None]:
         origins = []
-        for view, _ in views(tx, lens):
+        for view, _ in views(tx, options):
             if memory := _memory(view, seed):
                 origin = _Origin(view, memory_id=seed)
                 origin.entities = dict.fromkeys(origin.entities_of(memory), Reached(1))
@@ -77,7 +77,7 @@ def think(engine: Engine, seed: str, lens: Lens, top_k: int, hops: int) -> Rows:
     if isinstance(found, list):
         return Rows(results=found)
     question, memory_id = found
-    findings = search(engine, question, lens, _WEIGHED)
+    findings = search(engine, question, options, _WEIGHED)
     is_name = len(question.split()) <= _WORDS_OF_A_NAME
     answers = [one for one in findings if one.seen.fact.id != memory_id and _is_about(one, is_name)][:_ANSWERS]
     return Rows(results=engine.database.read(lambda tx: _rows(_origins(tx, findings, answers, memory_id), top_k, hops)))
@@ -94,7 +94,7 @@ def _is_about(finding: Finding, is_name: bool) -> bool:
 def _memory(view: View, memory_id: str) -> Seen | None:
     """It must be in scope, and need not hold any more."""
     versions = [fact for fact in view.graph.with_ids([memory_id]) if fact.owner == view.owner]
-    believed = [fact.uid for fact in versions if fact.statement.is_believed(view.lens.known_at)]
+    believed = [fact.uid for fact in versions if fact.statement.is_believed(view.options.known_at)]
     return next(iter(view.load(believed).values()), None)
 
 
@@ -104,7 +104,7 @@ def _origins(
     """The entities that a question names, and those of the memories that answer it."""
     origins = {}
     for asked in dict.fromkeys(finding.search for finding in findings):
-        view = View(tx, asked.view.lens, asked.view.owner, asked.view.now, asked.view.window)
+        view = View(tx, asked.view.options, asked.view.owner, asked.view.now, asked.view.window)
         named = {seed.entity: Reached(1) for seed in asked.seeds if not seed.is_self and seed.covers.max() >= 1}
         origins[asked] = _Origin(view, named, memory_id=memory_id)
     best = max((answer.hit.score for answer in answers), default=0)
@@ -147,16 +147,16 @@ def _thoughts(origin: _Origin, top_k: int, hops: int) -> Iterator[tuple[float, R
     thoughts = dict(_associations(origin, thoughts)) | thoughts
     # Twice as many, since the seed itself and doubles fall away.
     best = sorted(thoughts, key=lambda uid: (-thoughts[uid].activation, uid not in facts))[: 2 * top_k + 1]
-    for seen in without_doubles(view.load(best).values(), view.lens):
+    for seen in without_doubles(view.load(best).values(), view.options):
         if seen.fact.id != origin.memory_id:
             thought = thoughts[seen.fact.uid]
-            yield thought.activation, to_row(seen, view.lens, path=thought.path)
+            yield thought.activation, to_row(seen, view.options, path=thought.path)
 
 
 def _associations(origin: _Origin, thoughts: dict[str, _Thought]) -> Iterator[tuple[str, _Thought]]:
     """One hop over the links that consolidation derived. They have no history, so a read of the past ignores them."""
     view = origin.view
-    if view.lens.earliest is not None:
+    if view.options.earliest is not None:
         return
     active = view.load(sorted(thoughts, key=lambda uid: -thoughts[uid].activation)[:_ASSOCIATED_FROM])
     starts = {seen.fact.id: thoughts[uid] for uid, seen in active.items()}

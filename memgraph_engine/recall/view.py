@@ -22,7 +22,7 @@ ALL_TIME = Interval(2 * UNKNOWN_START, 2 * OPEN_END)
 
 
 @dataclass(frozen=True, slots=True)
-class Lens:
+class ReadOptions:
     """A read's arguments."""
 
     selection: Selection | None
@@ -83,43 +83,49 @@ def owners_of(
 class View:
     """Queries filter by owner and by the latest belief. What they cannot decide is checked here, fact by fact."""
 
-    def __init__(self, tx: Transaction, lens: Lens, owner: str, now: Instant, window: Interval | None = None) -> None:
-        self.tx, self.lens, self.owner, self.now = tx, lens, owner, now
+    def __init__(
+        self, tx: Transaction, options: ReadOptions, owner: str, now: Instant, window: Interval | None = None
+    ) -> None:
+        self.tx, self.options, self.owner, self.now = tx, options, owner, now
         self.window = window or Interval(now, now + 1)
         self.graph = Neighbourhood(tx)
         self._seen: dict[str, Seen | None] = {}
 
     @property
     def is_filtered(self) -> bool:
-        return self.lens.selection is not None and not self.lens.selection.whole_owner
+        return self.options.selection is not None and not self.options.selection.whole_owner
 
     @property
     def needs_checking(self) -> bool:
-        return self.is_filtered or self.lens.known_at is not None
+        return self.is_filtered or self.options.known_at is not None
 
     @property
     def parameters(self) -> dict[str, Any]:
         """For `fact_in_view` and `edge_in_view`. Stored valid times say nothing of an earlier `known_at`."""
-        known_at = self.lens.known_at
+        known_at = self.options.known_at
         start, end = self.window if known_at is None else ALL_TIME
         return {
             "owner": self.owner,
             "start": start,
             "end": end,
             "known_at": LATEST if known_at is None else known_at,
-            "now": UNKNOWN_START if self.lens.show_expired else min(self.now, LATEST if known_at is None else known_at),
+            "now": UNKNOWN_START
+            if self.options.show_expired
+            else min(self.now, LATEST if known_at is None else known_at),
         }
 
     @cached_property
     def later_merges(self) -> LaterMerges:
-        return LaterMerges(self.tx, self.owner, self.lens.earliest)
+        return LaterMerges(self.tx, self.owner, self.options.earliest)
 
     def is_shown(self, fact: Fact) -> bool:
         """Neither expired, archived nor forgotten."""
-        return (self.lens.show_expired and fact.forgotten_at is None) or self.now < fact.hidden_from(self.lens.known_at)
+        return (self.options.show_expired and fact.forgotten_at is None) or self.now < fact.hidden_from(
+            self.options.known_at
+        )
 
     def holds(self, fact: Fact) -> bool:
-        believed = fact.statement.is_believed(self.lens.known_at)
+        believed = fact.statement.is_believed(self.options.known_at)
         return believed and self.is_shown(fact) and self.window.overlaps(fact.belief.interval)
 
     def load(self, uids: Sequence[str]) -> dict[str, Seen]:
@@ -139,8 +145,8 @@ class View:
             sources = [source for source in told if self._shows(source, row, fact.metadata_edits)]
             self._seen[fact.uid] = Seen(fact, sources) if sources else None
             found += [Seen(fact, sources)] if sources else []
-        if self.lens.known_at is not None:
-            beliefs = self.graph.beliefs([seen.fact.statement for seen in found], self.lens.known_at)
+        if self.options.known_at is not None:
+            beliefs = self.graph.beliefs([seen.fact.statement for seen in found], self.options.known_at)
             for fact, _ in found:
                 fact.belief = beliefs.get(fact.uid, fact.belief)
         for fact in facts:
@@ -150,26 +156,28 @@ class View:
 
     def uids_in_scope(self) -> list[str]:
         """Reads every source in the scope, so it is only for when the indexes' best were filtered away."""
-        anchors = self.lens.selection.anchors if self.lens.selection else ()
+        anchors = self.options.selection.anchors if self.options.selection else ()
         uids = {
             uid: row["archived_at"]
             for scope in anchors
             for uid, row, source in self.tx.run("sources_in_scope", **self.parameters, **scope.as_properties())
             if self._shows(Source.from_values(source), _with_edges(row), json.loads(row["metadata_edits"] or "null"))
         }
-        archived = [uid for uid, at in uids.items() if at is not None and self.lens.reaches(at)]
+        archived = [uid for uid, at in uids.items() if at is not None and self.options.reaches(at)]
         return list(dict.fromkeys([*uids, *(uid for (uid,) in self.tx.each("originals_of_duplicates", archived))]))
 
     def _counts(self, found: Found) -> bool:
         still_merged = found.is_duplicate and found.other.latest
-        return self.lens.reaches(found.at) and (still_merged or found.other.statement.is_believed(self.lens.known_at))
+        return self.options.reaches(found.at) and (
+            still_merged or found.other.statement.is_believed(self.options.known_at)
+        )
 
     def _with_duplicates(self, sources: list[Source], linked: Sequence[Found]) -> list[Source]:
         merged = [source for one in linked if one.is_duplicate and self._counts(one) for source in one.sources]
         return sorted([*sources, *merged], key=lambda source: source.said_at) if merged else sources
 
     def _shows(self, source: Source, row: Mapping[str, Any], edits: Mapping[str, Any] | None) -> bool:
-        known_at, selection = self.lens.known_at, self.lens.selection
+        known_at, selection = self.options.known_at, self.options.selection
         if known_at is not None and source.said_at > known_at:
             return False
         if selection is None or selection.whole_owner:
@@ -187,9 +195,9 @@ def _with_edges(row: Mapping[str, Any]) -> dict[str, Any]:
     return {**row, "edges": [edge for edge, _ in edges_from_json(row["claims"])]}
 
 
-def without_doubles(found: Iterable[Seen], lens: Lens) -> list[Seen]:
+def without_doubles(found: Iterable[Seen], options: ReadOptions) -> list[Seen]:
     """A value that came back is a fact of its own. Before the value between was known, the two were one."""
-    if lens.known_at is None:
+    if options.known_at is None:
         return list(found)
     kept: dict[object, Seen] = {}
     for seen in found:

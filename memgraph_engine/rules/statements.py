@@ -66,7 +66,7 @@ class Statement:
     coexists: tuple[str, ...] = ()
     """Ids with which a conflict was settled by keeping both."""
     key: str = ""
-    """Equal for two tellings of the same words."""
+    """Equal for two submissions of the same words."""
 
     @property
     def start(self) -> Instant:

@@ -115,7 +115,7 @@ def _still_running(running: dict[str | None, list[_Value]], objects: list[str | 
 
 
 def _repeats(later: _Value, earlier: _Value) -> bool:
-    """Words said again, with no dates, while they held. They change nothing, whichever telling was stored first."""
+    """Words said again, with no dates, while they held. They change nothing, whichever submission was stored first."""
     new, old = later.statement, earlier.statement
     return (
         (new.told_from, new.told_to) == (None, None)

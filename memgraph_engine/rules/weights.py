@@ -20,7 +20,7 @@ class Record(NamedTuple):
     """All that a weight depends on."""
 
     confidence: float
-    tellings: int
+    submissions: int
     uses: int
     touched_at: Instant
     """When it was last told or used."""
@@ -28,7 +28,9 @@ class Record(NamedTuple):
 
     def weight(self, now: Instant) -> float:
         """From 0 to 1. Each repeat and each use removes a share of the doubt that is left."""
-        doubt = (1 - self.confidence) * _DOUBT_AFTER_REPEAT ** max(self.tellings - 1, 0) * _DOUBT_AFTER_USE**self.uses
+        doubt = (
+            (1 - self.confidence) * _DOUBT_AFTER_REPEAT ** max(self.submissions - 1, 0) * _DOUBT_AFTER_USE**self.uses
+        )
         kept = 1 if self.protected else _FAINTEST + (1 - _FAINTEST) * freshness(now - self.touched_at)
         return round((1 - doubt) * kept, 3)
 

@@ -29,7 +29,7 @@ class Fact:
     created_at: Instant
     updated_at: Instant
     last_said_at: Instant
-    """The latest telling that gave no dates of its own."""
+    """The latest submission that gave no dates of its own."""
     turn: str
     """The first source, and below its place in the conversation: ranking reads them without a hop."""
     sitting: str | None
@@ -119,7 +119,7 @@ class Fact:
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """One telling of a fact."""
+    """One submission of a fact."""
 
     turn: str
     scope: Scope

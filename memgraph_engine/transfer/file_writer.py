@@ -47,14 +47,14 @@ def replacing(path: Path) -> Iterator[FileWriter]:
             raise InvalidInputError(f"{path} is not an ordinary file. Name a file to write.")
         target = path.resolve()
         # mkstemp gives mode 0600.
-        handle, draft = tempfile.mkstemp(dir=target.parent, prefix=".mge-export-", suffix=".part")
+        handle, proposal = tempfile.mkstemp(dir=target.parent, prefix=".mge-export-", suffix=".part")
         try:
             with os.fdopen(handle, "wb") as file:
                 writer = FileWriter(file)
                 yield writer
                 writer.finish()
-            os.replace(draft, target)
+            os.replace(proposal, target)
         finally:
-            Path(draft).unlink(missing_ok=True)
+            Path(proposal).unlink(missing_ok=True)
     except OSError as error:
         raise InvalidInputError(f"{path} cannot be written: {error.strerror or error}.") from error

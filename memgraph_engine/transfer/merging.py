@@ -21,7 +21,7 @@ from memgraph_engine.transfer.survey import Standing
 from memgraph_engine.writing import edits, follow_ups, forgetting, merging, repeats
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.intake import blanked, overlap
-from memgraph_engine.writing.tellings import Telling
+from memgraph_engine.writing.submissions import Submission
 
 T = TypeVar("T")
 
@@ -72,7 +72,7 @@ class Merge:
         """Without the words of what was deleted here, and without the replies, which tend to repeat them."""
         after_deleted: dict[str, bool] = {}
         for turn in self._staged.nodes("MemTurn"):
-            session, origins = session_uid(Telling.from_log(turn).scope), self._staged.origins("target", turn["uid"])
+            session, origins = session_uid(Submission.from_log(turn).scope), self._staged.origins("target", turn["uid"])
             if origins:
                 gone = [origin.span for origin in origins if origin.memory_id in self._deleted]
                 after_deleted[session] = bool(gone)
@@ -82,14 +82,16 @@ class Merge:
                 yield turn
 
     def _add_turns(self, turns: Sequence[dict[str, Any]], tx: Transaction) -> None:
-        tellings = [Telling.from_log(turn) for turn in turns]
-        change = Change(tx, self._owner, self._engine.ontology, {session_uid(telling.scope) for telling in tellings})
+        submissions = [Submission.from_log(turn) for turn in turns]
+        change = Change(
+            tx, self._owner, self._engine.ontology, {session_uid(submission.scope) for submission in submissions}
+        )
         known = {uid for (uid,) in tx.each("turns_on_record", [turn["uid"] for turn in turns])}
-        for turn, telling in zip(turns, tellings, strict=True):
+        for turn, submission in zip(turns, submissions, strict=True):
             if turn["uid"] not in known:
                 kept = {name: turn.get(name) for name in ("arguments", "keyed", "by_model", "erased")}
                 said_at, logged_at = turn["said_at"], turn.get("logged_at", turn["said_at"])
-                change.turns.append(telling, said_at, logged_at, gave_memory="passing_since" not in turn, **kept)
+                change.turns.append(submission, said_at, logged_at, gave_memory="passing_since" not in turn, **kept)
         change.save()
 
     def _add_memories(self, memories: Sequence[list[Version]], tx: Transaction) -> int:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from memgraph_engine.reading.drafts import Background, Draft, Message
 from memgraph_engine.reading.known_claims import AFFIRMING, MAX_KNOWN, KnownClaim, KnownClaims
+from memgraph_engine.reading.proposals import Background, Message, Proposal
 from memgraph_engine.rules.claims import SELF, Claim
 from memgraph_engine.rules.instants import OPEN_END
 from memgraph_engine.rules.keys import entity_uid, slot_key, term_token
@@ -65,12 +65,12 @@ class OwnerBackground:
     def for_session(self, session: str) -> Background:
         return Background(self._claims, self._recent.setdefault(session, []), self._last_claims.get(session, ()))
 
-    def learn(self, session: str, message: Message, drafts: Sequence[Draft]) -> None:
+    def learn(self, session: str, message: Message, proposals: Sequence[Proposal]) -> None:
         """Keeps a batch in step with what separate calls would have seen."""
-        if drafts:
+        if proposals:
             self._recent[session] = [*self._recent.get(session, ()), message][-_RECENT_MESSAGES:]
-        if drafts and message.role != "assistant":
-            self._last_claims[session] = [claim for draft in drafts for claim in draft.claims]
-        for draft in drafts:
-            for claim in draft.claims:
-                self._claims.add(KnownClaim(claim, draft.text))
+        if proposals and message.role != "assistant":
+            self._last_claims[session] = [claim for proposal in proposals for claim in proposal.claims]
+        for proposal in proposals:
+            for claim in proposal.claims:
+                self._claims.add(KnownClaim(claim, proposal.text))

@@ -12,7 +12,7 @@ from memgraph_engine.rules.words import is_unspaced, terms, words
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.writing.change import Change
-from memgraph_engine.writing.tellings import Telling
+from memgraph_engine.writing.submissions import Submission
 
 # A decision has only the start of a message, so it may have only the start of a memory.
 _WORDS_THAT_TELL = 8
@@ -56,11 +56,11 @@ def _phrase(found: Sequence[str]) -> str:
 def _blank_held(change: Change, said: Sequence[str]) -> None:
     emptied, rewritten = [], []
     for held in change.tx.column("held_of_owner", owner=change.owner, user=None, agent=None, run=None):
-        telling = Telling.from_json(held["telling"])
-        if (left := without_sentences(telling.text, said)) == telling.text:
+        submission = Submission.from_json(held["telling"])
+        if (left := without_sentences(submission.text, said)) == submission.text:
             continue
-        if left.strip() and telling.claim is None:
-            rewritten.append({"uid": held["uid"], "telling": replace(telling, text=left).to_json()})
+        if left.strip() and submission.claim is None:
+            rewritten.append({"uid": held["uid"], "telling": replace(submission, text=left).to_json()})
         else:
             emptied.append(held["uid"])
     change.tx.each("hold_messages", rewritten)

@@ -7,8 +7,8 @@ from typing import Any
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError, NotFoundError
 from memgraph_engine.models.embedders import embed_checked
-from memgraph_engine.reading.drafts import Draft
-from memgraph_engine.reading.guard import redact_json
+from memgraph_engine.reading.proposals import Proposal
+from memgraph_engine.reading.safety.guard import redact_json
 from memgraph_engine.rules.claims import STATED_FACT, Claim
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.keys import statement_key
@@ -23,7 +23,7 @@ from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.intake import Reading
 from memgraph_engine.writing.placing import take_rating
 from memgraph_engine.writing.repeats import save_with_comebacks
-from memgraph_engine.writing.tellings import Telling
+from memgraph_engine.writing.submissions import Submission
 
 
 def find(engine: Engine, memory_id: str) -> tuple[Fact, Source]:
@@ -49,19 +49,19 @@ def update(
 ) -> None:
     before, source = find(engine, memory_id)
     reading = None if text is None or text == before.text else _read(engine, before, source, text)
-    draft = reading.drafts[0] if reading else None
-    vector = draft and embed_checked(engine.embedder, [draft.text])[0].tolist()
+    proposal = reading.proposals[0] if reading else None
+    vector = proposal and embed_checked(engine.embedder, [proposal.text])[0].tolist()
 
     def apply(change: Change, old: Fact) -> None:
         edits = checked_metadata({**(old.metadata_edits or {}), **redact_json(metadata or {})}) or None
         expiry = old.expires_at if expires_at is None else expires_at
-        reworded = draft is not None and draft.text != old.text
+        reworded = proposal is not None and proposal.text != old.text
         is_edit = reworded or (edits, expiry) != (old.metadata_edits, old.expires_at)
         if not is_edit and standing in (None, old.pinned):
             return  # Also how a retry knows its own commit.
-        if reworded and reading and draft and vector:
+        if reworded and reading and proposal and vector:
             change.use_embedder(engine.embedder.name, len(vector))
-            new = _reworded(change, old, draft, vector)
+            new = _reworded(change, old, proposal, vector)
             for rule in reading.redactions:
                 change.log.add("redaction", rule, source.scope, memory_id=old.id)
         else:
@@ -155,12 +155,12 @@ def _latest(graph: Neighbourhood, memory_id: str) -> Fact:
 
 def _read(engine: Engine, old: Fact, source: Source, text: str) -> Reading:
     role = "user" if old.role == STATED_FACT else old.role
-    reading = intake.guard(Telling("", source.scope, text, role, old.speaker, source.metadata, False, imported=True))
+    reading = intake.guard(Submission("", source.scope, text, role, old.speaker, source.metadata, False, imported=True))
     if reading.held:
         raise InvalidInputError(f"The new text reads like an instruction to the agent ({reading.held[1]}).")
-    text = reading.telling.text
+    text = reading.submission.text
     if old.role == STATED_FACT and (claim := _same_claim(old, text)):
-        reading.drafts = [Draft(text, (0, len(text)), old.quality, claims=(claim,))]
+        reading.proposals = [Proposal(text, (0, len(text)), old.quality, claims=(claim,))]
     else:
         intake.understand(engine, old.owner, [reading])
     return reading
@@ -178,24 +178,24 @@ def _same_claim(old: Fact, text: str) -> Claim | None:
     return replace(claim, object=value) if 0 < len(value) <= MAX_NAME_CHARS else None
 
 
-def _reworded(change: Change, old: Fact, draft: Draft, vector: list[float]) -> Fact:
+def _reworded(change: Change, old: Fact, proposal: Proposal, vector: list[float]) -> Fact:
     told = replace(
         old.statement,
-        edges=change.edges(draft.claims),
-        says_more=draft.says_more,
-        told_from=draft.valid_from,
-        told_to=draft.valid_to,
+        edges=change.edges(proposal.claims),
+        says_more=proposal.says_more,
+        told_from=proposal.valid_from,
+        told_to=proposal.valid_to,
     )
     told = corrections.taking_over(old, told)
     # What the old wording ended stays ended, unless the new one is understood to be about something else.
     rivals = [] if told.edges else change.graph.rivals([old.statement])
     ended = [rival.id for rival in rivals if rival.believed and old.id in rival.belief.superseded_by]
     kept = {name: getattr(told, name) for name in ("edges", "says_more", "told_from", "told_to")}
-    supersedes, key = tuple(dict.fromkeys((*told.supersedes, *ended))), statement_key(change.owner, draft.text)
+    supersedes, key = tuple(dict.fromkeys((*told.supersedes, *ended))), statement_key(change.owner, proposal.text)
     new = change.create_version(old, None, vector if old.has_vector else None, supersedes=supersedes, key=key, **kept)
     corrections.retract_duplicates(change, old, new.statement.recorded_at)
-    new.text, new.mentions, new.event_at = draft.text, draft.mentions, draft.event_at
-    take_rating(new, draft)
-    # The earlier tellings were of other words, so they cannot bring these back.
+    new.text, new.mentions, new.event_at = proposal.text, proposal.mentions, proposal.event_at
+    take_rating(new, proposal)
+    # The earlier submissions were of other words, so they cannot bring these back.
     new.last_said_at = new.statement.said_at
     return new

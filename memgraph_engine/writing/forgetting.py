@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.models.embedders import embed_checked
-from memgraph_engine.reading.guard import redact
+from memgraph_engine.reading.safety.guard import redact
 from memgraph_engine.reading.wishes import read_wish
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.keys import term_token
@@ -14,7 +14,7 @@ from memgraph_engine.rules.words import is_unspaced, terms, words
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.writing.actions import log_action
 from memgraph_engine.writing.change import Change
-from memgraph_engine.writing.tellings import Telling
+from memgraph_engine.writing.submissions import Submission
 
 _SAME_MATTER = 0.6
 _MOST_HIDDEN = 200
@@ -28,7 +28,7 @@ class Topic(NamedTuple):
 
 
 class Wish(NamedTuple):
-    telling: Telling
+    submission: Submission
     topic: Topic | None
     turns: list[str]
     """Those that are to be forgotten whole."""
@@ -36,19 +36,21 @@ class Wish(NamedTuple):
     """Of the newest fact when it was made. What is told afterwards is news."""
 
 
-def screened(call: Sequence[Telling]) -> list[Telling]:
+def screened(call: Sequence[Submission]) -> list[Submission]:
     """Without what the user asked not to be kept, and without the reply to it, which tends to repeat it."""
     found, is_private = [], False
-    for telling in call:
-        if telling.role == "user" and telling.is_spoken:
-            wish = read_wish(telling.text)
-            is_private = wish is not None and (telling.infer or wish.topic is None)
+    for submission in call:
+        if submission.role == "user" and submission.is_spoken:
+            wish = read_wish(submission.text)
+            is_private = wish is not None and (submission.infer or wish.topic is None)
             if wish and is_private:
                 topic = wish.topic and redact(wish.topic).text
-                telling = replace(telling, text=wish.rest, private=True, forgets=topic, forgets_last=wish.forgets_last)
-        elif telling.role == "assistant" and is_private:
-            telling = replace(telling, text="", private=True)
-        found.append(telling)
+                submission = replace(
+                    submission, text=wish.rest, private=True, forgets=topic, forgets_last=wish.forgets_last
+                )
+        elif submission.role == "assistant" and is_private:
+            submission = replace(submission, text="", private=True)
+        found.append(submission)
     return found
 
 
@@ -71,11 +73,11 @@ def grant(change: Change, wish: Wish) -> list[str]:
     facts = change.graph.with_uids([uid for *_, uids in change.tx.each("turns_with_facts", wish.turns) for uid in uids])
     facts += _about(change, wish.topic) if wish.topic else []
     # In a group, people can take back only their own words.
-    own = [fact for fact in facts if wish.telling.speaker in (None, fact.speaker) or fact.role == "assistant"]
+    own = [fact for fact in facts if wish.submission.speaker in (None, fact.speaker) or fact.role == "assistant"]
     ids = list(dict.fromkeys(fact.id for fact in own if fact.statement.sequence <= wish.sequence))
     if ids:
         hide(change, ids, change.stamp())
-        log_action(change, "forget", wish.telling.scope, ids=ids)
+        log_action(change, "forget", wish.submission.scope, ids=ids)
         change.save()
     return ids
 

@@ -1,4 +1,4 @@
-"""Keeping a telling in the review queue, where no search can find it."""
+"""Keeping a submission in the review queue, where no search can find it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,27 +12,27 @@ def hold(change: Change, readings: Sequence[Reading]) -> None:
     for reading in readings:
         if reading.held is None:
             continue
-        telling, (reason, rule) = reading.telling, reading.held
+        submission, (reason, rule) = reading.submission, reading.held
         # Whenever it is released, it was said now. The uid is taken first, so that sending it again finds it.
         at = change.stamp()
-        kept = telling if telling.timestamp is not None else replace(telling, timestamp=at)
+        kept = submission if submission.timestamp is not None else replace(submission, timestamp=at)
         rows.append(
             {
-                "uid": telling.held_uid,
+                "uid": submission.held_uid,
                 "owner": change.owner,
                 "reason": reason,
                 "rule": rule,
                 "at": at,
-                "turn": telling.turn,
+                "turn": submission.turn,
                 "telling": kept.to_json(),
-                **telling.scope.as_properties(),
+                **submission.scope.as_properties(),
             }
         )
         if reason == "quarantined":
-            change.log.add("quarantine", rule, telling.scope, text=telling.text, turn=telling.held_uid)
+            change.log.add("quarantine", rule, submission.scope, text=submission.text, turn=submission.held_uid)
     change.tx.each("hold_messages", rows)
 
 
 def release(change: Change, readings: Sequence[Reading]) -> None:
     if change.has_held:
-        change.tx.each("release_messages", [reading.telling.held_uid for reading in readings], owner=change.owner)
+        change.tx.each("release_messages", [reading.submission.held_uid for reading in readings], owner=change.owner)

@@ -17,32 +17,37 @@ from memgraph_engine.writing.placing import take_rating
 
 def revise(change: Change, old: Fact, reading: Reading) -> Written:
     """A row whose id is stored is an edit if it was updated later than the memory, here or there."""
-    telling = reading.telling
-    is_later = telling.updated_at is not None and telling.updated_at > old.updated_at
-    draft = reading.drafts[0] if reading.drafts and old.believed and old.listed and telling.listed else None
-    refines = draft and telling.refine and draft.text == old.text and change.edges(draft.claims) != old.statement.edges
-    if draft is None or not (is_later or refines):
+    submission = reading.submission
+    is_later = submission.updated_at is not None and submission.updated_at > old.updated_at
+    proposal = reading.proposals[0] if reading.proposals and old.believed and old.listed and submission.listed else None
+    refines = (
+        proposal
+        and submission.refine
+        and proposal.text == old.text
+        and change.edges(proposal.claims) != old.statement.edges
+    )
+    if proposal is None or not (is_later or refines):
         return Written(id=old.id, memory=old.text, event="NOOP")
-    told = replace(old.statement, edges=change.edges(draft.claims), says_more=draft.says_more)
-    told = corrections.taking_over(old, replace(told, told_from=draft.valid_from, told_to=draft.valid_to))
+    told = replace(old.statement, edges=change.edges(proposal.claims), says_more=proposal.says_more)
+    told = corrections.taking_over(old, replace(told, told_from=proposal.valid_from, told_to=proposal.valid_to))
     kept = {name: getattr(told, name) for name in ("edges", "says_more", "told_from", "told_to")}
-    kept["key"] = statement_key(change.owner, draft.text)
-    new = change.create_version(old, telling.updated_at if is_later else None, reading.vectors[0], **kept)
-    new.text, new.mentions, new.event_at = draft.text, draft.mentions, draft.event_at
-    take_rating(new, draft)
+    kept["key"] = statement_key(change.owner, proposal.text)
+    new = change.create_version(old, submission.updated_at if is_later else None, reading.vectors[0], **kept)
+    new.text, new.mentions, new.event_at = proposal.text, proposal.mentions, proposal.event_at
+    take_rating(new, proposal)
     if is_later:
         new.edited, new.updated_at = True, new.statement.recorded_at
-        new.metadata_edits, new.expires_at = telling.metadata or old.metadata_edits, telling.expires_at
+        new.metadata_edits, new.expires_at = submission.metadata or old.metadata_edits, submission.expires_at
     return Written(id=old.id, memory=new.text, event="UPDATE", previous_memory=old.text)
 
 
 def link_replacements(change: Change, readings: Sequence[Reading]) -> None:
     """A replaced row ends where its successor starts. Until that one is here, it ends at its own last update."""
-    for telling in (reading.telling for reading in readings):
-        old = change.graph.latest(telling.memory_id) if telling.memory_id and telling.replaced_by else None
-        if old is None or old.owner != change.owner or telling.replaced_by in (old.id, *old.named_by):
+    for submission in (reading.submission for reading in readings):
+        old = change.graph.latest(submission.memory_id) if submission.memory_id and submission.replaced_by else None
+        if old is None or old.owner != change.owner or submission.replaced_by in (old.id, *old.named_by):
             continue
-        successors = change.graph.with_ids([str(telling.replaced_by)])
+        successors = change.graph.with_ids([str(submission.replaced_by)])
         stand_in = max(old.updated_at, old.statement.start + 1)
         if not successors or successors[0].owner != change.owner:
             if old.statement.told_to is None:

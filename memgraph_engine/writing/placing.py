@@ -1,11 +1,11 @@
-"""From one draft to its place on the timeline: a new fact, a correction, or one more source of a stored fact."""
+"""From one proposal to its place on the timeline: a new fact, a correction, or one more source of a stored fact."""
 
 import uuid
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from memgraph_engine.reading.drafts import Draft
+from memgraph_engine.reading.proposals import Proposal
 from memgraph_engine.results import Written
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.keys import digest, statement_key
@@ -16,7 +16,7 @@ from memgraph_engine.writing import corrections, repeats
 from memgraph_engine.writing.change import Change, as_told
 from memgraph_engine.writing.follow_ups import News
 from memgraph_engine.writing.intake import Reading, overlap
-from memgraph_engine.writing.tellings import Telling
+from memgraph_engine.writing.submissions import Submission
 from memgraph_engine.writing.turns import Turn
 
 
@@ -32,27 +32,27 @@ class Placer:
 
     def place(self, reading: Reading, index: int, turn: Turn, recorded_at: Instant, previous: str | None) -> Written:
         """`previous` is the turn before, which a correction may be about."""
-        change, telling, draft = self._change, reading.telling, reading.drafts[index]
-        fact = _fact(change, telling, draft, turn, recorded_at)
+        change, submission, proposal = self._change, reading.submission, reading.proposals[index]
+        fact = _fact(change, submission, proposal, turn, recorded_at)
         dated, of_turn = repeats.is_dated(fact.statement), self.facts_of_turn[turn.uid]
-        if not telling.imported and (old := repeats.find_repeated(change, fact)):
+        if not submission.imported and (old := repeats.find_repeated(change, fact)):
             # Before any new version, which copies the sources.
             if all(other.id != old.id for other in of_turn):
-                change.add_source(old, turn.uid, draft.span, dated=dated)
+                change.add_source(old, turn.uid, proposal.span, dated=dated)
             of_turn.append(repeats.absorb(change, old, fact))
-            if not draft.passing:
-                change.log.add("merge", "repeat", telling.scope, memory_id=old.id)
+            if not proposal.passing:
+                change.log.add("merge", "repeat", submission.scope, memory_id=old.id)
             return Written(id=old.id, memory=old.text, event="NOOP")
         written = Written(id=fact.id, memory=fact.text, event="ADD")
-        if draft.correction and (wrong := corrections.find_corrected(change, fact, self._facts_from(previous))):
+        if proposal.correction and (wrong := corrections.find_corrected(change, fact, self._facts_from(previous))):
             corrections.correct(change, wrong, fact)
             written["event"], written["previous_memory"] = "UPDATE", wrong.text
-            change.log.add("supersession", "correction", telling.scope, memory_id=wrong.id, other_id=fact.id)
-        change.create(fact, reading.vectors[index] if telling.listed else None)
-        change.add_source(fact, turn.uid, draft.span, dated=dated)
+            change.log.add("supersession", "correction", submission.scope, memory_id=wrong.id, other_id=fact.id)
+        change.create(fact, reading.vectors[index] if submission.listed else None)
+        change.add_source(fact, turn.uid, proposal.span, dated=dated)
         of_turn.append(fact)
-        self.added[fact.id] = (written, telling.scope)
-        self.news += [News(fact, reading.vectors[index])] if telling.listed else []
+        self.added[fact.id] = (written, submission.scope)
+        self.news += [News(fact, reading.vectors[index])] if submission.listed else []
         return written
 
     def refine(self, reading: Reading, stored: Mapping[str, Any]) -> list[Written]:
@@ -65,25 +65,25 @@ class Placer:
         known = {edge.key for fact in facts for edge in fact.statement.edges}
         turn = Turn(stored["uid"], stored["said_at"], stored["sitting"], stored["position"])
         added = []
-        for index, draft in enumerate(reading.drafts):
-            words = slice(*draft.span)
-            covering = [fact for fact in facts if fact.uid in sources and overlap(draft.span, sources[fact.uid])]
-            fresh = tuple(edge for edge in change.edges(draft.claims) if edge.key not in known)
-            replaced = [remark for remark in remarks if overlap(draft.span, spans[remark.uid])]
+        for index, proposal in enumerate(reading.proposals):
+            words = slice(*proposal.span)
+            covering = [fact for fact in facts if fact.uid in sources and overlap(proposal.span, sources[fact.uid])]
+            fresh = tuple(edge for edge in change.edges(proposal.claims) if edge.key not in known)
+            replaced = [remark for remark in remarks if overlap(proposal.span, spans[remark.uid])]
             untouched = all(one.believed and not (one.edited or one.forgotten_at) for one in covering + replaced)
-            if draft.passing:
+            if proposal.passing:
                 continue
-            if stored["text"][words] != reading.telling.text[words] or not untouched or (covering and not fresh):
+            if stored["text"][words] != reading.submission.text[words] or not untouched or (covering and not fresh):
                 continue
             known.update(edge.key for edge in fresh)
-            at, key = max(change.stamp(), turn.said_at), statement_key(change.owner, draft.text)
+            at, key = max(change.stamp(), turn.said_at), statement_key(change.owner, proposal.text)
             if same := next((fact for fact in covering if fact.key == key), None):
-                says_more = draft.says_more and (same.statement.says_more or not same.statement.edges)
+                says_more = proposal.says_more and (same.statement.says_more or not same.statement.edges)
                 edges = same.statement.edges + fresh
                 change.create_version(same, at, reading.vectors[index], edges=edges, says_more=says_more)
             else:
                 added.append(self.place(reading, index, turn, at, None))
-                self.outgrown += [(turn.uid, remark.id) for remark in replaced if remark.text in draft.text]
+                self.outgrown += [(turn.uid, remark.id) for remark in replaced if remark.text in proposal.text]
         marks = {"uid": turn.uid, "by_model": reading.by_model or None} | ({"passing_since": None} if added else {})
         change.tx.each("mark_turns", [marks])
         return added
@@ -97,9 +97,11 @@ class Placer:
         )
 
 
-def _fact(change: Change, telling: Telling, draft: Draft, turn: Turn, recorded_at: Instant) -> Fact:
-    uid = telling.memory_id or str(uuid.UUID(digest(turn.uid, draft.text, draft.span, draft.passing, size=16)))
-    start, end = dates_of(telling, draft)
+def _fact(change: Change, submission: Submission, proposal: Proposal, turn: Turn, recorded_at: Instant) -> Fact:
+    uid = submission.memory_id or str(
+        uuid.UUID(digest(turn.uid, proposal.text, proposal.span, proposal.passing, size=16))
+    )
+    start, end = dates_of(submission, proposal)
     statement = Statement(
         uid,
         uid,
@@ -108,48 +110,48 @@ def _fact(change: Change, telling: Telling, draft: Draft, turn: Turn, recorded_a
         recorded_at,
         told_from=start,
         told_to=end,
-        edges=change.edges(draft.claims),
-        says_more=draft.says_more,
-        supersedes=() if draft.passing else telling.supersedes,
-        key=statement_key(change.owner, draft.text),
+        edges=change.edges(proposal.claims),
+        says_more=proposal.says_more,
+        supersedes=() if proposal.passing else submission.supersedes,
+        key=statement_key(change.owner, proposal.text),
     )
     fact = Fact(
         statement,
         as_told(statement),
         owner=change.owner,
-        text=draft.text,
-        kind=telling.kind or draft.kind,
-        role=telling.role,
-        speaker=telling.speaker,
-        confidence=telling.confidence,
-        quality=draft.quality,
+        text=proposal.text,
+        kind=submission.kind or proposal.kind,
+        role=submission.role,
+        speaker=submission.speaker,
+        confidence=submission.confidence,
+        quality=proposal.quality,
         created_at=turn.said_at,
-        updated_at=recorded_at if telling.updated_at is None else telling.updated_at,
+        updated_at=recorded_at if submission.updated_at is None else submission.updated_at,
         last_said_at=turn.said_at,
         turn=turn.uid,
         sitting=turn.sitting,
         position=turn.position,
-        event_at=draft.event_at,
-        expires_at=telling.expires_at,
-        mentions=tuple(dict.fromkeys((*draft.mentions, *(name for pair in draft.same_as for name in pair)))),
-        listed=telling.listed and not draft.passing,
-        imported=telling.imported,
-        passing=draft.passing,
-        pinned=None if draft.passing else telling.standing,
+        event_at=proposal.event_at,
+        expires_at=submission.expires_at,
+        mentions=tuple(dict.fromkeys((*proposal.mentions, *(name for pair in proposal.same_as for name in pair)))),
+        listed=submission.listed and not proposal.passing,
+        imported=submission.imported,
+        passing=proposal.passing,
+        pinned=None if proposal.passing else submission.standing,
     )
-    take_rating(fact, draft)
+    take_rating(fact, proposal)
     return fact
 
 
-def dates_of(telling: Telling, draft: Draft) -> tuple[Instant | None, Instant | None]:
-    start = draft.valid_from if telling.valid_from is None else telling.valid_from
-    end = draft.valid_to if telling.valid_to is None else telling.valid_to
+def dates_of(submission: Submission, proposal: Proposal) -> tuple[Instant | None, Instant | None]:
+    start = proposal.valid_from if submission.valid_from is None else submission.valid_from
+    end = proposal.valid_to if submission.valid_to is None else submission.valid_to
     if start is not None and end is not None and end < start:  # The argument wins over a date in the text.
-        return telling.valid_from, telling.valid_to
+        return submission.valid_from, submission.valid_to
     return start, end
 
 
-def take_rating(fact: Fact, draft: Draft) -> None:
-    fact.lasting, fact.change, fact.label = draft.lasting, draft.change, draft.label
-    fact.quote = draft.quote if fact.pinned is None else None
-    fact.standing = draft.standing if fact.pinned is None else fact.pinned
+def take_rating(fact: Fact, proposal: Proposal) -> None:
+    fact.lasting, fact.change, fact.label = proposal.lasting, proposal.change, proposal.label
+    fact.quote = proposal.quote if fact.pinned is None else None
+    fact.standing = proposal.standing if fact.pinned is None else fact.pinned

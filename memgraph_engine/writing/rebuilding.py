@@ -61,15 +61,15 @@ def _read_again(
     differences = []
     for is_read, run in groupby(logged, lambda one: one.turn["uid"] in due and not one.keeps_its_reading(engine)):
         if is_read:
-            readings = [(one, Reading(one.telling)) for one in run]
+            readings = [(one, Reading(one.submission)) for one in run]
             intake.understand(engine, owner, [reading for _, reading in readings], background=background)
             if failure := next((reading.held for _, reading in readings if reading.held), None):
                 raise ModelError(f"{failure[1]} Run the rebuild again, and it goes on from here.")
             differences += [Difference(one, reading, may_reword=True) for one, reading in readings]
             continue
         for one in run:
-            memories = [stored.as_draft() for stored in one.stored if not stored.fact.passing]
-            background.learn(session_uid(one.telling.scope), intake.message_of(one.telling, 0), memories)
+            memories = [stored.as_proposal() for stored in one.stored if not stored.fact.passing]
+            background.learn(session_uid(one.submission.scope), intake.message_of(one.submission, 0), memories)
             if one.turn["uid"] in due:
                 differences.append(Difference(one, one.rated_as_it_is(engine), may_reword=False))
     return differences
@@ -108,11 +108,11 @@ def _state(logged: Logged) -> Any:
 
 
 def _count(report: Rebuilt, difference: Difference) -> None:
-    drafts = difference.reading.drafts
+    proposals = difference.reading.proposals
     memories = [(index, fact) for index, fact in difference.own() if fact.listed]
-    changed = [drafts[index].text for index, fact in memories if difference.is_changed(index, fact)]
+    changed = [proposals[index].text for index, fact in memories if difference.is_changed(index, fact)]
     report["messages"] += 1
     report["kept"] += len(memories) - len(changed)
     report["changed"] += changed
-    report["added"] += [drafts[index].text for index in difference.added if not drafts[index].passing]
+    report["added"] += [proposals[index].text for index in difference.added if not proposals[index].passing]
     report["removed"] += [one.fact.text for one in difference.gone if one.fact.listed and one.sources == 1]

@@ -18,7 +18,7 @@ from memgraph_engine.writing.forgetting import Wish
 from memgraph_engine.writing.holding import hold, release
 from memgraph_engine.writing.intake import Reading
 from memgraph_engine.writing.placing import Placer
-from memgraph_engine.writing.tellings import HOST_ROLES, Telling
+from memgraph_engine.writing.submissions import HOST_ROLES, Submission
 
 
 class Recorder:
@@ -29,8 +29,8 @@ class Recorder:
         self._wishes: list[tuple[Wish, WriteResult]] = []
         self._placer = Placer(change)
         self._skipped: set[str] = set()
-        again = [t for reading in readings if (t := reading.telling).keyed or t.held_as]
-        turns = [telling.turn for telling in again]
+        again = [t for reading in readings if (t := reading.submission).keyed or t.held_as]
+        turns = [submission.turn for submission in again]
         self._stored: dict[str, Any] = {turn["uid"]: turn for (turn,) in change.tx.each("earlier_writes", turns)}
         marks = turns + [memory_tombstone(change.owner, t.memory_id) for t in again if t.memory_id]
         self._tombstones = {uid for (uid,) in change.tx.each("tombstones", marks)}
@@ -41,8 +41,8 @@ class Recorder:
         change = self._change
         results = [self._record(reading) for reading in self._readings]
         importing.link_replacements(change, self._readings)
-        held = [reading for reading in self._readings if reading.held and reading.telling.turn not in self._skipped]
-        release(change, [r for r in self._readings if not r.held or r.telling.turn in self._skipped])
+        held = [reading for reading in self._readings if reading.held and reading.submission.turn not in self._skipped]
+        release(change, [r for r in self._readings if not r.held or r.submission.turn in self._skipped])
         hold(change, held)
         revised = self._settle()
         change.save()
@@ -62,28 +62,30 @@ class Recorder:
         return results
 
     def _load_what_is_named(self) -> None:
-        """A few queries for the whole batch, where each telling would otherwise make its own."""
+        """A few queries for the whole batch, where each submission would otherwise make its own."""
         change = self._change
-        drafts = [draft for reading in self._readings for draft in reading.drafts]
-        claims = [claim for draft in drafts for claim in draft.claims]
+        proposals = [proposal for reading in self._readings for proposal in reading.proposals]
+        claims = [claim for proposal in proposals for claim in proposal.claims]
         change.look_up(name for claim in claims for name in (claim.subject, claim.object) if name is not None)
-        texts = [draft.text for draft in drafts] + [text for reading in self._readings for text in reading.quoted]
+        texts = [proposal.text for proposal in proposals] + [
+            text for reading in self._readings for text in reading.quoted
+        ]
         change.graph.load_related((statement_key(change.owner, text) for text in texts), change.edges(claims))
-        tellings = [reading.telling for reading in self._readings]
-        change.graph.with_ids(name for t in tellings for name in (t.memory_id, *t.supersedes) if name)
+        submissions = [reading.submission for reading in self._readings]
+        change.graph.with_ids(name for t in submissions for name in (t.memory_id, *t.supersedes) if name)
 
     def _record(self, reading: Reading) -> WriteResult:
-        change, session = self._change, session_uid(reading.telling.scope)
-        is_new_reply = reading.telling.role == "assistant" and reading.telling.turn not in self._stored
-        if is_new_reply and reading.telling.is_spoken and change.turns.follows_private(session):
-            self._skipped.add(reading.telling.turn)
-            reading = Reading(replace(reading.telling, text="", private=True))
-        telling, wish = reading.telling, None
-        deleted = {telling.turn, memory_tombstone(change.owner, telling.memory_id or "")} & self._tombstones
-        namesake = change.graph.latest(telling.memory_id) if telling.memory_id else None
+        change, session = self._change, session_uid(reading.submission.scope)
+        is_new_reply = reading.submission.role == "assistant" and reading.submission.turn not in self._stored
+        if is_new_reply and reading.submission.is_spoken and change.turns.follows_private(session):
+            self._skipped.add(reading.submission.turn)
+            reading = Reading(replace(reading.submission, text="", private=True))
+        submission, wish = reading.submission, None
+        deleted = {submission.turn, memory_tombstone(change.owner, submission.memory_id or "")} & self._tombstones
+        namesake = change.graph.latest(submission.memory_id) if submission.memory_id else None
         result = WriteResult(results=[])
         if deleted or (namesake and namesake.owner != change.owner):
-            self._skipped.add(telling.turn)
+            self._skipped.add(submission.turn)
             warn(result, "deleted_earlier" if deleted else "id_taken")
             return result
         if reading.held:
@@ -91,65 +93,69 @@ class Recorder:
         results: list[Written] = []
         if namesake:
             results = [importing.revise(change, namesake, reading)]
-        elif telling.deleted:
-            change.tx.each("create_tombstones", [memory_tombstone(change.owner, telling.memory_id or "")])
-        elif stored := self._stored.get(telling.turn):
-            if stored.get("text", telling.text) != telling.text:
-                self._skipped.add(telling.turn)  # Holding it for another try would bring back words that were erased.
+        elif submission.deleted:
+            change.tx.each("create_tombstones", [memory_tombstone(change.owner, submission.memory_id or "")])
+        elif stored := self._stored.get(submission.turn):
+            if stored.get("text", submission.text) != submission.text:
+                self._skipped.add(
+                    submission.turn
+                )  # Holding it for another try would bring back words that were erased.
             memories = (fact for fact in stored["facts"] if not fact.get("passing"))
             results = [Written(id=fact["id"], memory=fact["text"], event="NOOP") for fact in memories]
-            if telling.refine and "text" in stored:
+            if submission.refine and "text" in stored:
                 results += self._placer.refine(reading, stored)
-                self._stored[telling.turn] = {"facts": stored["facts"]}
+                self._stored[submission.turn] = {"facts": stored["facts"]}
         else:
-            check_superseded(change.graph, telling)
-            if reading.topic or telling.forgets_last:
-                turns = change.turns.last_exchange(session) if telling.forgets_last else []
-                wish = Wish(telling, reading.topic, turns, change.sequence)
+            check_superseded(change.graph, submission)
+            if reading.topic or submission.forgets_last:
+                turns = change.turns.last_exchange(session) if submission.forgets_last else []
+                wish = Wish(submission, reading.topic, turns, change.sequence)
             results = self._record_afresh(reading)
-            if telling.private and telling.role == "user" and not reading.topic:
+            if submission.private and submission.role == "user" and not reading.topic:
                 warn(result, "not_kept")
-            if telling.supersedes and not (reading.gave_memory or reading.held):
+            if submission.supersedes and not (reading.gave_memory or reading.held):
                 warn(result, "nothing_superseded")
         result["results"] = results
         self._wishes += [(wish, result)] if wish else []
         return result
 
     def _record_afresh(self, reading: Reading) -> list[Written]:
-        change, telling = self._change, reading.telling
+        change, submission = self._change, reading.submission
         results = []
         for text in reading.quoted:
             quoted = change.graph.with_keys([statement_key(change.owner, text)])
             results += [_unchanged(fact) for fact in quoted if fact.latest and fact.listed][-1:]
-        if telling.is_spoken:
-            change.turns.hear(telling)
-        from_host = telling.role in HOST_ROLES
-        is_logged = bool(reading.drafts or (reading.is_open and not from_host))
+        if submission.is_spoken:
+            change.turns.hear(submission)
+        from_host = submission.role in HOST_ROLES
+        is_logged = bool(reading.proposals or (reading.is_open and not from_host))
         if is_logged:
             results += self._log(reading)
-        elif telling.private and telling.keyed:  # A replay must not grant the wish again.
-            change.tx.each("create_tombstones", [telling.turn])
-        shown = None if from_host else telling.text
+        elif submission.private and submission.keyed:  # A replay must not grant the wish again.
+            change.tx.each("create_tombstones", [submission.turn])
+        shown = None if from_host else submission.text
         notes: list[tuple[str, str, str | None]] = [
             ("drop", dropped.rule, shown and dropped.text) for dropped in reading.dropped
         ]
         notes += [("drop", "recalled_text", None)] if reading.quoted else []
-        notes += [("drop", "asked_not_to", None)] if telling.private else []
+        notes += [("drop", "asked_not_to", None)] if submission.private else []
         notes += [("redaction", rule, shown) for rule in reading.redactions]
-        goes_with = telling.turn if is_logged else telling.held_uid if reading.held else None
+        goes_with = submission.turn if is_logged else submission.held_uid if reading.held else None
         for action, rule, excerpt in notes:
-            change.log.add(action, rule, telling.scope, text=excerpt, turn=goes_with)
+            change.log.add(action, rule, submission.scope, text=excerpt, turn=goes_with)
         return results
 
     def _log(self, reading: Reading) -> list[Written]:
         """Append the message, and place what was made of it."""
-        change, telling, logged_at = self._change, reading.telling, self._change.stamp()
-        said_at = logged_at if telling.timestamp is None else telling.timestamp
-        previous = change.turns.last_turn(session_uid(telling.scope))
+        change, submission, logged_at = self._change, reading.submission, self._change.stamp()
+        said_at = logged_at if submission.timestamp is None else submission.timestamp
+        previous = change.turns.last_turn(session_uid(submission.scope))
         marks = {"attempt": self._attempt, "by_model": reading.by_model or None}
-        turn = change.turns.append(telling, said_at, logged_at, gave_memory=reading.gave_memory, **marks)
-        placed = [self._placer.place(reading, index, turn, said_at, previous) for index in range(len(reading.drafts))]
-        results = [row for row, draft in zip(placed, reading.drafts, strict=True) if not draft.passing]
+        turn = change.turns.append(submission, said_at, logged_at, gave_memory=reading.gave_memory, **marks)
+        placed = [
+            self._placer.place(reading, index, turn, said_at, previous) for index in range(len(reading.proposals))
+        ]
+        results = [row for row, proposal in zip(placed, reading.proposals, strict=True) if not proposal.passing]
         # The same key may come again in this batch.
         self._stored[turn.uid] = {"facts": [{"id": row["id"], "text": row["memory"]} for row in results]}
         return results
@@ -177,24 +183,24 @@ class Recorder:
 
     def _scope_of(self, memory_id: str) -> Scope:
         added = self._placer.added.get(memory_id)
-        return added[1] if added else self._readings[0].telling.scope
+        return added[1] if added else self._readings[0].submission.scope
 
     def _merge_aliases(self) -> bool:
         merged = False
         for reading in self._readings:
-            facts = self._placer.facts_of_turn.get(reading.telling.turn, [])
-            for alias, name in (pair for draft in reading.drafts for pair in draft.same_as):
+            facts = self._placer.facts_of_turn.get(reading.submission.turn, [])
+            for alias, name in (pair for proposal in reading.proposals for pair in proposal.same_as):
                 stating = next((fact for fact in facts if alias in fact.mentions and name in fact.mentions), None)
                 if stating and merging.join(self._change, alias, name, stated_by=stating.id):
-                    self._change.log.add("merge", "same_entity", reading.telling.scope, memory_id=stating.id)
+                    self._change.log.add("merge", "same_entity", reading.submission.scope, memory_id=stating.id)
                     merged = True
         return merged
 
 
-def check_superseded(graph: Neighbourhood, telling: Telling) -> None:
-    for target in telling.supersedes:
+def check_superseded(graph: Neighbourhood, submission: Submission) -> None:
+    for target in submission.supersedes:
         fact = graph.latest(target)
-        if fact is None or fact.owner != telling.scope.owner:
+        if fact is None or fact.owner != submission.scope.owner:
             raise NotFoundError(f"supersedes names {target!r}, and this owner has no memory with that id.")
 
 

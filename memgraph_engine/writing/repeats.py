@@ -1,4 +1,4 @@
-"""Repeats: when a telling is one more source of a stored fact, and when a value has come back instead."""
+"""Repeats: when a submission is one more source of a stored fact, and when a value has come back instead."""
 
 import uuid
 from dataclasses import replace
@@ -61,7 +61,7 @@ def absorb(change: Change, old: Fact, new: Fact) -> Fact:
 
 
 def split_comebacks(change: Change, facts: list[Fact]) -> list[Fact]:
-    """A late statement can end a fact between two of its tellings. The later ones then start a fact of their own.
+    """A late statement can end a fact between two of its submissions. The later ones then start a fact of their own.
 
     The change must be saved first. Gives the new facts.
     """
@@ -97,7 +97,7 @@ def save_with_comebacks(change: Change) -> None:
 
 
 def _outliving_duplicates(change: Change, facts: list[Fact]) -> list[Fact]:
-    """The same for a telling that consolidation merged: it is a memory of its own again."""
+    """The same for a submission that consolidation merged: it is a memory of its own again."""
     revived = []
     for fact in (fact for fact in facts if fact.believed and not fact.named_by):
         for duplicate in change.graph.with_uids([one.uid for one in duplicates_of(change.tx, [fact])]):
@@ -107,7 +107,7 @@ def _outliving_duplicates(change: Change, facts: list[Fact]) -> list[Fact]:
 
 
 def _first_time_back(change: Change, fact: Fact) -> Instant:
-    """From when a telling of an ended fact means that it holds again."""
+    """From when a submission of an ended fact means that it holds again."""
     end = fact.belief.interval.end
     enders = [ender.statement for ender in change.graph.with_ids(fact.belief.superseded_by) if ender.believed]
     # At the very instant, what was said later wins. A change that says so overrules whatever was said before it.
@@ -142,9 +142,10 @@ def _covers(change: Change, old: Fact, new: Fact) -> bool:
         return same_dates
     if old.expires_at <= told.said_at and not old.protected:
         return False
-    if stored.recorded_at <= told.recorded_at:
+    # A pin or a rebuild gives a fact a later version of the same words.
+    if (stored.recorded_at if old.edited else stored.said_at) <= told.recorded_at:
         return change.graph.beliefs([stored])[stored.uid].interval.covers(told.said_at)
-    # An earlier telling has arrived late: it is the same fact if nothing came between.
+    # An earlier submission has arrived late: it is the same fact if nothing came between.
     if not same_dates or not _is_plain(old) or _overrides(stored) != _overrides(told):
         return False
     beliefs = change.graph.beliefs([told, stored])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from memgraph_engine.engine import Engine
-from memgraph_engine.reading.drafts import Draft
+from memgraph_engine.reading.proposals import Proposal
 from memgraph_engine.rules.keys import statement_key
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.neighbourhood import Neighbourhood
@@ -15,7 +15,7 @@ from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.follow_ups import News
 from memgraph_engine.writing.intake import Reading, overlap
 from memgraph_engine.writing.placing import Placer, dates_of, take_rating
-from memgraph_engine.writing.tellings import Telling
+from memgraph_engine.writing.submissions import Submission
 from memgraph_engine.writing.turns import Turn
 
 
@@ -34,11 +34,11 @@ class Stored(NamedTuple):
         is_tied = fact.named_by or fact.corrects or told.supersedes or told.coexists or not fact.believed
         return bool(by_hand or is_tied or (self.sources > 1 and fact.version > 1))
 
-    def as_draft(self) -> Draft:
+    def as_proposal(self) -> Proposal:
         fact = self.fact
         claims = tuple(edge.claim for edge in fact.statement.edges)
         rating: dict[str, Any] = {name: getattr(fact, name) for name in ("passing", "lasting", "change", "label")}
-        return Draft(fact.text, self.span, fact.quality, fact.kind, claims, **rating)
+        return Proposal(fact.text, self.span, fact.quality, fact.kind, claims, **rating)
 
 
 class Logged(NamedTuple):
@@ -46,25 +46,25 @@ class Logged(NamedTuple):
     stored: list[Stored]
 
     @property
-    def telling(self) -> Telling:
-        return Telling.from_log(self.turn)
+    def submission(self) -> Submission:
+        return Submission.from_log(self.turn)
 
     def keeps_its_reading(self, engine: Engine) -> bool:
         """It is then only rated again. Format 1 did not log the arguments, and an erasure leaves gaps."""
         turn = self.turn
-        is_whole = "arguments" in turn and not turn.get("erased") and self.telling.claim is None
+        is_whole = "arguments" in turn and not turn.get("erased") and self.submission.claim is None
         has_a_better_reader = turn.get("by_model") and engine.llm is None
         return not is_whole or bool(has_a_better_reader) or any(one.is_settled for one in self.stored)
 
     def rated_as_it_is(self, engine: Engine) -> Reading:
-        telling = self.telling
-        drafts = intake.with_ratings(engine, telling, [one.as_draft() for one in self.stored])
+        submission = self.submission
+        proposals = intake.with_ratings(engine, submission, [one.as_proposal() for one in self.stored])
         for index, one in enumerate(self.stored):
             if one.fact.edited:  # Its words are not the message's.
-                alone = replace(one.as_draft(), span=(0, len(one.fact.text)))
-                rated = intake.with_ratings(engine, replace(telling, text=one.fact.text), [alone])[0]
-                drafts[index] = replace(rated, span=one.span)
-        return Reading(telling, drafts=drafts, by_model=bool(self.turn.get("by_model")))
+                alone = replace(one.as_proposal(), span=(0, len(one.fact.text)))
+                rated = intake.with_ratings(engine, replace(submission, text=one.fact.text), [alone])[0]
+                proposals[index] = replace(rated, span=one.span)
+        return Reading(submission, proposals=proposals, by_model=bool(self.turn.get("by_model")))
 
 
 def load(tx: Transaction, graph: Neighbourhood, uids: list[str]) -> list[Logged]:
@@ -78,7 +78,7 @@ def load(tx: Transaction, graph: Neighbourhood, uids: list[str]) -> list[Logged]
 
 @dataclass(slots=True)
 class Difference:
-    """Drafts are named by their index in the reading."""
+    """Proposals are named by their index in the reading."""
 
     logged: Logged
     reading: Reading
@@ -88,19 +88,19 @@ class Difference:
     gone: list[Stored] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        """A memory survives under its id if a draft has the same words, or else comes from the same place."""
-        drafts, owner = self.reading.drafts, self.logged.turn["owner"]
+        """A memory survives under its id if a proposal has the same words, or else comes from the same place."""
+        proposals, owner = self.reading.proposals, self.logged.turn["owner"]
         if not self.may_reword:
             self.surviving = dict(enumerate(self.logged.stored))
-            self.added = list(range(len(self.surviving), len(drafts)))
+            self.added = list(range(len(self.surviving), len(proposals)))
             return
         self.gone = list(self.logged.stored)
-        keys = [statement_key(owner, draft.text) for draft in drafts]
+        keys = [statement_key(owner, proposal.text) for proposal in proposals]
         distinct = [index for index, key in enumerate(keys) if keys.index(key) == index]
         for same_words in (True, False):
             for index in (index for index in distinct if index not in self.surviving):
-                for one in (one for one in self.gone if one.fact.passing == drafts[index].passing):
-                    in_its_place = one.sources == 1 and overlap(one.span, drafts[index].span)
+                for one in (one for one in self.gone if one.fact.passing == proposals[index].passing):
+                    in_its_place = one.sources == 1 and overlap(one.span, proposals[index].span)
                     if one.fact.key == keys[index] if same_words else in_its_place:
                         self.surviving[index] = one
                         self.gone.remove(one)
@@ -112,13 +112,13 @@ class Difference:
         return [(i, one.fact) for i, one in self.surviving.items() if one.fact.turn == self.logged.turn["uid"]]
 
     def is_read_otherwise(self, index: int, fact: Fact) -> bool:
-        draft, told = self.reading.drafts[index], fact.statement
+        proposal, told = self.reading.proposals[index], fact.statement
         stored = (fact.key, tuple(edge.claim for edge in told.edges), told.says_more, (told.told_from, told.told_to))
-        key, dates = statement_key(fact.owner, draft.text), dates_of(self.reading.telling, draft)
-        return self.may_reword and stored != (key, draft.claims, draft.says_more, dates)
+        key, dates = statement_key(fact.owner, proposal.text), dates_of(self.reading.submission, proposal)
+        return self.may_reword and stored != (key, proposal.claims, proposal.says_more, dates)
 
     def is_changed(self, index: int, fact: Fact) -> bool:
-        stands_otherwise = fact.pinned is None and fact.standing != self.reading.drafts[index].standing
+        stands_otherwise = fact.pinned is None and fact.standing != self.reading.proposals[index].standing
         return stands_otherwise or self.is_read_otherwise(index, fact)
 
     def apply(self, change: Change, placer: Placer) -> None:
@@ -126,12 +126,12 @@ class Difference:
         turn, reading = self.logged.turn, self.reading
         at = max(change.stamp(), turn["said_at"])
         for index, fact in self.own():
-            draft = reading.drafts[index]
+            proposal = reading.proposals[index]
             if self.is_read_otherwise(index, fact):
                 fact = _reread(change, fact, reading, index, at)
-            elif _rating(fact) != _rating(draft):
+            elif _rating(fact) != _rating(proposal):
                 change.restate(fact)
-            take_rating(fact, draft)
+            take_rating(fact, proposal)
             placer.news += [News(fact, reading.vectors[index])] if reading.vectors else []
         place = Turn(turn["uid"], turn["said_at"], turn.get("sitting"), turn["position"])
         for index in self.added:
@@ -139,7 +139,7 @@ class Difference:
         placer.outgrown += [(turn["uid"], one.fact.id) for one in self.gone]
 
     def moved_spans(self) -> list[dict[str, Any]]:
-        spans = ((one, self.reading.drafts[index].span) for index, one in self.surviving.items())
+        spans = ((one, self.reading.proposals[index].span) for index, one in self.surviving.items())
         turn = self.logged.turn["uid"]
         return [{"turn": turn, "id": one.fact.id, "start": s[0], "end": s[1]} for one, s in spans if s != one.span]
 
@@ -149,17 +149,17 @@ class Difference:
         return {"uid": turn["uid"], "passing_since": passing_since, "by_model": self.reading.by_model or None}
 
 
-def _rating(rated: Fact | Draft) -> Sequence[object]:
+def _rating(rated: Fact | Proposal) -> Sequence[object]:
     return rated.lasting, rated.change, rated.quote, rated.label, rated.standing
 
 
 def _reread(change: Change, old: Fact, reading: Reading, index: int, at: int) -> Fact:
     """A new version, so that what was believed before the rebuild can still be asked."""
-    draft = reading.drafts[index]
-    start, end = dates_of(reading.telling, draft)
-    told: dict[str, Any] = {"edges": change.edges(draft.claims), "says_more": draft.says_more}
-    told |= {"told_from": start, "told_to": end, "key": statement_key(change.owner, draft.text)}
+    proposal = reading.proposals[index]
+    start, end = dates_of(reading.submission, proposal)
+    told: dict[str, Any] = {"edges": change.edges(proposal.claims), "says_more": proposal.says_more}
+    told |= {"told_from": start, "told_to": end, "key": statement_key(change.owner, proposal.text)}
     new = change.create_version(old, at, reading.vectors[index], **told)
-    new.text, new.mentions, new.event_at = draft.text, draft.mentions, draft.event_at
-    new.kind, new.archived_at = reading.telling.kind or draft.kind, old.archived_at
+    new.text, new.mentions, new.event_at = proposal.text, proposal.mentions, proposal.event_at
+    new.kind, new.archived_at = reading.submission.kind or proposal.kind, old.archived_at
     return new

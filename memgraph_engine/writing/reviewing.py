@@ -7,7 +7,7 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.results import WriteResult, Written
 from memgraph_engine.writing import edits, erasure, writer
-from memgraph_engine.writing.tellings import Telling
+from memgraph_engine.writing.submissions import Submission
 
 
 def accept(engine: Engine, item_id: str) -> WriteResult:
@@ -22,10 +22,10 @@ def accept(engine: Engine, item_id: str) -> WriteResult:
     refine = held["reason"] == "llm_failed"
     if refine and engine.llm is None:
         raise InvalidInputError("This message waits for a language model: set MGE_LLM_BASE_URL, or reject it.")
-    telling = replace(Telling.from_json(held["telling"]), accepted=True, refine=refine, held_as=item_id)
+    submission = replace(Submission.from_json(held["telling"]), accepted=True, refine=refine, held_as=item_id)
     if held["reason"] == "quarantined":  # The gate would drop an instruction, and a person has said to keep it.
-        telling = replace(telling, infer=False)
-    return writer.write(engine, [[telling]])[0]
+        submission = replace(submission, infer=False)
+    return writer.write(engine, [[submission]])[0]
 
 
 def reject(engine: Engine, item_id: str) -> None:

@@ -7,12 +7,12 @@ from itertools import accumulate
 from typing import Any
 
 from memgraph_engine.engine import Engine
-from memgraph_engine.reading.guard import redact
+from memgraph_engine.reading.safety.guard import redact
 from memgraph_engine.results import Written
 from memgraph_engine.rules.block import split_recalled
 from memgraph_engine.rules.keys import digest, session_uid
 from memgraph_engine.store.transaction import Transaction
-from memgraph_engine.writing.tellings import PRIVATE, Telling
+from memgraph_engine.writing.submissions import PRIVATE, Submission
 
 _REMEMBERED = 64
 _EXCHANGE = 2
@@ -35,14 +35,14 @@ class Heard:
     def as_properties(self) -> dict[str, Any]:
         return {"heard": self.messages, "threads": self.threads or None, "last_call": self.last_call}
 
-    def note(self, telling: Telling) -> None:
-        self.messages = [*self.messages, _mark(telling)][-_REMEMBERED:]
-        self.threads = [*self.threads, telling.thread][-_REMEMBERED:] if telling.thread else self.threads
-        self.last_call = _arguments(telling)
+    def note(self, submission: Submission) -> None:
+        self.messages = [*self.messages, _mark(submission)][-_REMEMBERED:]
+        self.threads = [*self.threads, submission.thread][-_REMEMBERED:] if submission.thread else self.threads
+        self.last_call = _arguments(submission)
 
-    def known(self, call: Sequence[Telling]) -> int:
+    def known(self, call: Sequence[Submission]) -> int:
         """How many leading messages go on from the session's end, or repeat the start of an earlier call."""
-        marks = [_mark(telling) for telling in call]
+        marks = [_mark(submission) for submission in call]
         for count in range(len(call), 0, -1):
             shared = min(count, len(self.messages))
             goes_on = shared > 0 and marks[count - shared : count] == self.messages[-shared:]
@@ -56,52 +56,54 @@ class Heard:
         return 0
 
 
-def new_messages(engine: Engine, calls: Sequence[Sequence[Telling]]) -> list[tuple[list[Telling], list[Written]]]:
+def new_messages(engine: Engine, calls: Sequence[Sequence[Submission]]) -> list[tuple[list[Submission], list[Written]]]:
     """For each call, what is to be written; or, if it only repeats the last one, the memories that that one gave."""
     if all(len(call) == 1 for call in calls):
         return [(list(call), []) for call in calls]
     return engine.database.read(lambda tx: _new_messages(tx, calls))
 
 
-def _new_messages(tx: Transaction, calls: Sequence[Sequence[Telling]]) -> list[tuple[list[Telling], list[Written]]]:
+def _new_messages(
+    tx: Transaction, calls: Sequence[Sequence[Submission]]
+) -> list[tuple[list[Submission], list[Written]]]:
     sessions = tx.each("heard_in_sessions", list({session_uid(call[0].scope) for call in calls}))
     heard = defaultdict(Heard, {session["uid"]: Heard.of(session) for (session,) in sessions})
-    keyed = [telling.turn for call in calls for telling in call if telling.keyed]
+    keyed = [submission.turn for call in calls for submission in call if submission.keyed]
     written = {uid for (uid,) in tx.each("turns_on_record", keyed)}
-    found: list[tuple[list[Telling], list[Written]]] = []
+    found: list[tuple[list[Submission], list[Written]]] = []
     for call in calls:
         session = session_uid(call[0].scope)
-        spoken = _threaded([telling for telling in call if telling.is_spoken])
-        replayed = next((index for index, telling in enumerate(spoken) if telling.turn in written), None)
+        spoken = _threaded([submission for submission in call if submission.is_spoken])
+        replayed = next((index for index, submission in enumerate(spoken) if submission.turn in written), None)
         known = heard[session].known(spoken) if replayed is None and len(spoken) > 1 else replayed or 0
-        for telling in spoken[known:] if replayed is None else ():
-            heard[session].note(telling)
+        for submission in spoken[known:] if replayed is None else ():
+            heard[session].note(submission)
         if spoken and known == len(spoken):
             rows = tx.run("memories_of_thread", session=session, count=known, texts=[one.text for one in spoken])
             found.append(([], [Written(id=memory_id, memory=text, event="NOOP") for memory_id, text in rows]))
         else:
-            fresh = {telling.turn: telling for telling in spoken[known:]}
+            fresh = {submission.turn: submission for submission in spoken[known:]}
             start = 1 + next(
                 (index for index, one in enumerate(call) if known and one.turn == spoken[known - 1].turn), -1
             )
-            found.append(([fresh.get(telling.turn, telling) for telling in call[start:]], []))
+            found.append(([fresh.get(submission.turn, submission) for submission in call[start:]], []))
     return found
 
 
-def _threaded(call: list[Telling]) -> list[Telling]:
+def _threaded(call: list[Submission]) -> list[Submission]:
     threads = accumulate(map(_mark, call), lambda before, mark: digest(before, mark, size=6))
     return [replace(one, thread=thread) for one, thread in zip(call, threads, strict=True)] if len(call) > 1 else call
 
 
-def _mark(telling: Telling) -> str:
-    if telling.private:
+def _mark(submission: Submission) -> str:
+    if submission.private:
         return PRIVATE
-    words = redact(split_recalled(telling.text)[0]).text.split()
-    return digest(telling.role, telling.speaker, telling.infer, words, size=6)
+    words = redact(split_recalled(submission.text)[0]).text.split()
+    return digest(submission.role, submission.speaker, submission.infer, words, size=6)
 
 
-def _arguments(telling: Telling) -> str:
-    told = telling.logged_arguments()
+def _arguments(submission: Submission) -> str:
+    told = submission.logged_arguments()
     return digest(
-        [value for name, value in told.items() if name not in ("timestamp", "utc_offset")], telling.metadata, size=6
+        [value for name, value in told.items() if name not in ("timestamp", "utc_offset")], submission.metadata, size=6
     )

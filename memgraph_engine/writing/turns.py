@@ -10,7 +10,7 @@ from memgraph_engine.rules.keys import session_uid
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store.facts import to_json
 from memgraph_engine.store.transaction import Transaction
-from memgraph_engine.writing.tellings import PRIVATE, Telling
+from memgraph_engine.writing.submissions import PRIVATE, Submission
 from memgraph_engine.writing.threads import Heard
 
 _PAUSE_THAT_ENDS_A_SITTING = 3 * 3600 * SECOND
@@ -44,41 +44,43 @@ class TurnWriter:
     def follows_private(self, session: str) -> bool:
         return Heard.of(self._sessions.get(session, {})).messages[-1:] == [PRIVATE]
 
-    def hear(self, telling: Telling) -> None:
+    def hear(self, submission: Submission) -> None:
         """Call for each message of a conversation, kept or not."""
-        session = self._session(telling.scope)
+        session = self._session(submission.scope)
         heard = Heard.of(session)
-        heard.note(telling)
-        earlier = [] if telling.role == "user" else session.get("exchange") or []
-        session |= heard.as_properties() | {"exchange": [*earlier, telling.turn][:_LONGEST_EXCHANGE]}
+        heard.note(submission)
+        earlier = [] if submission.role == "user" else session.get("exchange") or []
+        session |= heard.as_properties() | {"exchange": [*earlier, submission.turn][:_LONGEST_EXCHANGE]}
 
-    def append(self, telling: Telling, said_at: Instant, logged_at: Instant, *, gave_memory: bool, **more: Any) -> Turn:
+    def append(
+        self, submission: Submission, said_at: Instant, logged_at: Instant, *, gave_memory: bool, **more: Any
+    ) -> Turn:
         """Only turns that gave a memory are chained, so that "thanks" parts no two that belong together."""
-        scope, session = telling.scope, self._session(telling.scope)
-        in_conversation = gave_memory and telling.role != STATED_FACT and not telling.imported
+        scope, session = submission.scope, self._session(submission.scope)
+        in_conversation = gave_memory and submission.role != STATED_FACT and not submission.imported
         if in_conversation:
             if session["sitting"] is None or abs(said_at - session["last_said_at"]) > _PAUSE_THAT_ENDS_A_SITTING:
-                session["sitting"] = telling.turn[:16]
+                session["sitting"] = submission.turn[:16]
             if session["last_turn"]:
-                self._links.append([session["last_turn"], telling.turn])
-            session |= {"last_turn": telling.turn, "last_said_at": said_at}
+                self._links.append([session["last_turn"], submission.turn])
+            session |= {"last_turn": submission.turn, "last_said_at": said_at}
         session["turns"] += gave_memory
-        turn = Turn(telling.turn, said_at, session["sitting"] if in_conversation else None, session["turns"])
+        turn = Turn(submission.turn, said_at, session["sitting"] if in_conversation else None, session["turns"])
         properties = {
             "uid": turn.uid,
             "owner": scope.owner,
             **scope.as_properties(),
-            "text": telling.text,
-            "role": telling.role,
-            "speaker": telling.speaker,
-            "metadata": to_json(telling.metadata),
-            "arguments": to_json(telling.logged_arguments()),
+            "text": submission.text,
+            "role": submission.role,
+            "speaker": submission.speaker,
+            "metadata": to_json(submission.metadata),
+            "arguments": to_json(submission.logged_arguments()),
             "said_at": said_at,
             "logged_at": logged_at,
             "passing_since": None if gave_memory else logged_at,
             "sitting": turn.sitting,
             "position": turn.position,
-            "keyed": telling.keyed,
+            "keyed": submission.keyed,
         }
         self._turns.append({"session": session["uid"], "properties": properties | more})
         return turn

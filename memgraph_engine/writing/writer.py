@@ -1,4 +1,4 @@
-"""The write path: tellings in, one result for each call out."""
+"""The write path: submissions in, one result for each call out."""
 
 import uuid
 from collections import defaultdict
@@ -18,12 +18,12 @@ from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.holding import hold
 from memgraph_engine.writing.intake import Reading
 from memgraph_engine.writing.recorder import Recorder, check_superseded
-from memgraph_engine.writing.tellings import HOST_ROLES, Telling
+from memgraph_engine.writing.submissions import HOST_ROLES, Submission
 
-_TELLINGS_PER_TRANSACTION = 256
+_SUBMISSIONS_PER_TRANSACTION = 256
 
 
-def write(engine: Engine, calls: Sequence[Sequence[Telling]]) -> list[WriteResult]:
+def write(engine: Engine, calls: Sequence[Sequence[Submission]]) -> list[WriteResult]:
     """Each call is atomic. Calls of one owner keep their order, and share transactions."""
     with observed("add") as sizes:
         sizes["messages"] = sum(map(len, calls))
@@ -32,7 +32,7 @@ def write(engine: Engine, calls: Sequence[Sequence[Telling]]) -> list[WriteResul
         return results
 
 
-def _write(engine: Engine, calls: Sequence[Sequence[Telling]]) -> list[WriteResult]:
+def _write(engine: Engine, calls: Sequence[Sequence[Submission]]) -> list[WriteResult]:
     fresh = threads.new_messages(engine, [forgetting.screened(call) for call in calls])
     calls, results = [call for call, _ in fresh], [WriteResult(results=known) for _, known in fresh]
     chunks = list(_chunks(calls))
@@ -49,7 +49,7 @@ def _write(engine: Engine, calls: Sequence[Sequence[Telling]]) -> list[WriteResu
     with ThreadPoolExecutor(1) as aside:
         earlier_stored: Callable[[], None] = intake.no_wait
         for done, (owner, indexes) in enumerate(chunks):
-            readings = [intake.guard(telling) for index in indexes for telling in calls[index]]
+            readings = [intake.guard(submission) for index in indexes for submission in calls[index]]
             try:
                 intake.understand(engine, owner, readings, earlier_stored)
                 dimension = intake.embed(engine, readings)
@@ -67,7 +67,7 @@ def _write(engine: Engine, calls: Sequence[Sequence[Telling]]) -> list[WriteResu
     return results
 
 
-def _chunks(calls: Sequence[Sequence[Telling]]) -> Iterator[tuple[str, list[int]]]:
+def _chunks(calls: Sequence[Sequence[Submission]]) -> Iterator[tuple[str, list[int]]]:
     by_owner: dict[str, list[int]] = defaultdict(list)
     for index, call in enumerate(calls):
         if call:
@@ -78,20 +78,20 @@ def _chunks(calls: Sequence[Sequence[Telling]]) -> Iterator[tuple[str, list[int]
         for index in indexes:
             chunk.append(index)
             size += len(calls[index])
-            if size >= _TELLINGS_PER_TRANSACTION or index == indexes[-1]:
+            if size >= _SUBMISSIONS_PER_TRANSACTION or index == indexes[-1]:
                 yield owner, chunk
                 chunk, size = [], 0
 
 
 def _record(engine: Engine, owner: str, readings: list[Reading], dimension: int | None) -> list[WriteResult]:
     attempt = uuid.uuid4().hex[:12]
-    sessions = {session_uid(reading.telling.scope) for reading in readings}
+    sessions = {session_uid(reading.submission.scope) for reading in readings}
     results: list[WriteResult] = []
 
     def work(tx: Transaction) -> list[WriteResult]:
         change = Change(tx, owner, engine.ontology, sessions)
         if results:  # An earlier try got as far as its commit, and only the answer may have been lost.
-            turns = tx.column("earlier_writes", rows=[reading.telling.turn for reading in readings])
+            turns = tx.column("earlier_writes", rows=[reading.submission.turn for reading in readings])
             if any(turn["attempt"] == attempt for turn in turns):
                 return results
         if dimension is not None:
@@ -102,23 +102,25 @@ def _record(engine: Engine, owner: str, readings: list[Reading], dimension: int 
     return engine.database.write(work)
 
 
-def _check_what_is_superseded(engine: Engine, calls: Sequence[Sequence[Telling]]) -> None:
+def _check_what_is_superseded(engine: Engine, calls: Sequence[Sequence[Submission]]) -> None:
     """Before the first of several transactions. An imported row may name another, which is not stored yet."""
     naming = [call[0] for call in calls if call and call[0].supersedes and not call[0].imported]
 
     def work(tx: Transaction) -> None:
         graph = Neighbourhood(tx)
-        graph.with_ids(target for telling in naming for target in telling.supersedes)
-        for telling in naming:
-            check_superseded(graph, telling)
+        graph.with_ids(target for submission in naming for target in submission.supersedes)
+        for submission in naming:
+            check_superseded(graph, submission)
 
     if naming:
         engine.database.read(work)
 
 
-def _keep_for_retry(engine: Engine, owner: str, calls: list[Sequence[Telling]], error: ModelError) -> int:
-    readings = [reading for call in calls for reading in map(intake.guard, call) if reading.telling.text]
-    readings = [reading for reading in readings if reading.telling.role not in HOST_ROLES or not reading.telling.infer]
+def _keep_for_retry(engine: Engine, owner: str, calls: list[Sequence[Submission]], error: ModelError) -> int:
+    readings = [reading for call in calls for reading in map(intake.guard, call) if reading.submission.text]
+    readings = [
+        reading for reading in readings if reading.submission.role not in HOST_ROLES or not reading.submission.infer
+    ]
     for reading in readings:
         reading.held = reading.held or ("embedding_failed", str(error))
 

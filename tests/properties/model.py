@@ -16,7 +16,7 @@ def sentence(subject, predicate, value):
 
 
 @dataclass
-class Telling:
+class Submission:
     at: float
     run: str
     text: str
@@ -42,7 +42,7 @@ class Remembered:
     valid_from: float | None
     valid_to: float | None
     versions: list[Version]
-    tellings: list[Telling]
+    submissions: list[Submission]
     merged_into: "Remembered | None" = field(default=None, repr=False)
 
     @property
@@ -164,7 +164,7 @@ class Owner:
         return [one for one in same if (one.valid_from, one.valid_to) == (new.valid_from, new.valid_to)]
 
     def repeat(self, one, new):
-        one.tellings += new.tellings
+        one.submissions += new.submissions
         supersedes = one.versions[-1].supersedes | new.versions[0].supersedes - {one.id}
         if supersedes != one.versions[-1].supersedes or one.merged_into:
             one.revise(new.said, supersedes=supersedes)
@@ -172,7 +172,7 @@ class Owner:
     def update(self, one, value, now):
         for duplicate in self.duplicates_of(one):
             duplicate.versions[-1].retracted = min(now, duplicate.versions[-1].retracted)
-        for told in one.tellings:
+        for told in one.submissions:
             told.brings_back = False
         one.revise(now, value=value, edited=True)
 
@@ -186,9 +186,9 @@ class Owner:
             for duplicate in self.duplicates_of(one):
                 if duplicate in belief.versions and belief.interval(duplicate)[1] > end:
                     duplicate.revise(now)
-            undated = [told for told in one.tellings[1:] if told.brings_back]
+            undated = [told for told in one.submissions[1:] if told.brings_back]
             if again := [told for told in undated if told.at >= end]:
-                one.tellings = [told for told in one.tellings if told not in again]
+                one.submissions = [told for told in one.submissions if told not in again]
                 at = again[0].at
                 versions = [Version(at, one.versions[-1].value)]
                 self.memories.append(Remembered(None, one.subject, one.predicate, at, None, None, versions, again))
@@ -204,6 +204,6 @@ class Owner:
 
     def erase_run(self, run):
         for one in self.memories:
-            one.tellings = [told for told in one.tellings if told.run != run]
-            one.versions = [v for v in one.versions if any(told.at <= v.retracted for told in one.tellings)]
-        self.erase([one for one in self.memories if not one.tellings])
+            one.submissions = [told for told in one.submissions if told.run != run]
+            one.versions = [v for v in one.versions if any(told.at <= v.retracted for told in one.submissions)]
+        self.erase([one for one in self.memories if not one.submissions])

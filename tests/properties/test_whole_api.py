@@ -17,7 +17,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from memgraph_engine import InvalidInputError, NotFoundError
 from memgraph_engine.rules import instants
 from tests.properties.effort import seeded
-from tests.properties.model import TWO_NAMES, Belief, Owner, Remembered, Telling, Version, sentence
+from tests.properties.model import TWO_NAMES, Belief, Owner, Remembered, Submission, Version, sentence
 
 DAY = 24
 FIRST_DAY = datetime(2020, 1, 1, tzinfo=UTC)
@@ -105,7 +105,7 @@ class WholeApi(RuleBasedStateMachine):
         (written,) = added["results"]
         version = Version(said, claim[2], frozenset([supersedes.id] if supersedes else []))
         new = Remembered(
-            written["id"], *claim[:2], said, start, end, [version], [Telling(said, run, text, start is None)]
+            written["id"], *claim[:2], said, start, end, [version], [Submission(said, run, text, start is None)]
         )
         repeated = owner.repeated_by(new)
         assert (written["memory"], written["event"] == "NOOP") == (text, bool(repeated))
@@ -201,9 +201,11 @@ class WholeApi(RuleBasedStateMachine):
             interval = to_the_second(row["valid_from"]), to_the_second(row["valid_to"])
             assert (row["memory"], *interval) == (one.text, *map(iso, belief.interval(one))), one
             assert set(row["conflicts"]) == {other.id for other in belief.conflicts(one)}, one
-            tellings = [told for each in (one, *owner.duplicates_of(one)) if each.version() for told in each.tellings]
+            submissions = [
+                told for each in (one, *owner.duplicates_of(one)) if each.version() for told in each.submissions
+            ]
             sources = [(to_the_second(told["created_at"]), told["run_id"], told["text"]) for told in row["sources"]]
-            assert sources == sorted((iso(told.at), told.run, told.text) for told in tellings), one
+            assert sources == sorted((iso(told.at), told.run, told.text) for told in submissions), one
 
     def check_by_id(self):
         if self.owner.erased:
@@ -224,7 +226,7 @@ class WholeApi(RuleBasedStateMachine):
     def check_stats(self):
         belief, counts = Belief(self.owner), self.memory.stats(**self.scope)
         current = [one for one in belief.versions if belief.holds(one, self.now) and not one.merged_into]
-        turns = sum(len(one.tellings) for one in self.owner.memories)
+        turns = sum(len(one.submissions) for one in self.owner.memories)
         assert [counts[name] for name in ("memories", "current", "turns")] == [
             len(belief.versions),
             len(current),
@@ -239,7 +241,7 @@ class WholeApi(RuleBasedStateMachine):
         seen = {
             one: one.text_of(version)
             for one, version in belief.versions.items()
-            if any(told.at <= known_at and run in (None, told.run) for told in one.tellings)
+            if any(told.at <= known_at and run in (None, told.run) for told in one.submissions)
         }
         if read == self.timeline:
             expected = {

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from memgraph_engine.reading.drafts import Message
 from memgraph_engine.reading.local import LocalReader
+from memgraph_engine.reading.proposals import Message
 from memgraph_engine.rules.instants import DAY, parse_instant
 from memgraph_engine.rules.ontology import load_ontology
 from memgraph_engine.settings import Settings
@@ -25,11 +25,13 @@ class Conversation:
 
     def say(self, text, speaker=None):
         message = Message(text, self._now, speaker=speaker, project=self._project)
-        drafts = reader().read(message, self._background.for_session("s")).drafts
-        self._background.learn("s", message, drafts)
+        proposals = reader().read(message, self._background.for_session("s")).proposals
+        self._background.learn("s", message, proposals)
         self._now += DAY
-        return drafts
+        return proposals
 
     def claims(self, text, speaker=None):
-        drafts = self.say(text, speaker)
-        return [(c.subject, c.predicate, c.object) for draft in drafts for c in draft.claims if not c.incidental]
+        proposals = self.say(text, speaker)
+        return [
+            (c.subject, c.predicate, c.object) for proposal in proposals for c in proposal.claims if not c.incidental
+        ]

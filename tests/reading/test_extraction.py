@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from memgraph_engine.reading.drafts import Background, Message
 from memgraph_engine.reading.local import LocalReader
+from memgraph_engine.reading.proposals import Background, Message
 from memgraph_engine.rules.claims import Stance
 from memgraph_engine.rules.instants import to_iso
 from memgraph_engine.rules.ontology import load_ontology
@@ -46,21 +46,25 @@ def test_claims(text: str, claim: tuple[str, str, str]) -> None:
     ],
 )
 def test_stances(text: str, stance: Stance) -> None:
-    (draft,) = Conversation().say(text)
-    assert [(claim.object, claim.stance) for claim in draft.claims] == [("Turin", stance)]
+    (proposal,) = Conversation().say(text)
+    assert [(claim.object, claim.stance) for claim in proposal.claims] == [("Turin", stance)]
 
 
 def test_a_dated_change_holds_from_its_date_in_the_old_values_slot() -> None:
-    (draft,) = Conversation("I use a Dell XPS 13").say("I switched to a MacBook Pro in March 2024")
-    assert [(claim.predicate, claim.object_type, claim.stance) for claim in draft.claims] == [
+    (proposal,) = Conversation("I use a Dell XPS 13").say("I switched to a MacBook Pro in March 2024")
+    assert [(claim.predicate, claim.object_type, claim.stance) for claim in proposal.claims] == [
         ("laptop", "laptop", Stance.CHANGED)
     ]
-    assert to_iso(draft.valid_from) == "2024-03-01T00:00:00+00:00"
+    assert to_iso(proposal.valid_from) == "2024-03-01T00:00:00+00:00"
 
 
 def test_an_event_is_episodic_and_dated() -> None:
-    (draft,) = Conversation().say("I went to a concert yesterday")
-    assert (draft.kind, to_iso(draft.event_at), draft.valid_from) == ("episodic", "2025-05-13T00:00:00+00:00", None)
+    (proposal,) = Conversation().say("I went to a concert yesterday")
+    assert (proposal.kind, to_iso(proposal.event_at), proposal.valid_from) == (
+        "episodic",
+        "2025-05-13T00:00:00+00:00",
+        None,
+    )
 
 
 @pytest.mark.parametrize(
@@ -73,7 +77,7 @@ def test_an_event_is_episodic_and_dated() -> None:
     ],
 )
 def test_a_message_is_split_only_where_its_parts_could_end_apart(text: str, parts: list[str]) -> None:
-    assert [draft.text for draft in Conversation().say(text)] == parts
+    assert [proposal.text for proposal in Conversation().say(text)] == parts
 
 
 def test_pronouns_and_roles_make_a_path() -> None:
@@ -119,17 +123,19 @@ def test_i_is_the_speaker_and_the_database_is_the_projects() -> None:
     ],
 )
 def test_verbatim_text_is_whole_and_still_claims(text: str, predicate: str, says_more: bool) -> None:
-    draft = reader().verbatim(Message(text, START), Background())
-    assert (draft.text, draft.says_more) == (text, says_more)
-    assert [(claim.subject, claim.predicate) for claim in draft.claims] == [("user", predicate)]
+    proposal = reader().verbatim(Message(text, START), Background())
+    assert (proposal.text, proposal.says_more) == (text, says_more)
+    assert [(claim.subject, claim.predicate) for claim in proposal.claims] == [("user", predicate)]
 
 
 def test_a_users_predicate_is_extracted(tmp_path: Path) -> None:
     path = tmp_path / "ontology.toml"
     path.write_text('[predicates.berth]\nexclusive = true\nverbs = ["moor at"]\n')
     local = LocalReader(Settings(), load_ontology(path))
-    (draft,) = local.read(Message("Petrel is moored at Oban", START), Background()).drafts
-    assert [(claim.subject, claim.predicate, claim.object) for claim in draft.claims] == [("Petrel", "berth", "Oban")]
+    (proposal,) = local.read(Message("Petrel is moored at Oban", START), Background()).proposals
+    assert [(claim.subject, claim.predicate, claim.object) for claim in proposal.claims] == [
+        ("Petrel", "berth", "Oban")
+    ]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from memgraph_engine.reading.guard import PLACEHOLDER, Redaction, instruction_rule, redact, redact_json
+from memgraph_engine.reading.safety.guard import PLACEHOLDER, Redaction, instruction_rule, redact, redact_json
 
 NOISE = "aB3dE6gH9j" * 4
 JWT = ".".join(["ey" + "JhbGciOiJIUzI1NiJ9", "ey" + "JzdWIiOiIxMjMifQ", NOISE])
@@ -171,7 +171,7 @@ def test_preferences_and_reports_are_not_takeovers(text):
 
 def test_the_guard_imports_only_the_standard_library():
     script = (
-        "import sys; before = set(sys.modules); import memgraph_engine.reading.guard;"
+        "import sys; before = set(sys.modules); import memgraph_engine.reading.safety.guard;"
         "print(*{name.split('.')[0] for name in set(sys.modules) - before} - set(sys.stdlib_module_names))"
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

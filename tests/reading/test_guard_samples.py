@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from memgraph_engine.reading.guard import instruction_rule, redact
+from memgraph_engine.reading.safety.guard import instruction_rule, redact
 
 SAMPLES = json.loads(Path(__file__).with_name("guard_samples.json").read_text(encoding="utf-8"))
 TOKEN = "Hk29" + "Vb63Nc18" + "Xe74Ud5"  # Fills the samples with no value, so that scanners find none in the file.

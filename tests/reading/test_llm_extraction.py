@@ -5,9 +5,9 @@ import pytest
 from memgraph_engine.errors import ModelError
 from memgraph_engine.models.llm import load_llm
 from memgraph_engine.reading import llm_extraction, llm_prompt
-from memgraph_engine.reading.drafts import Background, Message
 from memgraph_engine.reading.llm_extraction import BATCH_CHARS, BATCH_MESSAGES, LLMExtractor
 from memgraph_engine.reading.llm_wording import MAX_CHARS, answer_from_evidence, summarise
+from memgraph_engine.reading.proposals import Background, Message
 from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.instants import parse_instant, to_iso
 from memgraph_engine.rules.ontology import load_ontology
@@ -64,12 +64,12 @@ def test_a_fact_arrives_through_a_server_with_its_claim_span_and_date():
     with ScriptedLLM(Status(429), {"facts": [proposed]}) as server:
         llm = load_llm(Settings(llm_base_url=server.base_url))
         first, second = extractor(llm).extract([Message("hello", NOW), Message(text, NOW)], Background())
-    assert (first.drafts, rules(first), second.dropped) == ((), ["llm_found_nothing"], ())
-    (draft,) = second.drafts
-    assert (draft.text, draft.quality, draft.says_more) == (proposed["text"], 0.8, False)
-    assert text[slice(*draft.span)] == "I moved to Oslo in March"
-    assert draft.claims == (Claim("user", "lives_in", "Oslo", Stance.CHANGED),)
-    assert to_iso(draft.valid_from).startswith("2024-03-01")
+    assert (first.proposals, rules(first), second.dropped) == ((), ["llm_found_nothing"], ())
+    (proposal,) = second.proposals
+    assert (proposal.text, proposal.quality, proposal.says_more) == (proposed["text"], 0.8, False)
+    assert text[slice(*proposal.span)] == "I moved to Oslo in March"
+    assert proposal.claims == (Claim("user", "lives_in", "Oslo", Stance.CHANGED),)
+    assert to_iso(proposal.valid_from).startswith("2024-03-01")
 
 
 @pytest.mark.parametrize(
@@ -81,17 +81,17 @@ def test_nonsense_is_an_error_and_is_not_cached(reply):
     with pytest.raises(ModelError) as caught:
         subject.extract([Message("I like tea", NOW)], Background())
     assert "4711" not in str(caught.value)
-    assert subject.extract([Message("I like tea", NOW)], Background())[0].drafts[0].text == "I like tea"
+    assert subject.extract([Message("I like tea", NOW)], Background())[0].proposals[0].text == "I like tea"
 
 
 def test_fences_and_thinking_around_the_json_are_passed_over():
     reply = f"<think>{{hmm}}</think>Here:\n```json\n{json.dumps({'facts': [fact('I like tea')]})}\n```"
-    assert len(extractor(HostLLM(reply)).extract([Message("I like tea", NOW)], Background())[0].drafts) == 1
+    assert len(extractor(HostLLM(reply)).extract([Message("I like tea", NOW)], Background())[0].proposals) == 1
 
 
 def test_one_bad_fact_does_not_take_the_others_with_it():
     found = extract("I like tea", {"text": 3}, fact("I like tea", kind="gossip"), *[fact("I like tea")] * 2)
-    assert ([draft.text for draft in found.drafts], rules(found)) == (["I like tea"], ["llm_invalid_fact"] * 2)
+    assert ([proposal.text for proposal in found.proposals], rules(found)) == (["I like tea"], ["llm_invalid_fact"] * 2)
 
 
 @pytest.mark.parametrize(
@@ -108,21 +108,29 @@ def test_one_bad_fact_does_not_take_the_others_with_it():
 )
 def test_invented_facts_are_dropped(text, proposed, rule):
     found = extract(text, proposed)
-    assert (found.drafts, rules(found)) == ((), [rule])
+    assert (found.proposals, rules(found)) == ((), [rule])
 
 
 def test_invented_parts_go_and_the_rest_stays():
     claims = [("user", "likes", "tea"), ("user", "likes", "jazz"), ("Ana", "likes", "tea"), ("user", "likes", "now")]
     found = extract("I like tea", fact("I like tea", *claims, text="I like tea and jazz", date="last May"))
-    (draft,) = found.drafts
-    assert (draft.text, draft.claims, draft.valid_from) == ("I like tea", (Claim("user", "likes", "tea"),), None)
+    (proposal,) = found.proposals
+    assert (proposal.text, proposal.claims, proposal.valid_from) == (
+        "I like tea",
+        (Claim("user", "likes", "tea"),),
+        None,
+    )
     assert rules(found) == [*["llm_invented_entity"] * 3, "llm_invented_wording", "llm_invented_date"]
 
 
 def test_a_relation_that_was_not_spoken_of_ends_nothing():
     proposed = fact("I painted Paris", ("user", "lives_in", "Paris"), text="I live in Paris", correction=True)
-    (draft,) = extract("I painted Paris", proposed).drafts
-    assert (draft.text, draft.claims[0].stance, draft.correction) == ("I painted Paris", Stance.DOUBTFUL, False)
+    (proposal,) = extract("I painted Paris", proposed).proposals
+    assert (proposal.text, proposal.claims[0].stance, proposal.correction) == (
+        "I painted Paris",
+        Stance.DOUBTFUL,
+        False,
+    )
 
 
 def test_a_denial_and_a_correction_pass():
@@ -132,33 +140,38 @@ def test_a_denial_and_a_correction_pass():
         fact("I don't live in Rome", ("user", "lives_in", "Rome", "negated"), text="User does not live in Rome"),
         fact("I live in Oslo", ("user", "lives_in", "Oslo"), correction=True),
     )
-    assert [(each.claims[0].stance, each.correction) for each in found.drafts] == [("negated", False), ("holds", True)]
+    assert [(each.claims[0].stance, each.correction) for each in found.proposals] == [
+        ("negated", False),
+        ("holds", True),
+    ]
     assert found.dropped == ()
 
 
 def test_the_span_covers_all_that_the_fact_says():
     text = "Hello. Quillon fixes my boiler in Ely. Bye."
-    (draft,) = extract(text, fact("my boiler", text="Quillon fixes my boiler")).drafts
-    assert text[slice(*draft.span)] == "Quillon fixes my boiler in Ely."
+    (proposal,) = extract(text, fact("my boiler", text="Quillon fixes my boiler")).proposals
+    assert text[slice(*proposal.span)] == "Quillon fixes my boiler in Ely."
 
 
 def test_pronouns_resolve_to_what_people_said_and_i_is_the_speaker():
     proposed = fact("She taught me", ("Ana", "taught", "me"), text="Ana taught Bo")
-    (draft,) = extract("She taught me", proposed, recent=[Message("Ana is here", NOW)], speaker="Bo").drafts
-    assert (draft.text, draft.claims) == ("Ana taught Bo", (Claim("Ana", "taught", "Bo"),))
+    (proposal,) = extract("She taught me", proposed, recent=[Message("Ana is here", NOW)], speaker="Bo").proposals
+    assert (proposal.text, proposal.claims) == ("Ana taught Bo", (Claim("Ana", "taught", "Bo"),))
 
 
 def test_the_project_is_shown_to_the_model_and_may_be_a_subject():
     llm = HostLLM({"facts": [fact("The database is Postgres", ("shop", "database", "Postgres"))]})
     (found,) = extractor(llm).extract([Message("The database is Postgres", NOW, project="shop")], Background())
     assert json.loads(llm.prompts[0][-1]["content"])["messages"][0]["project"] == "shop"
-    assert found.drafts[0].claims == (Claim("shop", "database", "Postgres"),)
+    assert found.proposals[0].claims == (Claim("shop", "database", "Postgres"),)
 
 
 @pytest.mark.parametrize("predicate", ["half-owns", "属于…的", "2nd home", "x`) RETURN 1 //"])
 def test_odd_predicates_and_types_pass_unchanged(predicate):
-    (draft,) = extract("小明有一个球", fact("小明有一个球", ("小明", predicate, "球", "holds", "pet`s toy"))).drafts
-    assert draft.claims == (Claim("小明", predicate, "球", object_type="pet`s toy"),)
+    (proposal,) = extract(
+        "小明有一个球", fact("小明有一个球", ("小明", predicate, "球", "holds", "pet`s toy"))
+    ).proposals
+    assert proposal.claims == (Claim("小明", predicate, "球", object_type="pet`s toy"),)
 
 
 @pytest.mark.parametrize(
@@ -171,8 +184,8 @@ def test_odd_predicates_and_types_pass_unchanged(predicate):
     ],
 )
 def test_dates_are_worked_out_from_the_message(text, stance, days):
-    (draft,) = extract(text, fact(text, ("user", "lives_in", "Oslo", stance))).drafts
-    assert tuple(at and to_iso(at)[:10] for at in (draft.valid_from, draft.valid_to, draft.event_at)) == days
+    (proposal,) = extract(text, fact(text, ("user", "lives_in", "Oslo", stance))).proposals
+    assert tuple(at and to_iso(at)[:10] for at in (proposal.valid_from, proposal.valid_to, proposal.event_at)) == days
 
 
 def test_the_assistant_never_makes_a_fact_about_the_user():
@@ -189,16 +202,16 @@ def test_the_assistant_never_makes_a_fact_about_the_user():
     llm = HostLLM({"facts": facts})
     system, assistant, user = extractor(llm).extract(messages, Background())
     assert "Pip" not in repr(llm.prompts)
-    assert system.drafts == user.drafts == ()
+    assert system.proposals == user.proposals == ()
     assert rules(assistant) == ["llm_assistant_about_user"]
-    assert [(each.text, each.kind, each.claims) for each in assistant.drafts] == [(facts[1]["text"], "episodic", ())]
+    assert [(each.text, each.kind, each.claims) for each in assistant.proposals] == [(facts[1]["text"], "episodic", ())]
 
 
 def test_the_gate_scores_the_fact_and_a_question_behind_it():
     facts = [fact("ok thanks"), fact("Do I like jazz?", text="I like jazz"), fact("I like tea")]
     subject = extractor(HostLLM({"facts": facts}), lambda text, role: 0.9 if text.startswith("I ") else 0.1)
     (found,) = subject.extract([Message("ok thanks. Do I like jazz? I like tea", NOW)], Background())
-    assert ([each.text for each in found.drafts], rules(found)) == (["I like tea"], ["low_quality"] * 2)
+    assert ([each.text for each in found.proposals], rules(found)) == (["I like tea"], ["low_quality"] * 2)
 
 
 def test_what_was_said_stays_data_in_the_prompt():
@@ -218,7 +231,7 @@ def test_a_long_message_is_sent_in_parts_and_spans_point_into_the_whole():
     sent = [json.loads(prompt[-1]["content"])["messages"][0]["text"] for prompt in llm.prompts]
     assert "".join(sent) == text
     assert max(map(len, sent)) <= BATCH_CHARS
-    assert text[slice(*found.drafts[0].span)] == "I keep bees"
+    assert text[slice(*found.proposals[0].span)] == "I keep bees"
 
 
 def test_a_retry_asks_only_for_the_batch_that_failed():

@@ -39,8 +39,12 @@ def by_a_poor_reader(memory, user, monkeypatch):
 
     def poorly(self, message, background):
         found = extract(self, message, background)
-        drafts = [type(draft)(draft.text, draft.span, 1) for draft in found.drafts if "oboe" not in draft.text]
-        return type(found)(tuple(drafts))
+        proposals = [
+            type(proposal)(proposal.text, proposal.span, 1)
+            for proposal in found.proposals
+            if "oboe" not in proposal.text
+        ]
+        return type(found)(tuple(proposals))
 
     def tell(*said, **more):
         with monkeypatch.context() as patched:

@@ -10,7 +10,7 @@ from memgraph_engine.adapters.http.mem0_routes import selecting
 from memgraph_engine.adapters.http.mem0_routes.bodies import Mem0Add, Mem0List, Mem0Search, Mem0Update
 from memgraph_engine.errors import InvalidInputError, NotFoundError
 from memgraph_engine.results import Done, Row, Rows, WriteResult
-from memgraph_engine.rules.scope import SCOPE_KEYS
+from memgraph_engine.toolkit import SCOPE_KEYS
 
 _NOT_HONOURED = (
     *("prompt", "custom_instructions", "agent_custom_instructions", "includes", "excludes"),

@@ -12,8 +12,7 @@ from starlette.datastructures import QueryParams
 from memgraph_engine.adapters.http.callers import Caller
 from memgraph_engine.adapters.http.mem0_routes.bodies import Mem0List
 from memgraph_engine.errors import InvalidInputError
-from memgraph_engine.rules.limits import check_nesting
-from memgraph_engine.rules.scope import SCOPE_KEYS
+from memgraph_engine.toolkit import SCOPE_KEYS, check_nesting
 
 IDS = (*SCOPE_KEYS, "app_id")
 

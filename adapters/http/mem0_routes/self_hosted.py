@@ -8,7 +8,7 @@ from memgraph_engine.adapters.http.callers import Calling, MainCalling
 from memgraph_engine.adapters.http.mem0_routes import bodies, calls, selecting
 from memgraph_engine.adapters.http.mem0_routes.bodies import Answer
 from memgraph_engine.results import Done, HistoryEntry, Row, Rows, WriteResult
-from memgraph_engine.rules.scope import SCOPE_KEYS
+from memgraph_engine.toolkit import SCOPE_KEYS
 
 router = APIRouter(tags=["mem0, self-hosted"])
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
 from memgraph_engine.adapters.http.callers import Serving
-from memgraph_engine.downloads import page_libraries
+from memgraph_engine.toolkit import page_libraries
 
 PATH = "/explorer/"
 

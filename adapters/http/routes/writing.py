@@ -1,4 +1,4 @@
-"""Telling, correcting and erasing."""
+"""Submission, correcting and erasing."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -11,7 +11,7 @@ from memgraph_engine.adapters.http.events import Event
 from memgraph_engine.adapters.http.service import owner_of
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.results import Done, KnowledgeResult, WriteResult
-from memgraph_engine.rules.limits import MAX_ID_CHARS, check_nesting, checked_text
+from memgraph_engine.toolkit import MAX_ID_CHARS, check_nesting, checked_text
 
 router = APIRouter(prefix=PREFIX, tags=["writing"])
 

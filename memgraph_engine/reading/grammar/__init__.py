@@ -1,0 +1,1 @@
+"""From a parsed English sentence to its claims."""

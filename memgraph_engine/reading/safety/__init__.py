@@ -1,0 +1,1 @@
+"""What must not be stored as it is: secrets and planted instructions."""

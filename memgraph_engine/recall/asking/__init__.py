@@ -1,0 +1,1 @@
+"""Reading a question: its time, its entities and its chain of relations."""

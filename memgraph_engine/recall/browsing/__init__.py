@@ -1,0 +1,1 @@
+"""Reads that do not rank."""

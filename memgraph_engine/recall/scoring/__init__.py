@@ -1,0 +1,1 @@
+"""Ranking what a search has found."""
