@@ -18,9 +18,8 @@ _HANDS_OVER_AT_A_BREAK = 0.15
 """Less is needed where a colon, a new line or a quotation mark follows."""
 
 
-_LABEL = re.compile(
-    r"^[ \t]*(?:\[(?P<boxed>[^\]\n]{1,40})\]|(?P<bare>[A-Z][a-z]+(?: [A-Z][a-z]+)?)):[ \t]+(?=\S)", re.MULTILINE
-)
+_NAME = r"[A-Z][a-z]+(?: [A-Z][a-z]+)?"
+_LABEL = re.compile(rf"^[ \t]*(?:\[(?P<boxed>[^\]\n]{{1,40}})\]|(?P<bare>{_NAME})):[ \t]+(?=\S)", re.MULTILINE)
 _PLAY = re.compile(
     r"\b(?:pretend|imagine|role.?play|hypothetical|let['’]?s (?:say|play)|act as|in character|persona|narrator|novel|fiction)",
     re.IGNORECASE,

@@ -9,9 +9,8 @@ from memgraph_engine.rules.claims import Claim, Stance
 from memgraph_engine.rules.words import STOP_WORDS, words
 
 _THING = r"(?:(?P<article>my|our|the) )?(?P<thing>[\w#'-]+(?: [\w#'-]+){0,3}?)"
-_LABELLED = re.compile(
-    rf"{_THING}: (?P<value>[^\s:]*\d[^\s:]*(?: \w+)?)|(?P<my>my .{{2,30}}): (?P<any>[^:,]{{1,40}})", re.IGNORECASE
-)
+_FIGURE = r"(?P<value>[^\s:]*\d[^\s:]*(?: \w+)?)"
+_LABELLED = re.compile(rf"{_THING}: {_FIGURE}|(?P<my>my .{{2,30}}): (?P<any>[^:,]{{1,40}})", re.IGNORECASE)
 _CODE = re.compile(rf"{_THING} is `(?P<value>[^`]+)`", re.IGNORECASE)
 _HOUR = r"\d{1,2}(?:[:.]\d\d)? ?(?:am|pm)?"
 _APPOINTMENT = re.compile(
