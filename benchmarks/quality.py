@@ -13,6 +13,7 @@ from memgraph_engine import Memory
 SETS = (
     "mquake",
     "loose_hops",
+    "chains",
     "timeqa",
     "near_misses",
     "stories",

@@ -1,9 +1,7 @@
 """The parts that every pipeline works with."""
 
-import threading
 from functools import cached_property
 from typing import TYPE_CHECKING
-from weakref import WeakSet
 
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.models.embedders import load_embedder, load_english, load_multilingual
@@ -12,17 +10,12 @@ from memgraph_engine.models.model_files import ENGLISH_MODEL
 from memgraph_engine.models.paired_embedder import PairedEmbedder
 from memgraph_engine.models.protocols import LLM, Embedder
 from memgraph_engine.rules.ontology import Ontology, load_ontology
-from memgraph_engine.rules.text_caches import clear_text_caches
 from memgraph_engine.settings import Settings
 from memgraph_engine.store.database import Database
 
 if TYPE_CHECKING:
-    from memgraph_engine.reading.llm_extraction import LLMExtractor
     from memgraph_engine.reading.local import LocalReader
     from memgraph_engine.reading.rating import Rater
-
-_engines: "WeakSet[Engine]" = WeakSet()
-_lock = threading.Lock()
 
 
 class Engine:
@@ -31,17 +24,13 @@ class Engine:
     def __init__(self, settings: Settings, llm: LLM | None, embedder: Embedder | None) -> None:
         if embedder is not None and not (hasattr(embedder, "embed") and hasattr(embedder, "name")):
             raise InvalidInputError("embedder needs a `name` and a method `embed(texts)` that gives their vectors.")
-        if llm is not None and not hasattr(llm, "complete"):
-            raise InvalidInputError("llm needs a method `complete(messages, *, schema=None)` that gives its reply.")
         self.settings = settings
         self.database = Database(settings)
         self.wanted_embedder = load_embedder(settings) if embedder is None else embedder
         """That of a new store, and what `reembed` changes a store to."""
         self.follows_store = embedder is None and not (settings.embedder_model or settings.embedder_base_url)
         self._embedder = None if self.follows_store else self.wanted_embedder
-        self.llm = load_llm(settings) if llm is None else llm
-        with _lock:
-            _engines.add(self)
+        self.llm = load_llm(settings) if llm is None else checked_llm(llm)
 
     @property
     def embedder(self) -> Embedder:
@@ -88,19 +77,8 @@ class Engine:
 
         return LocalReader(self.settings, self.ontology)
 
-    @cached_property
-    def llm_extractor(self) -> "LLMExtractor | None":
-        if self.llm is None:
-            return None
-        from memgraph_engine.reading.llm_extraction import LLMExtractor
 
-        return LLMExtractor(self.llm, self.ontology, self.reader.quality, self.settings.quality_floor)
-
-    def forget_cached_text(self) -> None:
-        """After an erasure, in every engine of this process."""
-        clear_text_caches()
-        with _lock:
-            loaded = [vars(engine) for engine in _engines]
-        for parts in loaded:
-            if extractor := parts.get("llm_extractor"):
-                extractor.clear_cache()
+def checked_llm(llm: LLM) -> LLM:
+    if not hasattr(llm, "complete"):
+        raise InvalidInputError("llm needs a method `complete(messages, *, schema=None)` that gives its reply.")
+    return llm

@@ -130,13 +130,17 @@ class Memory:
         memory_type: str | None = None,
         idempotency_key: str | None = None,
         refine: bool = False,
+        read_later: bool = False,
+        reading: Mapping[str, Any] | None = None,
         **arguments: Unpack[WriteArguments],
     ) -> WriteResult:
         """Remember what is worth keeping of some messages; with `infer=False`, each word for word.
 
-        A second call with the same `idempotency_key` adds nothing, unless `refine` lets the LLM add what it finds.
+        A second call with the same `idempotency_key` adds nothing, unless `refine` lets the LLM read it.
+        `read_later` leaves the LLM's reading to `log.read`. `reading` is that of a caller who is a model itself.
         """
         options: dict[str, Any] = {"kind": kind, "memory_type": memory_type, "idempotency_key": idempotency_key}
+        options |= {"read_later": read_later, "reading": reading}
         call = submissions.from_messages(messages, infer=infer, refine=refine, **options, **arguments)
         return writer.write(self._engine, [call])[0]
 

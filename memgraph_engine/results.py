@@ -221,8 +221,19 @@ class Rebuilt(TypedDict):
     added: list[str]
     changed: list[str]
     removed: list[str]
-    """These three hold the memories' texts."""
+    """These three hold the memories' texts. A dry run with a language model asks it nothing, so they stay empty."""
+    calls: int
+    tokens: int
+    """Both of the language model, which a dry run would spend. The tokens are estimated, there without the replies."""
     dry_run: bool
+
+
+class LogRead(TypedDict):
+    messages: int
+    calls: int
+    tokens: int
+    unread: int
+    """Messages that still wait."""
 
 
 class Lane(TypedDict):

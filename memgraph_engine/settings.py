@@ -46,6 +46,7 @@ class Settings(BaseSettings):
     llm_api_key: SecretStr | None = None
     llm_model: str | None = None
     llm_timeout_seconds: float = Field(default=30, gt=0)
+    llm_context_tokens: int | None = Field(default=None, ge=4000)
 
     quality_floor: float = Field(default=0.4, ge=0, le=1)
     log_days: float | None = Field(default=None, ge=0, le=1_000_000)
@@ -62,6 +63,11 @@ class Settings(BaseSettings):
         except ValidationError as error:
             problem = error.errors()[0]
             raise InvalidInputError(f"Setting MGE_{str(problem['loc'][0]).upper()}: {problem['msg']}.") from None
+
+    @property
+    def context_tokens(self) -> int:
+        """Ollama, known by its port, silently cuts a prompt to its default context."""
+        return self.llm_context_tokens or (4000 if ":11434" in (self.llm_base_url or "") else 16_000)
 
     @field_validator("home", "cache_dir", "neo4j_ca_file", "ontology")
     @classmethod

@@ -39,7 +39,8 @@ RETURN fact.uid, 2 * score - 1;
 UNWIND $rows AS row
 MATCH (later:MemFact {uid: row[0]}) USING INDEX SEEK later:MemFact(uid)
 MATCH (earlier:MemFact {uid: row[1]}) USING INDEX SEEK earlier:MemFact(uid)
-CREATE (later)-[:FOLLOWS_UP]->(earlier);
+WITH later, earlier WHERE later <> earlier
+MERGE (later)-[:FOLLOWS_UP]->(earlier);
 
 // name: unlink_follow_ups
 UNWIND $rows AS id

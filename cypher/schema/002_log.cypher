@@ -7,6 +7,7 @@ CREATE INDEX mem_action_owner IF NOT EXISTS FOR (n:MemAction) ON (n.owner);
 CREATE INDEX mem_fact_standing IF NOT EXISTS FOR (n:MemFact) ON (n.owner, n.standing);
 CREATE INDEX mem_fact_forgotten IF NOT EXISTS FOR (n:MemFact) ON (n.owner, n.forgotten_at);
 CREATE INDEX mem_fact_event IF NOT EXISTS FOR (n:MemFact) ON (n.owner, n.event_at);
+CREATE INDEX mem_turn_unread IF NOT EXISTS FOR (n:MemTurn) ON (n.owner, n.unread);
 CREATE INDEX mem_turn_passing IF NOT EXISTS FOR (n:MemTurn) ON (n.owner, n.passing_since);
 
 // It now tells memories from remarks.

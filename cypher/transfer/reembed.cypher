@@ -13,7 +13,7 @@ SET store.reembedding = $name, store.reembedding_dimension = $dimension, store.r
 // An imported relation has no vector.
 MATCH (fact:MemFact) WHERE fact.uid > $after
 WITH fact ORDER BY fact.uid LIMIT $limit
-RETURN fact {.uid, .text, has_vector: fact.listed OR fact.passing};
+RETURN fact {.uid, .text, .label, .cues, has_vector: fact.listed OR fact.passing};
 
 // name: set_embeddings
 UNWIND $rows AS row

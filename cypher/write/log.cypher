@@ -30,7 +30,7 @@ RETURN fact.id, fact.text ORDER BY turn.position, source.start;
 MATCH (node:MemSession {owner: $owner}) USING INDEX SEEK node:MemSession(owner)
 MATCH (node)-[:HAS_TURN]->(turn)
 RETURN coalesce(turn.logged_at, 0) AS logged_at, turn.said_at AS said_at, turn.position AS position, turn.uid AS uid,
-       <<node_in_scope>> AS in_scope
+       <<node_in_scope>> AS in_scope, turn.by_model AS by_model
 ORDER BY logged_at, said_at, position, uid;
 
 // name: logged_turns
@@ -109,3 +109,46 @@ RETURN owner.rebuilding;
 // name: mark_rebuild
 MATCH (owner:MemOwner {owner: $owner}) USING INDEX SEEK owner:MemOwner(owner)
 SET owner.rebuilding = $position;
+
+// name: turns_to_read
+// Of these, in their order: those that wait for a model, and those among $again that none has read.
+UNWIND $rows AS uid
+MATCH (turn:MemTurn {uid: uid}) USING INDEX SEEK turn:MemTurn(uid)
+WHERE turn.unread OR (turn.by_model IS NULL AND uid IN $again)
+RETURN DISTINCT uid;
+
+// name: unread_turns
+MATCH (node:MemTurn) USING INDEX SEEK node:MemTurn(owner, unread)
+WHERE node.owner = $owner AND node.unread = true AND <<node_in_scope>>
+RETURN node.uid AS uid, node.logged_at AS logged_at, coalesce(node.failures, 0) AS failures, node.failure AS failure,
+       CASE WHEN node.failure IS NOT NULL AND node.role = 'user' THEN node.text END AS text
+ORDER BY node.logged_at, node.said_at, node.position, uid;
+
+// name: count_unread_turns
+MATCH (turn:MemTurn) USING INDEX turn:MemTurn(owner, unread)
+WHERE turn.owner IS NOT NULL AND turn.unread = true
+RETURN count(*);
+
+// name: turns_before
+MATCH (next:MemTurn {uid: $uid}) USING INDEX SEEK next:MemTurn(uid)
+MATCH (next)<-[:HAS_TURN]-()-[:HAS_TURN]->(turn) WHERE turn.logged_at < next.logged_at
+RETURN turn.uid ORDER BY turn.logged_at DESC LIMIT $limit;
+
+// name: mark_unread
+// Unless this very $reader has read it; with none, unless any has.
+UNWIND $rows AS uid
+MATCH (turn:MemTurn {uid: uid}) USING INDEX SEEK turn:MemTurn(uid)
+WHERE turn.by_model IS NULL OR turn.by_model <> $reader
+SET turn.unread = true
+REMOVE turn.failures;
+
+// name: mark_read
+UNWIND $rows AS uid
+MATCH (turn:MemTurn {uid: uid}) USING INDEX SEEK turn:MemTurn(uid)
+SET turn.by_model = coalesce($reader, turn.by_model)
+REMOVE turn.unread, turn.failures, turn.failure;
+
+// name: note_failed_reading
+UNWIND $rows AS uid
+MATCH (turn:MemTurn {uid: uid}) USING INDEX SEEK turn:MemTurn(uid)
+SET turn.unread = true, turn.failure = $cause, turn.failures = coalesce(turn.failures, 0) + $count;

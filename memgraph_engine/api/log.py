@@ -1,7 +1,8 @@
 """`Memory.log`: every message and every action of a person's, from which `rebuild` derives the memories."""
 
 from collections.abc import Iterable, Sequence
-from typing import Unpack
+from functools import partial
+from typing import Any, Unpack
 
 from memgraph_engine.api.arguments import (
     Progress,
@@ -11,14 +12,22 @@ from memgraph_engine.api.arguments import (
     checked_progress,
     size_of,
 )
-from memgraph_engine.engine import Engine
+from memgraph_engine.engine import Engine, checked_llm
+from memgraph_engine.errors import InvalidInputError, ModelError
+from memgraph_engine.models.protocols import LLM
 from memgraph_engine.recall.browsing import log_entries
 from memgraph_engine.recall.view import owners_of
-from memgraph_engine.results import Done, LogEntries, Rebuilt
+from memgraph_engine.results import Done, LogEntries, LogRead, Rebuilt
+from memgraph_engine.rules.instants import SECOND, clock
 from memgraph_engine.rules.keys import keyed_turn_prefix
 from memgraph_engine.rules.limits import MAX_ID_CHARS, checked_count, checked_flag, checked_text
 from memgraph_engine.rules.scope import Scope
-from memgraph_engine.writing import erasure, rebuilding
+from memgraph_engine.store.transaction import Transaction
+from memgraph_engine.writing import erasure, model_reading, rebuilding
+
+_MOST_FAILURES = 3
+"""After so many poor replies a message costs no more tokens, until `review.accept` or `rebuild` asks again."""
+_LONGEST_WAIT = 1800 * SECOND
 
 
 class Log:
@@ -41,6 +50,32 @@ class Log:
         known = {uid for (uid,) in self._engine.database.read(lambda tx: tx.each("turns_on_record", asked))}
         return [not known.isdisjoint(uids) for uids in turns]
 
+    def read(self, *, llm: LLM | None = None, at_least: int = 1, **scope: Unpack[ScopeArguments]) -> LogRead:
+        """Have a model read what was added with `read_later=True`, or what it failed on.
+
+        It is not asked while fewer than `at_least` messages wait, unless one has waited for half an hour.
+        """
+        check_names(scope, ScopeArguments)
+        engine, named, least = self._engine, Scope.of(**scope), checked_count(at_least, "at_least")
+        if (reader := engine.llm if llm is None else checked_llm(llm)) is None:
+            raise InvalidInputError("There is no language model to read with: pass llm=, or set MGE_LLM_BASE_URL.")
+        report = LogRead(messages=0, calls=0, tokens=0, unread=0)
+        for owner in engine.database.read(lambda tx: owners_of(tx, [named])):
+            waiting = engine.database.read(partial(_unread, owner, named))
+            due = [turn for turn in waiting if turn["failures"] < _MOST_FAILURES]
+            is_time = len(due) >= least or any(clock() - (turn["logged_at"] or 0) > _LONGEST_WAIT for turn in due[:1])
+            outcome = model_reading.read(engine, reader, owner, [turn["uid"] for turn in due if is_time])
+            if outcome.failure:
+                raise ModelError(f"{outcome.failure} The local reading stands, and the messages are read later.")
+            report["messages"], report["calls"] = report["messages"] + outcome.messages, report["calls"] + outcome.calls
+            report["tokens"] += outcome.tokens
+            report["unread"] += len(waiting) - len(outcome.read)
+        return report
+
+    def count_unread(self) -> int:
+        """In the whole store."""
+        return int(self._engine.database.read(lambda tx: tx.one("count_unread_turns")[0]))
+
     def erase(self, entry_id: str, *, user_id: str | None = None) -> Done:
         """A message goes with the memories that were told nowhere else. What an action did stays done.
 
@@ -54,7 +89,12 @@ class Log:
 def rebuild(engine: Engine, dry_run: object, progress: Progress | None, scope: ScopeArguments) -> Rebuilt:
     check_names(scope, ScopeArguments)
     named, tell = Scope.of(**scope), checked_progress(progress)
-    report = Rebuilt(messages=0, kept=0, added=[], changed=[], removed=[], dry_run=checked_flag(dry_run, "dry_run"))
+    is_dry = checked_flag(dry_run, "dry_run")
+    report = Rebuilt(messages=0, kept=0, added=[], changed=[], removed=[], calls=0, tokens=0, dry_run=is_dry)
     for owner in engine.database.read(lambda tx: owners_of(tx, [named])):
         rebuilding.rebuild(engine, owner, named, report, tell)
     return report
+
+
+def _unread(owner: str, scope: Scope, tx: Transaction) -> list[Any]:
+    return tx.run("unread_turns", owner=owner, **scope.as_properties())

@@ -7,12 +7,13 @@ from typing import Unpack
 from memgraph_engine.api.arguments import ReadArguments, SearchArguments, checked_items, read_options, size_of
 from memgraph_engine.consolidation.usage import Usage
 from memgraph_engine.engine import Engine
+from memgraph_engine.errors import ModelError
 from memgraph_engine.lanes import serving
 from memgraph_engine.lanes.fence import Fence
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.reading.safety.guard import redact
-from memgraph_engine.recall.answering import answers
-from memgraph_engine.recall.asking.question import read_question
+from memgraph_engine.recall.answering import answers, by_model
+from memgraph_engine.recall.asking.question import has_unread_tense, read_question
 from memgraph_engine.recall.block.offers import Offer, offers, standing_offers
 from memgraph_engine.recall.block.prompt_block import Block
 from memgraph_engine.recall.block.why_not import why_not
@@ -24,6 +25,7 @@ from memgraph_engine.rules import limits
 from memgraph_engine.rules.instants import clock
 from memgraph_engine.rules.limits import checked_count, checked_text
 from memgraph_engine.rules.words import terms
+from memgraph_engine.warning_codes import warn
 
 _WEIGHED = 60
 _IN_A_LANE = 12
@@ -38,7 +40,10 @@ def checked_query(value: object, name: str = "The query") -> str:
 class Search:
     """One query with its arguments, checked."""
 
-    def __init__(self, engine: Engine, query: object, arguments: SearchArguments) -> None:
+    def __init__(
+        self, engine: Engine, query: object, arguments: SearchArguments, *, with_history: bool = False
+    ) -> None:
+        self._with_history = with_history
         self._engine, self._reranks = engine, arguments.get("rerank")
         self.text = serving.with_task_tags(checked_query(query), arguments.get("task_tags"))
         self.options, self.lane = read_options(arguments, SearchArguments), arguments.get("lane")
@@ -82,9 +87,8 @@ class Search:
         return block
 
     def _find(self, count: int) -> list[Finding]:
-        found = search(
-            self._engine, self.text, self.options, max(count, RERANKED * bool(self._reranks)), self.vector_of
-        )
+        wanted = max(count, RERANKED * bool(self._reranks))
+        found = search(self._engine, self.text, self.options, wanted, self.vector_of, with_history=self._with_history)
         return rerank(self._engine, self.text, found)[:count] if self._reranks else found
 
 
@@ -99,7 +103,7 @@ def recall(
 ) -> Recalled:
     max_chars, seen = checked_count(max_chars, "max_chars"), set(checked_items(exclude, "exclude", str, "ids"))
     named = None if named is None else checked_text(named, "why_not", limits.MAX_NAME_CHARS)
-    asked = Search(engine, query, arguments)
+    asked = Search(engine, query, arguments, with_history=has_unread_tense(checked_query(query)))
     findings, weighed = asked.weighed(serving.LaneSearch.relevant)
     block = asked.block(findings, weighed, max_chars)
     result = block.recalled(seen, explain=bool(arguments.get("explain")))
@@ -112,15 +116,31 @@ def recall(
 
 
 def chat(engine: Engine, query: str, arguments: SearchArguments) -> Answer:
-    asked = Search(engine, query, arguments)
+    if engine.llm is None:
+        return _locally(engine, Search(engine, query, arguments))
+    asked = Search(engine, query, arguments, with_history=True)
+    now = clock() if asked.options.reference is None else asked.options.reference
+    try:
+        found = by_model.answer(engine, engine.llm, asked.text, now, _evidence(asked)[1])
+    except ModelError as error:
+        warn(found := _locally(engine, Search(engine, query, arguments)), "answered_without_llm", str(error))
+    found["results"] = found["results"][: asked.top_k]
+    return found
+
+
+def _evidence(asked: Search) -> tuple[list[Finding], list[Offer]]:
+    findings, weighed = asked.weighed(serving.LaneSearch.evidence)
+    if asked.lane is not None or asked.threshold is not None:
+        weighed = [offer for offer in weighed if any(offer.fact.id == one.seen.fact.id for one in findings)]
+    return findings, weighed
+
+
+def _locally(engine: Engine, asked: Search) -> Answer:
     options = asked.options
     question = read_question(asked.text, clock() if options.reference is None else options.reference)
     if (events := answers.coming_up(engine, question, options)) is not None:
         return answers.calendar(events if asked.lane is None else Fence(engine, options, asked.lane).admitted(events))
-    findings, weighed = asked.weighed(serving.LaneSearch.evidence)
-    if asked.lane is not None or asked.threshold is not None:
-        weighed = [offer for offer in weighed if any(offer.fact.id == one.seen.fact.id for one in findings)]
-    found = answers.answer(question, findings, weighed)
+    found = answers.answer(question, *_evidence(asked))
     found["results"] = found["results"][: asked.top_k]
     return found
 

@@ -37,6 +37,11 @@ class Review:
         edits.settle(self._engine, checked_text(memory_id, "memory_id", MAX_ID_CHARS), keep_both=keep_both)
         return Done(message="Conflict settled.")
 
+    def reopen(self, memory_id: str) -> Done:
+        """Say that a memory was wrongly ended. It holds again, beside the one that ended it."""
+        edits.reopen(self._engine, checked_text(memory_id, "memory_id", MAX_ID_CHARS))
+        return Done(message="It holds again.")
+
     def split(self, name: str, other: str, memory_ids: Iterable[str], **scope: Unpack[ScopeArguments]) -> Done:
         """Say that in these memories `name` is someone else, who is from now on called `other`."""
         check_names(scope, ScopeArguments)

@@ -39,7 +39,7 @@ def refresh_summaries(
             yield {"action": "community_summary_removed", "community": community}
     if engine.llm is None:
         return
-    from memgraph_engine.reading.llm_wording import summarise
+    from memgraph_engine.reading.model.wording import summarise
 
     for community, facts in wanted.items():
         if community in current:

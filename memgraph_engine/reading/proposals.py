@@ -52,6 +52,7 @@ class Proposal:
     lasting: float | None = None
     quote: str | None = None
     label: str | None = None
+    cues: str | None = None
     standing: bool = False
     change: float | None = None
 

@@ -65,3 +65,7 @@ def pieces(text: str, start: int, end: int) -> Iterator[Span]:
         if text[start:stop].strip():
             yield start, stop
         start = stop
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return max(one[0], other[0]) < min(one[1], other[1])

@@ -21,7 +21,8 @@ _HANDS_OVER_AT_A_BREAK = 0.15
 _NAME = r"[A-Z][a-z]+(?: [A-Z][a-z]+)?"
 _LABEL = re.compile(rf"^[ \t]*(?:\[(?P<boxed>[^\]\n]{{1,40}})\]|(?P<bare>{_NAME})):[ \t]+(?=\S)", re.MULTILINE)
 _PLAY = re.compile(
-    r"\b(?:pretend|imagine|role.?play|hypothetical|let['’]?s (?:say|play)|act as|in character|persona|narrator|novel|fiction)",
+    r"\b(?:pretend|imagine|role.?play|hypothetical|let['’]?s (?:say|play)|act as|in character|persona\b"
+    r"|narrator|novel\b|fiction)",
     re.IGNORECASE,
 )
 _MAY_HAND_OVER = 0.2

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import TypeAlias
 
@@ -92,10 +92,21 @@ def without_noise(findings: list[Finding]) -> list[Finding]:
 
 
 def search(
-    engine: Engine, text: str, options: ReadOptions, top_k: int, vector_of: Callable[[str], list[float]] | None = None
+    engine: Engine,
+    text: str,
+    options: ReadOptions,
+    top_k: int,
+    vector_of: Callable[[str], list[float]] | None = None,
+    *,
+    with_history: bool = False,
 ) -> list[Finding]:
-    """`vector_of` is for a caller that needs the same vectors, and keeps them."""
+    """`vector_of` is for a caller that needs the same vectors, and keeps them.
+
+    `with_history` also finds what has ended, whatever the question's tense.
+    """
     question = read_question(text, clock() if options.reference is None else options.reference)
+    if with_history and question.tense in (Tense.PRESENT, Tense.PAST) and not question.date:
+        question = replace(question, tense=Tense.HISTORY)
 
     @cache
     def embed(words: str) -> Callable[[], list[float]]:

@@ -68,3 +68,8 @@ def name_key(name: str) -> str:
         parts = parts[1:]
     sign = "-" if re.match(r"\s*[-−]\d", name) else ""
     return sign + " ".join(parts) if parts else name.strip()
+
+
+def searched_text(text: str, label: str | None, cues: str | None) -> str:
+    """What is embedded and indexed for a memory."""
+    return text if cues is None else f"{label or ''}: {text}\n{cues}"

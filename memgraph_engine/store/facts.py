@@ -10,6 +10,7 @@ from memgraph_engine.rules.instants import OPEN_END, UNKNOWN_START, Instant
 from memgraph_engine.rules.keys import slot_key
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.statements import Belief, Edge, Interval, Statement
+from memgraph_engine.rules.words import searched_text
 from memgraph_engine.store.transaction import check_not_erased
 
 
@@ -52,6 +53,9 @@ class Fact:
     quote: str | None = None
     """The sentences of its text that last, where others do not."""
     label: str | None = None
+    """Whose and what it is. The local reader gives only "rule" or "safety"."""
+    cues: str | None = None
+    """The kinds of request that it bears on. They are searched, and never shown. Not None if a model has read it."""
     standing: bool = False
     pinned: bool | None = None
     """What a person said of `standing`. No reader overrules it."""
@@ -86,6 +90,15 @@ class Fact:
     @property
     def believed(self) -> bool:
         return self.statement.is_believed(None)
+
+    @property
+    def shown_label(self) -> str | None:
+        is_news = self.cues is not None and not self.text.startswith(f"{self.label}:")
+        return self.label if is_news else None
+
+    @property
+    def searched_text(self) -> str:
+        return searched_text(self.text, self.label, self.cues)
 
     @property
     def has_vector(self) -> bool:

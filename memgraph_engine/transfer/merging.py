@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from memgraph_engine.engine import Engine
+from memgraph_engine.reading.sentences import overlap
 from memgraph_engine.rules.instants import OPEN_END
 from memgraph_engine.rules.keys import entity_uid, session_uid
 from memgraph_engine.rules.statements import Statement
@@ -20,7 +21,7 @@ from memgraph_engine.transfer.staging import Alias, Origin, Staged, Version
 from memgraph_engine.transfer.survey import Standing
 from memgraph_engine.writing import edits, follow_ups, forgetting, merging, repeats
 from memgraph_engine.writing.change import Change
-from memgraph_engine.writing.intake import blanked, overlap
+from memgraph_engine.writing.intake import blanked
 from memgraph_engine.writing.submissions import Submission
 
 T = TypeVar("T")

@@ -9,6 +9,7 @@ import numpy as np
 from memgraph_engine.errors import ModelError
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.models.protocols import Embedder
+from memgraph_engine.rules.words import searched_text
 
 
 def encode(vector: Sequence[float]) -> str:
@@ -34,7 +35,9 @@ def dimension_of(embedder: Embedder) -> int:
 
 
 def embed_facts(embedder: Embedder, facts: Sequence[Mapping[str, Any]], dimension: int) -> list[list[float]]:
-    matrix = embed_checked(embedder, [fact["text"] for fact in facts])
+    matrix = embed_checked(
+        embedder, [searched_text(fact["text"], fact.get("label"), fact.get("cues")) for fact in facts]
+    )
     if facts and matrix.shape[1] != dimension:
         raise ModelError(f"The embedder gave {dimension} dimensions at first, and now {matrix.shape[1]}.")
     vectors: list[list[float]] = matrix.tolist()

@@ -109,6 +109,27 @@ def settle(engine: Engine, memory_id: str, *, keep_both: bool = False, against: 
     _change_memory(engine, before, apply)
 
 
+def reopen(engine: Engine, memory_id: str) -> None:
+    """Take back every `supersedes` that names it, a model's or a caller's, and the ending by any claim in its slot."""
+    before, source = find(engine, memory_id)
+    if not before.belief.superseded_by:
+        raise InvalidInputError(f"Nothing has ended memory {memory_id}.")
+
+    def apply(change: Change, ended: Fact) -> None:
+        slots, successors = {edge.slot for edge in ended.statement.edges}, ended.belief.superseded_by
+        for successor in [_latest(change.graph, other) for other in successors]:
+            told = successor.statement
+            edges = tuple(edge for edge in told.edges if edge.slot not in slots)
+            supersedes = tuple(other for other in told.supersedes if other != ended.id)
+            # `coexists` also keeps a rebuild from reading the ending in again.
+            change.create_version(successor, edges=edges, supersedes=supersedes, coexists=(*told.coexists, ended.id))
+        if successors:
+            change.restate(ended)
+            log_action(change, "reopen", source.scope, ids=[ended.id, *successors])
+
+    _change_memory(engine, before, apply)
+
+
 def protect(engine: Engine, memory_id: str, protected: bool) -> None:
     before, source = find(engine, memory_id)
 

@@ -11,6 +11,7 @@ from memgraph_engine.rules.instants import DAY, OPEN_END, clock
 from memgraph_engine.rules.keys import entity_uid, keyed_turn_prefix, memory_tombstone
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.sentences import without_sentences
+from memgraph_engine.rules.text_caches import clear_text_caches
 from memgraph_engine.store import schema
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.findings import duplicates_of
@@ -49,7 +50,7 @@ def delete(engine: Engine, memory_id: str) -> None:
 
     inboxes.erase_words(engine.settings, owner, lambda: engine.database.read(words))
     engine.database.write(work)
-    engine.forget_cached_text()
+    clear_text_caches()
 
 
 def delete_all(engine: Engine, scope: Scope, find_owners: Callable[[], Sequence[str]]) -> None:
@@ -58,7 +59,7 @@ def delete_all(engine: Engine, scope: Scope, find_owners: Callable[[], Sequence[
     for owner in find_owners():
         while engine.database.write(partial(_delete_batch, engine=engine, owner=owner, scope=scope)):
             pass
-    engine.forget_cached_text()
+    clear_text_caches()
 
 
 def withdraw(engine: Engine, owner: str, idempotency_key: str) -> None:
@@ -74,7 +75,7 @@ def withdraw(engine: Engine, owner: str, idempotency_key: str) -> None:
         tx.run("delete_owner_if_empty", owner=owner)
 
     engine.database.write(work)
-    engine.forget_cached_text()
+    clear_text_caches()
 
 
 def erase_entry(engine: Engine, entry_id: str, owner: str | None) -> None:
@@ -89,7 +90,7 @@ def erase_entry(engine: Engine, entry_id: str, owner: str | None) -> None:
 
     if not engine.database.write(work):
         raise NotFoundError(f"The log has no entry with id {entry_id}.")
-    engine.forget_cached_text()
+    clear_text_caches()
 
 
 def prune_log(engine: Engine, owner: str) -> None:
@@ -112,7 +113,7 @@ def reset(engine: Engine) -> None:
         pass
     engine.database.write(lambda tx: tx.run("forget_embedder"))
     engine.forget_embedder()
-    engine.forget_cached_text()
+    clear_text_caches()
 
 
 def _delete_batch(tx: Transaction, engine: Engine, owner: str, scope: Scope) -> bool:

@@ -20,24 +20,17 @@ def revise(change: Change, old: Fact, reading: Reading) -> Written:
     submission = reading.submission
     is_later = submission.updated_at is not None and submission.updated_at > old.updated_at
     proposal = reading.proposals[0] if reading.proposals and old.believed and old.listed and submission.listed else None
-    refines = (
-        proposal
-        and submission.refine
-        and proposal.text == old.text
-        and change.edges(proposal.claims) != old.statement.edges
-    )
-    if proposal is None or not (is_later or refines):
+    if proposal is None or not is_later:
         return Written(id=old.id, memory=old.text, event="NOOP")
     told = replace(old.statement, edges=change.edges(proposal.claims), says_more=proposal.says_more)
     told = corrections.taking_over(old, replace(told, told_from=proposal.valid_from, told_to=proposal.valid_to))
     kept = {name: getattr(told, name) for name in ("edges", "says_more", "told_from", "told_to")}
     kept["key"] = statement_key(change.owner, proposal.text)
-    new = change.create_version(old, submission.updated_at if is_later else None, reading.vectors[0], **kept)
+    new = change.create_version(old, submission.updated_at, reading.vectors[0], **kept)
     new.text, new.mentions, new.event_at = proposal.text, proposal.mentions, proposal.event_at
     take_rating(new, proposal)
-    if is_later:
-        new.edited, new.updated_at = True, new.statement.recorded_at
-        new.metadata_edits, new.expires_at = submission.metadata or old.metadata_edits, submission.expires_at
+    new.edited, new.updated_at = True, new.statement.recorded_at
+    new.metadata_edits, new.expires_at = submission.metadata or old.metadata_edits, submission.expires_at
     return Written(id=old.id, memory=new.text, event="UPDATE", previous_memory=old.text)
 
 

@@ -11,7 +11,7 @@ from memgraph_engine.store.facts import Fact
 
 def fact_terms(fact: Fact) -> str:
     """Its words, the names that its pronouns stand for, and a marker for its speaker, relations and types."""
-    found = terms(fact.text)
+    found = terms(fact.searched_text)
     names = [name for name in fact.names if name not in (SELF, fact.speaker)]
     extra = [term for name in names for term in terms(name)]
     extra += map(speaker_marker, terms(fact.speaker or ""))

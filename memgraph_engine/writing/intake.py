@@ -9,7 +9,7 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.reading import keeping
-from memgraph_engine.reading.proposals import Dropped, Extraction, Message, Proposal
+from memgraph_engine.reading.proposals import Dropped, Message, Proposal
 from memgraph_engine.reading.safety.guard import PLACEHOLDER, Redaction, instruction_rule, redact, redact_json
 from memgraph_engine.reading.voices import rated_spans, read_sentences
 from memgraph_engine.rules.block import split_recalled
@@ -17,10 +17,10 @@ from memgraph_engine.rules.claims import SELF, STATED_FACT, Claim
 from memgraph_engine.rules.collections import KNOWLEDGE, collection_of
 from memgraph_engine.rules.instants import clock
 from memgraph_engine.rules.keys import entity_uid, session_uid
-from memgraph_engine.rules.words import terms
+from memgraph_engine.rules.words import searched_text
 from memgraph_engine.writing.background import OwnerBackground
 from memgraph_engine.writing.forgetting import Topic, read_topic
-from memgraph_engine.writing.submissions import HOST_ROLES, Submission
+from memgraph_engine.writing.submissions import HOST_ROLES, Submission, sentence_of
 
 _SILENT_ROLES = ("system", "developer")
 
@@ -38,8 +38,6 @@ class Reading:
     proposals: list[Proposal] = field(default_factory=list)
     dropped: list[Dropped] = field(default_factory=list)
     vectors: list[list[float]] = field(default_factory=list)
-    by_model: bool = False
-    """A language model has read it."""
     topic: Topic | None = None
     """What it asks to be forgotten."""
 
@@ -67,9 +65,18 @@ def guard(submission: Submission) -> Reading:
     if metadata != submission.metadata:
         rules += ("secret_in_metadata",)
     clean = replace(submission, text=text, metadata=metadata, claim=claim)
+    if submission.cues is not None or submission.claims:
+        clean = _with_reading_redacted(clean, was_changed=bool(rules))
     spoken = f"{clean.text}\n{claim.subject}\n{claim.object}" if claim else clean.text
     rule = None if submission.accepted or submission.role in _SILENT_ROLES else instruction_rule(spoken)
     return Reading(clean, rules, quoted, (rule and ("quarantined", rule)) or None)
+
+
+def _with_reading_redacted(submission: Submission, *, was_changed: bool) -> Submission:
+    """A label or a claim may repeat a secret without the words that give it away, so they go where the text had one."""
+    parts = [submission.label or "", submission.cues or "", *map(sentence_of, submission.claims)]
+    is_tainted = was_changed or any(redact(part).rules for part in parts)
+    return replace(submission, label=None, cues=None, claims=()) if is_tainted else submission
 
 
 def _redacted_object(claim: Claim, value: str) -> Redaction:
@@ -119,7 +126,7 @@ def embed(engine: Engine, readings: Sequence[Reading]) -> int | None:
     for reading in readings:
         reading.topic = read_topic(engine, reading.submission.forgets) if reading.submission.forgets else None
     listed = [reading for reading in readings if reading.submission.listed]
-    texts = [proposal.text for reading in listed for proposal in reading.proposals]
+    texts = [searched_text(one.text, one.label, one.cues) for reading in listed for one in reading.proposals]
     matrix = embed_checked(engine.embedder, texts)
     vectors = iter(matrix.tolist())
     for reading in listed:
@@ -150,20 +157,18 @@ def _extract(
 def _read_in_order(
     engine: Engine, readings: Sequence[Reading], messages: Sequence[tuple[str, Message]], background: OwnerBackground
 ) -> None:
-    from_llm = _ask_llm(engine, readings, messages, background)
     for reading, (session, message) in zip(readings, messages, strict=True):
         known, submission = background.for_session(session), reading.submission
         if submission.infer and not submission.imported:
-            found = _combined(message.text, from_llm.get(submission.turn), engine.reader.read(message, known))
+            found = engine.reader.read(message, known)
             reading.proposals, reading.dropped = list(found.proposals), list(found.dropped)
             if (
                 submission.standing and submission.role == "user" and not reading.proposals
             ):  # What is pinned passes the gate.
                 reading.proposals, reading.dropped = [engine.reader.verbatim(message, known)], []
         else:
-            inferred = from_llm.get(submission.turn) if submission.infer else None
-            reading.proposals = [_with_claims_of(inferred, engine.reader.verbatim(message, known))]
-        reading.by_model = submission.turn in from_llm
+            whole = engine.reader.verbatim(message, known)
+            reading.proposals = [replace(whole, claims=submission.claims) if submission.claims else whole]
         background.learn(session, message, reading.proposals)
         reading.proposals = with_ratings(engine, submission, reading.proposals)
 
@@ -172,10 +177,16 @@ def with_ratings(engine: Engine, submission: Submission, proposals: Sequence[Pro
     """The proposals of one message, and after them its remarks."""
     if not _is_rated(submission):
         return list(proposals)
-    sentences, owner = read_sentences(submission.text, engine.rater), submission.scope.owner
-    is_user = submission.role == "user" and entity_uid(owner, submission.speaker or SELF) == entity_uid(owner, SELF)
+    sentences = read_sentences(submission.text, engine.rater)
     every = (*proposals, *keeping.remarks(submission.text, sentences, proposals))
-    return [keeping.rated(proposal, sentences, may_stand=is_user) for proposal in every]
+    rated = [keeping.rated(proposal, sentences, may_stand=is_owners(submission)) for proposal in every]
+    described = {"label": submission.label, "cues": submission.cues, "lasting": 1.0, "quote": None}
+    return rated if submission.cues is None else [replace(one, **described) for one in rated]  # type: ignore[arg-type]
+
+
+def is_owners(submission: Submission) -> bool:
+    owner = submission.scope.owner
+    return submission.role == "user" and entity_uid(owner, submission.speaker or SELF) == entity_uid(owner, SELF)
 
 
 def _is_rated(submission: Submission) -> bool:
@@ -188,54 +199,6 @@ def message_of(submission: Submission, now: int) -> Message:
     return Message(
         submission.text, said_at, submission.role, submission.speaker, submission.project, submission.utc_offset
     )
-
-
-def _ask_llm(
-    engine: Engine, readings: Sequence[Reading], messages: Sequence[tuple[str, Message]], background: OwnerBackground
-) -> dict[str, Extraction]:
-    """By turn. If the model fails, the turns are marked for another try and local extraction stands."""
-    asked = [(reading, message) for reading, (_, message) in zip(readings, messages, strict=True)]
-    asked = [(reading, message) for reading, message in asked if reading.submission.infer]
-    if not asked or engine.llm_extractor is None:
-        return {}
-    try:
-        found = engine.llm_extractor.extract([m for _, m in asked], background.for_session(messages[0][0]))
-    except ModelError as error:
-        for reading, _ in asked:
-            reading.held = ("llm_failed", str(error))
-        return {}
-    return {reading.submission.turn: extraction for (reading, _), extraction in zip(asked, found, strict=True)}
-
-
-def _combined(text: str, from_llm: Extraction | None, local: Extraction) -> Extraction:
-    """The model's reading wins where it has one; what it passed over is not lost."""
-    if from_llm is None:
-        return local
-    unread = blanked(text, [found.span for found in from_llm.proposals])
-    missed = [proposal for proposal in local.proposals if _was_passed_over(proposal, text, unread)]
-    proposals = sorted((*from_llm.proposals, *missed), key=lambda proposal: proposal.span[0])
-    return Extraction(tuple(proposals), from_llm.dropped + (() if from_llm.proposals else local.dropped))
-
-
-def _was_passed_over(proposal: Proposal, text: str, unread: str) -> bool:
-    """A local proposal may hold several sentences, of which the model read only one."""
-    whole, rest = text[slice(*proposal.span)], unread[slice(*proposal.span)]
-    read, left = set(terms(whole)) - set(terms(rest)), set(terms(rest))
-    values = [set(terms(claim.object or "")) for claim in proposal.claims if not claim.incidental]
-    return rest == whole or len(left) > 2 * len(read) or any(value and value <= left for value in values)
-
-
-def _with_claims_of(from_llm: Extraction | None, whole: Proposal) -> Proposal:
-    """An imported row keeps its words, and takes only its claims from the model."""
-    proposals = from_llm.proposals if from_llm else ()
-    claims = tuple(dict.fromkeys(claim for proposal in proposals for claim in proposal.claims))
-    if not claims:
-        return whole
-    return replace(whole, claims=claims, says_more=len(proposals) > 1 or proposals[0].says_more)
-
-
-def overlap(one: tuple[int, int], other: tuple[int, int]) -> bool:
-    return max(one[0], other[0]) < min(one[1], other[1])
 
 
 def blanked(text: str, spans: Iterable[Sequence[int]]) -> str:

@@ -2,8 +2,6 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Mapping
-from typing import Any
 
 from memgraph_engine.reading.proposals import Proposal
 from memgraph_engine.results import Written
@@ -15,7 +13,7 @@ from memgraph_engine.store.facts import Fact
 from memgraph_engine.writing import corrections, repeats
 from memgraph_engine.writing.change import Change, as_told
 from memgraph_engine.writing.follow_ups import News
-from memgraph_engine.writing.intake import Reading, overlap
+from memgraph_engine.writing.intake import Reading
 from memgraph_engine.writing.submissions import Submission
 from memgraph_engine.writing.turns import Turn
 
@@ -28,7 +26,7 @@ class Placer:
         """By id: what the caller will be told of each new fact, and its scope."""
         self.news: list[News] = []
         self.outgrown: list[tuple[str, str]] = []
-        """The turn and the id of each remark that a memory has taken the place of."""
+        """The turn and the id of each memory or remark that a message no longer gives."""
 
     def place(self, reading: Reading, index: int, turn: Turn, recorded_at: Instant, previous: str | None) -> Written:
         """`previous` is the turn before, which a correction may be about."""
@@ -54,39 +52,6 @@ class Placer:
         self.added[fact.id] = (written, submission.scope)
         self.news += [News(fact, reading.vectors[index])] if submission.listed else []
         return written
-
-    def refine(self, reading: Reading, stored: Mapping[str, Any]) -> list[Written]:
-        """Add what a second reading of a stored turn finds. Words that were erased or corrected since stay so."""
-        change = self._change
-        sources = {one["uid"]: (one["start"], one["end"]) for one in stored["facts"] if not one["passing"]}
-        remarks = change.graph.with_uids([one["uid"] for one in stored["facts"] if one["passing"]])
-        spans = {one["uid"]: (one["start"], one["end"]) for one in stored["facts"]}
-        facts = self.facts_of_turn[stored["uid"]] = change.graph.with_uids(list(sources))
-        known = {edge.key for fact in facts for edge in fact.statement.edges}
-        turn = Turn(stored["uid"], stored["said_at"], stored["sitting"], stored["position"])
-        added = []
-        for index, proposal in enumerate(reading.proposals):
-            words = slice(*proposal.span)
-            covering = [fact for fact in facts if fact.uid in sources and overlap(proposal.span, sources[fact.uid])]
-            fresh = tuple(edge for edge in change.edges(proposal.claims) if edge.key not in known)
-            replaced = [remark for remark in remarks if overlap(proposal.span, spans[remark.uid])]
-            untouched = all(one.believed and not (one.edited or one.forgotten_at) for one in covering + replaced)
-            if proposal.passing:
-                continue
-            if stored["text"][words] != reading.submission.text[words] or not untouched or (covering and not fresh):
-                continue
-            known.update(edge.key for edge in fresh)
-            at, key = max(change.stamp(), turn.said_at), statement_key(change.owner, proposal.text)
-            if same := next((fact for fact in covering if fact.key == key), None):
-                says_more = proposal.says_more and (same.statement.says_more or not same.statement.edges)
-                edges = same.statement.edges + fresh
-                change.create_version(same, at, reading.vectors[index], edges=edges, says_more=says_more)
-            else:
-                added.append(self.place(reading, index, turn, at, None))
-                self.outgrown += [(turn.uid, remark.id) for remark in replaced if remark.text in proposal.text]
-        marks = {"uid": turn.uid, "by_model": reading.by_model or None} | ({"passing_since": None} if added else {})
-        change.tx.each("mark_turns", [marks])
-        return added
 
     def _facts_from(self, turn: str | None) -> list[Fact]:
         if turn is None or turn in self.facts_of_turn:
@@ -152,6 +117,7 @@ def dates_of(submission: Submission, proposal: Proposal) -> tuple[Instant | None
 
 
 def take_rating(fact: Fact, proposal: Proposal) -> None:
-    fact.lasting, fact.change, fact.label = proposal.lasting, proposal.change, proposal.label
+    fact.lasting, fact.change = proposal.lasting, proposal.change
+    fact.label, fact.cues = proposal.label, proposal.cues
     fact.quote = proposal.quote if fact.pinned is None else None
     fact.standing = proposal.standing if fact.pinned is None else fact.pinned

@@ -9,17 +9,16 @@ from typing import Any
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
+from memgraph_engine.models.protocols import LLM
 from memgraph_engine.results import Rebuilt
 from memgraph_engine.rules.keys import digest, session_uid
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.store.transaction import Transaction
-from memgraph_engine.writing import erasure, follow_ups, intake, rereading
+from memgraph_engine.writing import follow_ups, intake, model_reading, rereading
 from memgraph_engine.writing.background import OwnerBackground
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.intake import Reading
-from memgraph_engine.writing.placing import Placer
-from memgraph_engine.writing.repeats import save_with_comebacks
 from memgraph_engine.writing.rereading import Difference, Logged
 
 _BATCH = 64
@@ -29,13 +28,16 @@ def rebuild(engine: Engine, owner: str, scope: Scope, report: Rebuilt, progress:
     """Adds to `report`, which also says whether this is a dry run."""
     database, dry_run = engine.database, report["dry_run"]
     order = database.read(lambda tx: tx.run("turns_in_order", owner=owner, **scope.as_properties()))
-    job = digest(scope.as_dict(), engine.llm is not None)
+    if engine.llm is not None:
+        _by_model(engine, engine.llm, owner, [turn for turn in order if turn["in_scope"]], report, progress)
+        return
+    job = digest(scope.as_dict())
     position = json.loads(database.read(lambda tx: tx.one("rebuild_position", owner=owner)[0]) or "{}")
     done = position["through"] if position.get("job") == job and not dry_run else []
     background = OwnerBackground()
     for start in range(0, len(order), _BATCH):
         batch = order[start : start + _BATCH]
-        due = {turn["uid"] for turn in batch if turn["in_scope"] and list(turn[:4]) > done}
+        due = {turn["uid"] for turn in batch if turn["in_scope"] and not turn["by_model"] and list(turn[:4]) > done}
         logged = database.read(partial(_load, [turn["uid"] for turn in batch]))
         differences = _read_again(engine, owner, logged, due, background)
         if differences and not dry_run:
@@ -50,6 +52,25 @@ def rebuild(engine: Engine, owner: str, scope: Scope, report: Rebuilt, progress:
         database.write(lambda tx: tx.run("mark_rebuild", owner=owner, position=None))
 
 
+def _by_model(
+    engine: Engine, llm: LLM, owner: str, turns: Sequence[Any], report: Rebuilt, progress: Callable[[int], None]
+) -> None:
+    """What this model has read is not read again, so an interrupted rebuild goes on where it was."""
+    reader, before = model_reading.reader_name(engine, llm), report["messages"]
+    uids = [turn["uid"] for turn in turns if turn["by_model"] != reader]
+
+    def note(outcome: model_reading.Outcome) -> None:
+        while outcome.differences:
+            _count(report, outcome.differences.pop(0))
+        report["messages"] = before + outcome.messages
+        progress(report["messages"])
+
+    outcome = model_reading.read(engine, llm, owner, uids, dry_run=report["dry_run"], after_each=note)
+    report["calls"], report["tokens"] = report["calls"] + outcome.calls, report["tokens"] + outcome.tokens
+    if outcome.failure:
+        raise ModelError(f"{outcome.failure} Run the rebuild again, and it reads what is left.")
+
+
 def _load(uids: list[str], tx: Transaction) -> list[Logged]:
     return rereading.load(tx, Neighbourhood(tx), uids)
 
@@ -59,12 +80,10 @@ def _read_again(
 ) -> list[Difference]:
     """Each message is read against what those before it said, and nothing later."""
     differences = []
-    for is_read, run in groupby(logged, lambda one: one.turn["uid"] in due and not one.keeps_its_reading(engine)):
+    for is_read, run in groupby(logged, lambda one: one.turn["uid"] in due and one.may_be_reworded):
         if is_read:
             readings = [(one, Reading(one.submission)) for one in run]
             intake.understand(engine, owner, [reading for _, reading in readings], background=background)
-            if failure := next((reading.held for _, reading in readings if reading.held), None):
-                raise ModelError(f"{failure[1]} Run the rebuild again, and it goes on from here.")
             differences += [Difference(one, reading, may_reword=True) for one, reading in readings]
             continue
         for one in run:
@@ -81,30 +100,10 @@ def _save(
     change = Change(tx, owner, engine.ontology)
     if tx.one("rebuild_position", owner=owner)[0] == position:  # A retry, whose earlier commit went through.
         return
-    if dimension is not None:
-        change.use_embedder(engine.embedder.name, dimension)
-    uids = [difference.logged.turn["uid"] for difference in planned]
-    now = {one.turn["uid"]: one for one in rereading.load(tx, change.graph, uids)}
-    # A message that someone has changed since it was read stays as they left it.
-    differences = [
-        Difference(now[uid], one.reading, one.may_reword)
-        for uid, one in zip(uids, planned, strict=True)
-        if uid in now and _state(now[uid]) == _state(one.logged)
-    ]
-    placer = Placer(change)
-    for difference in differences:
-        difference.apply(change, placer)
-    save_with_comebacks(change)
-    tx.each("move_spans", [row for difference in differences for row in difference.moved_spans()])
-    tx.each("mark_turns", [difference.marks() for difference in differences])
-    erasure.drop_sources(change, placer.outgrown)
-    tx.each("unlink_follow_ups", [news.fact.id for news in placer.news])
-    follow_ups.link(engine, change, placer.news)
+    news = rereading.apply_all(engine, change, planned, dimension).news
+    tx.each("unlink_follow_ups", [one.fact.id for one in news])
+    follow_ups.link(engine, change, news)
     tx.run("mark_rebuild", owner=owner, position=position)
-
-
-def _state(logged: Logged) -> Any:
-    return logged.turn["text"], [(one.fact.uid, one.fact.forgotten_at) for one in logged.stored]
 
 
 def _count(report: Rebuilt, difference: Difference) -> None:

@@ -12,7 +12,7 @@ from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.warning_codes import warn
-from memgraph_engine.writing import erasure, follow_ups, forgetting, importing, merging, repeats
+from memgraph_engine.writing import follow_ups, forgetting, importing, merging, repeats
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.forgetting import Wish
 from memgraph_engine.writing.holding import hold, release
@@ -52,8 +52,11 @@ class Recorder:
         while comebacks := repeats.split_comebacks(change, revised):
             revised = [*comebacks, *self._settle()]
             change.save()
-        erasure.drop_sources(change, self._placer.outgrown)
         follow_ups.link(self._engine, change, self._placer.news)
+        for reading in self._readings:
+            later = self._placer.facts_of_turn.get(reading.submission.turn, [])[:1]
+            earlier = [fact for fact in change.graph.with_ids(reading.submission.follows_up) if fact.latest]
+            change.tx.each("link_follow_ups", [[one.uid, other.uid] for one in later for other in earlier])
         for wish, result in self._wishes:
             if forgotten := forgetting.grant(change, wish):
                 result["forgotten"] = forgotten
@@ -102,9 +105,8 @@ class Recorder:
                 )  # Holding it for another try would bring back words that were erased.
             memories = (fact for fact in stored["facts"] if not fact.get("passing"))
             results = [Written(id=fact["id"], memory=fact["text"], event="NOOP") for fact in memories]
-            if submission.refine and "text" in stored:
-                results += self._placer.refine(reading, stored)
-                self._stored[submission.turn] = {"facts": stored["facts"]}
+            if submission.refine and submission.read_later and "text" in stored:
+                change.tx.each("mark_unread", [submission.turn], reader=None)
         else:
             check_superseded(change.graph, submission)
             if reading.topic or submission.forgets_last:
@@ -150,7 +152,8 @@ class Recorder:
         change, submission, logged_at = self._change, reading.submission, self._change.stamp()
         said_at = logged_at if submission.timestamp is None else submission.timestamp
         previous = change.turns.last_turn(session_uid(submission.scope))
-        marks = {"attempt": self._attempt, "by_model": reading.by_model or None}
+        waits = submission.read_later or self._engine.llm is not None
+        marks = {"attempt": self._attempt, "unread": (waits and submission.is_for_a_model) or None}
         turn = change.turns.append(submission, said_at, logged_at, gave_memory=reading.gave_memory, **marks)
         placed = [
             self._placer.place(reading, index, turn, said_at, previous) for index in range(len(reading.proposals))
@@ -198,10 +201,11 @@ class Recorder:
 
 
 def check_superseded(graph: Neighbourhood, submission: Submission) -> None:
-    for target in submission.supersedes:
+    for target in (*submission.supersedes, *submission.follows_up):
         fact = graph.latest(target)
         if fact is None or fact.owner != submission.scope.owner:
-            raise NotFoundError(f"supersedes names {target!r}, and this owner has no memory with that id.")
+            argument = "supersedes" if target in submission.supersedes else "follows_up"
+            raise NotFoundError(f"{argument} names {target!r}, and this owner has no memory with that id.")
 
 
 def _unchanged(fact: Fact) -> Written:

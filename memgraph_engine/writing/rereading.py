@@ -6,15 +6,18 @@ from typing import Any, NamedTuple
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.reading.proposals import Proposal
+from memgraph_engine.reading.sentences import Span, overlap
 from memgraph_engine.rules.keys import statement_key
+from memgraph_engine.rules.words import searched_text
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.store.transaction import Transaction
-from memgraph_engine.writing import intake
+from memgraph_engine.writing import erasure, intake
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.follow_ups import News
-from memgraph_engine.writing.intake import Reading, overlap
+from memgraph_engine.writing.intake import Reading
 from memgraph_engine.writing.placing import Placer, dates_of, take_rating
+from memgraph_engine.writing.repeats import save_with_comebacks
 from memgraph_engine.writing.submissions import Submission
 from memgraph_engine.writing.turns import Turn
 
@@ -35,10 +38,12 @@ class Stored(NamedTuple):
         return bool(by_hand or is_tied or (self.sources > 1 and fact.version > 1))
 
     def as_proposal(self) -> Proposal:
-        fact = self.fact
+        fact, told = self.fact, self.fact.statement
         claims = tuple(edge.claim for edge in fact.statement.edges)
-        rating: dict[str, Any] = {name: getattr(fact, name) for name in ("passing", "lasting", "change", "label")}
-        return Proposal(fact.text, self.span, fact.quality, fact.kind, claims, **rating)
+        kept = ("passing", "lasting", "change", "label", "cues", "quote", "standing", "mentions", "event_at")
+        fields: dict[str, Any] = {name: getattr(fact, name) for name in kept}
+        fields |= {"valid_from": told.told_from, "valid_to": told.told_to, "says_more": told.says_more}
+        return Proposal(fact.text, self.span, fact.quality, fact.kind, claims, **fields)
 
 
 class Logged(NamedTuple):
@@ -49,22 +54,23 @@ class Logged(NamedTuple):
     def submission(self) -> Submission:
         return Submission.from_log(self.turn)
 
-    def keeps_its_reading(self, engine: Engine) -> bool:
-        """It is then only rated again. Format 1 did not log the arguments, and an erasure leaves gaps."""
-        turn = self.turn
-        is_whole = "arguments" in turn and not turn.get("erased") and self.submission.claim is None
-        has_a_better_reader = turn.get("by_model") and engine.llm is None
-        return not is_whole or bool(has_a_better_reader) or any(one.is_settled for one in self.stored)
+    @property
+    def may_be_reworded(self) -> bool:
+        """Format 1 did not log the arguments, and an erasure leaves gaps."""
+        is_whole = "arguments" in self.turn and not self.turn.get("erased") and self.submission.claim is None
+        return is_whole and not any(one.is_settled for one in self.stored)
 
     def rated_as_it_is(self, engine: Engine) -> Reading:
         submission = self.submission
-        proposals = intake.with_ratings(engine, submission, [one.as_proposal() for one in self.stored])
+        proposals = intake.with_ratings(
+            engine, submission, [replace(one.as_proposal(), standing=False) for one in self.stored]
+        )
         for index, one in enumerate(self.stored):
             if one.fact.edited:  # Its words are not the message's.
-                alone = replace(one.as_proposal(), span=(0, len(one.fact.text)))
+                alone = replace(one.as_proposal(), standing=False, span=(0, len(one.fact.text)))
                 rated = intake.with_ratings(engine, replace(submission, text=one.fact.text), [alone])[0]
                 proposals[index] = replace(rated, span=one.span)
-        return Reading(submission, proposals=proposals, by_model=bool(self.turn.get("by_model")))
+        return Reading(submission, proposals=proposals)
 
 
 def load(tx: Transaction, graph: Neighbourhood, uids: list[str]) -> list[Logged]:
@@ -86,6 +92,8 @@ class Difference:
     surviving: dict[int, Stored] = field(default_factory=dict)
     added: list[int] = field(default_factory=list)
     gone: list[Stored] = field(default_factory=list)
+    ids: dict[int, str] = field(default_factory=dict)
+    """Of the memory or remark that each has become, once it is applied."""
 
     def __post_init__(self) -> None:
         """A memory survives under its id if a proposal has the same words, or else comes from the same place."""
@@ -115,7 +123,10 @@ class Difference:
         proposal, told = self.reading.proposals[index], fact.statement
         stored = (fact.key, tuple(edge.claim for edge in told.edges), told.says_more, (told.told_from, told.told_to))
         key, dates = statement_key(fact.owner, proposal.text), dates_of(self.reading.submission, proposal)
-        return self.may_reword and stored != (key, proposal.claims, proposal.says_more, dates)
+        is_described_otherwise = fact.searched_text != searched_text(fact.text, proposal.label, proposal.cues)
+        return is_described_otherwise or (
+            self.may_reword and stored != (key, proposal.claims, proposal.says_more, dates)
+        )
 
     def is_changed(self, index: int, fact: Fact) -> bool:
         stands_otherwise = fact.pinned is None and fact.standing != self.reading.proposals[index].standing
@@ -135,8 +146,15 @@ class Difference:
             placer.news += [News(fact, reading.vectors[index])] if reading.vectors else []
         place = Turn(turn["uid"], turn["said_at"], turn.get("sitting"), turn["position"])
         for index in self.added:
-            placer.place(reading, index, place, at, None)
+            self.ids[index] = placer.place(reading, index, place, at, None)["id"]
+        self.ids |= {index: one.fact.id for index, one in self.surviving.items()}
         placer.outgrown += [(turn["uid"], one.fact.id) for one in self.gone]
+
+    def id_at(self, span: Span) -> str | None:
+        """Of the memory that holds these characters of the message."""
+        proposals = self.reading.proposals
+        held = [index for index in self.ids if not proposals[index].passing and overlap(proposals[index].span, span)]
+        return self.ids[min(held, key=lambda index: proposals[index].span != span)] if held else None
 
     def moved_spans(self) -> list[dict[str, Any]]:
         spans = ((one, self.reading.proposals[index].span) for index, one in self.surviving.items())
@@ -146,7 +164,37 @@ class Difference:
     def marks(self) -> dict[str, Any]:
         turn = self.logged.turn
         passing_since = None if self.reading.gave_memory else turn.get("logged_at")
-        return {"uid": turn["uid"], "passing_since": passing_since, "by_model": self.reading.by_model or None}
+        return {"uid": turn["uid"], "passing_since": passing_since}
+
+
+class Applied(NamedTuple):
+    differences: list[Difference]
+    news: list[News]
+
+
+def apply_all(engine: Engine, change: Change, planned: Sequence[Difference], dimension: int | None) -> Applied:
+    """A message that someone has changed since it was read stays as they left it."""
+    if dimension is not None:
+        change.use_embedder(engine.embedder.name, dimension)
+    tx, uids = change.tx, [difference.logged.turn["uid"] for difference in planned]
+    now = {one.turn["uid"]: one for one in load(tx, change.graph, uids)}
+    differences = [
+        Difference(now[uid], one.reading, one.may_reword)
+        for uid, one in zip(uids, planned, strict=True)
+        if uid in now and _state(now[uid]) == _state(one.logged)
+    ]
+    placer = Placer(change)
+    for difference in differences:
+        difference.apply(change, placer)
+    save_with_comebacks(change)
+    tx.each("move_spans", [row for difference in differences for row in difference.moved_spans()])
+    tx.each("mark_turns", [difference.marks() for difference in differences])
+    erasure.drop_sources(change, placer.outgrown)
+    return Applied(differences, placer.news)
+
+
+def _state(logged: Logged) -> Any:
+    return logged.turn["text"], [(one.fact.uid, one.fact.forgotten_at) for one in logged.stored]
 
 
 def _rating(rated: Fact | Proposal) -> Sequence[object]:

@@ -41,7 +41,8 @@ PRIVATE = "private"
 
 # A turn has properties of its own for the text, the scope and the speaker. The rest are of one call only.
 _LOGGED = """infer confidence timestamp utc_offset valid_from valid_to expires_at supersedes kind standing claim
-    imported memory_id updated_at replaced_by listed accepted""".split()  # noqa: SIM905
+    imported memory_id updated_at replaced_by listed accepted label cues follows_up""".split()  # noqa: SIM905
+_READING, _MOST_GIVEN = ("label", "cues", "claims", "follows_up"), 12
 _DAY_ONLY = re.compile(r"\s*\d{4}-\d{2}-\d{2}\s*")
 
 
@@ -69,7 +70,14 @@ class Submission:
     keyed: bool = False
     """`turn` comes from the caller's key, so the same submission may arrive again."""
     refine: bool = False
-    """If its turn is stored already, add what a language model finds there and local extraction did not."""
+    """If its turn is stored already, a language model still reads it."""
+    read_later: bool = False
+    """It waits in the log for a language model, which is not asked now."""
+    label: str | None = None
+    """With the three fields below, what a caller that is itself a model has made of the text."""
+    cues: str | None = None
+    claims: tuple[Claim, ...] = ()
+    follows_up: tuple[str, ...] = ()
     imported: bool = False
     memory_id: str | None = None
     updated_at: Instant | None = None
@@ -94,6 +102,10 @@ class Submission:
         return self.role not in (*HOST_ROLES, STATED_FACT) and not self.imported
 
     @property
+    def is_for_a_model(self) -> bool:
+        return self.infer and self.claim is None and self.role not in HOST_ROLES
+
+    @property
     def project(self) -> str | None:
         project = (self.metadata or {}).get("project")
         return project if isinstance(project, str) else None
@@ -110,6 +122,7 @@ class Submission:
     def logged_arguments(self) -> dict[str, Any]:
         """Those that differ from their defaults."""
         given = {name: value for name in _LOGGED if (value := getattr(self, name)) != getattr(_PLAIN, name)}
+        given |= {"claims": list(map(asdict, self.claims))} if self.claims else {}
         return given | ({"claim": asdict(self.claim)} if self.claim else {})
 
     @classmethod
@@ -127,8 +140,12 @@ class Submission:
 
     @classmethod
     def _of(cls, values: dict[str, Any]) -> "Submission":
-        claim = values.get("claim") and Claim(**{**values["claim"], "stance": Stance(values["claim"]["stance"])})
-        return cls(**{**values, "claim": claim, "supersedes": tuple(values.get("supersedes", ()))})
+        def claim_of(stored: Mapping[str, Any]) -> Claim:
+            return Claim(**{**stored, "stance": Stance(stored["stance"])})
+
+        lists = {name: tuple(values.get(name, ())) for name in ("supersedes", "follows_up")}
+        lists["claims"] = tuple(map(claim_of, values.get("claims", ())))
+        return cls(**{**values, **lists, "claim": values.get("claim") and claim_of(values["claim"])})
 
 
 _PLAIN = Submission("", Scope(), "")
@@ -142,6 +159,8 @@ def from_messages(
     memory_type: str | None = None,
     idempotency_key: str | None = None,
     refine: bool = False,
+    read_later: bool = False,
+    reading: object = None,
     **common: Any,
 ) -> list[Submission]:
     if memory_type is not None:
@@ -150,6 +169,7 @@ def from_messages(
         raise InvalidInputError(f"kind must be one of {', '.join(KINDS)}, not {kind!r:.40}.")
     confidence = EXTRACTED_CONFIDENCE if infer else EXPLICIT_CONFIDENCE
     base = replace(_base(**common), infer=bool(infer), kind=kind, refine=bool(refine), confidence=confidence)
+    base = replace(base, read_later=checked_flag(read_later, "read_later"), **_given_reading(reading, infer))
     key = None if idempotency_key is None else checked_text(idempotency_key, "idempotency_key", MAX_ID_CHARS)
     found = read_messages(messages)
     return [
@@ -164,6 +184,25 @@ def from_messages(
         )
         for index, (role, speaker, text) in enumerate(found)
     ]
+
+
+def _given_reading(reading: object, infer: bool) -> dict[str, Any]:
+    if reading is None:
+        return {}
+    if infer or not isinstance(reading, Mapping) or not set(reading) <= set(_READING):
+        raise InvalidInputError(f"reading goes with infer=False, and is a dictionary of {', '.join(_READING)}.")
+    cues, claims, followed = (reading.get(name) or () for name in _READING[1:])
+    if not all(isinstance(one, list | tuple) and len(one) <= _MOST_GIVEN for one in (cues, claims, followed)):
+        raise InvalidInputError(f"cues, claims and follows_up are lists of at most {_MOST_GIVEN}.")
+    if not all(isinstance(one, list | tuple) and len(one) == 3 for one in claims):
+        raise InvalidInputError("Each of claims is a subject, a predicate and an object.")
+    is_described = bool(reading.get("label") or cues)
+    return {
+        "label": _name(reading["label"], "label") if reading.get("label") else None,
+        "cues": "; ".join(_name(cue, "Each of cues") for cue in cues) if is_described else None,
+        "claims": tuple(Claim(*(_name(part, "A claim's part") for part in one)) for one in claims),  # type: ignore[arg-type]
+        "follows_up": tuple(checked_text(one, "follows_up", MAX_ID_CHARS) for one in followed),
+    }
 
 
 def from_fact(

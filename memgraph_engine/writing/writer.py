@@ -2,18 +2,18 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
 from memgraph_engine.observing import observed
-from memgraph_engine.results import WriteResult
+from memgraph_engine.results import WriteResult, Written
 from memgraph_engine.rules.keys import session_uid
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.store.transaction import Transaction
-from memgraph_engine.warning_codes import pass_on_warnings
-from memgraph_engine.writing import erasure, forgetting, intake, threads
+from memgraph_engine.warning_codes import pass_on_warnings, warn
+from memgraph_engine.writing import erasure, forgetting, intake, model_reading, threads
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.holding import hold
 from memgraph_engine.writing.intake import Reading
@@ -35,15 +35,16 @@ def write(engine: Engine, calls: Sequence[Sequence[Submission]]) -> list[WriteRe
 def _write(engine: Engine, calls: Sequence[Sequence[Submission]]) -> list[WriteResult]:
     fresh = threads.new_messages(engine, [forgetting.screened(call) for call in calls])
     calls, results = [call for call, _ in fresh], [WriteResult(results=known) for _, known in fresh]
-    chunks = list(_chunks(calls))
+    chunks, by_turn = list(_chunks(calls)), dict[str, list[Written]]()
     if len(chunks) > 1:
         _check_what_is_superseded(engine, calls)
 
     def store(owner: str, indexes: list[int], readings: list[Reading], dimension: int | None) -> None:
         recorded = iter(_record(engine, owner, readings, dimension))
         for index in indexes:
-            for _ in calls[index]:
-                _extend(results[index], next(recorded))
+            for submission in calls[index]:
+                _extend(results[index], result := next(recorded))
+                by_turn[submission.turn] = result["results"]
 
     # The models work on one chunk while Neo4j stores the one before it.
     with ThreadPoolExecutor(1) as aside:
@@ -62,9 +63,32 @@ def _write(engine: Engine, calls: Sequence[Sequence[Submission]]) -> list[WriteR
                 earlier_stored = aside.submit(store, owner, indexes, readings, dimension).result
             else:
                 store(owner, indexes, readings, dimension)
-    for owner in {owner for owner, _ in chunks}:
+    for owner in dict.fromkeys(owner for owner, _ in chunks):
+        own = [index for whose, indexes in chunks if whose == owner for index in indexes]
+        _have_read(engine, owner, [(calls[index], results[index]) for index in own], by_turn)
         erasure.prune_log(engine, owner)
     return results
+
+
+def _have_read(
+    engine: Engine,
+    owner: str,
+    calls: Sequence[tuple[Sequence[Submission], WriteResult]],
+    by_turn: Mapping[str, list[Written]],
+) -> None:
+    """By the engine's model, now that they are safely stored. The results become those of its reading."""
+    wanted = [one for call, _ in calls for one in call if one.is_for_a_model and not one.read_later]
+    if engine.llm is None or not wanted:
+        return
+    asked = {"rows": [one.turn for one in wanted], "again": [one.turn for one in wanted if one.refine]}
+    uids = engine.database.read(lambda tx: tx.column("turns_to_read", **asked))
+    outcome = model_reading.read(engine, engine.llm, owner, uids)
+    for call, result in calls:
+        for turn in (one.turn for one in call if one.turn in outcome.written):
+            others = [row for row in result["results"] if not any(row is local for local in by_turn[turn])]
+            result["results"] = others + outcome.written[turn]
+        if outcome.failure and any(one.turn in uids and one.turn not in outcome.read for one in call):
+            warn(result, "llm_failed", str(outcome.failure))
 
 
 def _chunks(calls: Sequence[Sequence[Submission]]) -> Iterator[tuple[str, list[int]]]:

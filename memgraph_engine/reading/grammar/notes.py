@@ -13,8 +13,9 @@ _FIGURE = r"(?P<value>[^\s:]*\d[^\s:]*(?: \w+)?)"
 _LABELLED = re.compile(rf"{_THING}: {_FIGURE}|(?P<my>my .{{2,30}}): (?P<any>[^:,]{{1,40}})", re.IGNORECASE)
 _CODE = re.compile(rf"{_THING} is `(?P<value>[^`]+)`", re.IGNORECASE)
 _HOUR = r"\d{1,2}(?:[:.]\d\d)? ?(?:am|pm)?"
+_MOVED = r"(?P<moved>(?:moved|rescheduled|postponed|pushed) to)"
 _APPOINTMENT = re.compile(
-    rf"{_THING}(?: is| are| has| has been| was| got)?(?: (?P<moved>(?:moved|rescheduled|postponed|pushed) to)|(?: due)?(?: on)?) "
+    rf"{_THING}(?: is| are| has| has been| was| got)?(?: {_MOVED}|(?: due)?(?: on)?) "
     rf"(?P<value>(?:\w+days|@+)(?:,? at {_HOUR})?)",
     re.IGNORECASE,
 )

@@ -26,14 +26,14 @@ def answer(question: Question, findings: Sequence[Finding], offers: Sequence[Off
     proved = proved or quotes.that_answers(question, findings, offers)
     if not proved or not by_id.keys() >= set(proved.ids):
         return abstention(offers)
-    rows = [_plain(by_id[memory_id]) for memory_id in dict.fromkeys(proved.ids)]
+    rows = [plain_row(by_id[memory_id]) for memory_id in dict.fromkeys(proved.ids)]
     return Answer(answer=proved.text, results=rows, abstained=False)
 
 
 def abstention(offers: Sequence[Offer]) -> Answer:
     """With the closest memories, each followed by its later news."""
     near = sorted((offer for offer in offers if quotes.fit(offer) >= _NEAR), key=lambda offer: -quotes.fit(offer))
-    rows = {one.fact.id: _plain(one) for offer in near[:_CLOSEST] for one in (offer, *offer.news)}
+    rows = {one.fact.id: plain_row(one) for offer in near[:_CLOSEST] for one in (offer, *offer.news)}
     return Answer(answer=UNKNOWN, results=list(rows.values()), abstained=True)
 
 
@@ -49,7 +49,7 @@ def calendar(rows: list[Row]) -> Answer:
     return Answer(answer="\n".join(lines) or UNKNOWN, results=rows, abstained=not rows)
 
 
-def _plain(offer: Offer) -> Row:
+def plain_row(offer: Offer) -> Row:
     row = offer.row.copy()
     row.pop("score_details", None)
     return row

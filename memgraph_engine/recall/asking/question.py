@@ -131,6 +131,15 @@ def read_question(text: str, today: Instant) -> Question:
     return Question(text, tuple(found), cues, date_terms, tense, date, about_self=not FIRST_PERSON.isdisjoint(found))
 
 
+def has_unread_tense(text: str) -> bool:
+    """A question in another language than English may be about the past."""
+    return (
+        text.rstrip().endswith(("?", "？"))
+        and len(STOP_WORDS.intersection(words(text[:_MOST_CHARS]))) < 2
+        and not _ASKS.match(" ".join(words(text[:40])[:1]))
+    )
+
+
 def _tense(text: str) -> Tense:
     is_past = _PAST.search(text) or _PAST_VERB_FIRST.match(text)
     if _PREDECESSOR.search(text) and (is_past or not re.search(r"\b(?:before|prior to)\b", text)):

@@ -31,7 +31,7 @@ def dates_of(row: Row) -> str:
 
 
 def _note(offer: Offer) -> str:
-    row, parts = offer.row, []
+    row, parts = offer.row, list(filter(None, [offer.fact.shown_label]))
     if row["collection"] == "knowledge":
         source = str((row["metadata"] or {}).get("source") or "")
         parts.append(f"from the document {source.rstrip('/').rpartition('/')[2]:.80}" if source else "from a document")

@@ -110,7 +110,7 @@ def _offers(
     seen |= view.load([uid for first, _, _, later in records for uid in (first, *later) if uid not in seen])
     records = [one for one in records if one[0] in by_uid or (one[0] in seen and view.holds(seen[one[0]].fact))]
     rivals = _rivals(view, (seen[uid].fact for uid, *_ in records))
-    shares = _shares_of_words(asked, [seen[uid].fact.text for uid, *_ in records])
+    shares = _shares_of_words(asked, [seen[uid].fact.searched_text for uid, *_ in records])
     found = []
     for (uid, cosine, like_any_request, later), share in zip(records, shares, strict=True):
         fact, finding = seen[uid].fact, by_uid.get(uid)

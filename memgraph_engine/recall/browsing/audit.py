@@ -63,6 +63,14 @@ def review_items(tx: Transaction, scope: Scope, options: ReadOptions) -> ReviewI
         for owner in owners
         for memory_id, text, at in tx.run("forgotten_facts", owner=owner, **scope.as_properties())
     ]
+    items += [
+        ReviewItem(
+            id=turn["uid"], reason="llm_failed", rule=turn["failure"], text=turn["text"], at=to_iso(turn["logged_at"])
+        )
+        for owner in owners
+        for turn in tx.run("unread_turns", owner=owner, **scope.as_properties())
+        if turn["text"]
+    ]
     for fact, _ in listing.conflicts(tx, options):
         if any(edge.claim.stance is Stance.DOUBTFUL for edge in fact.statement.edges):
             at = to_iso(fact.statement.recorded_at)

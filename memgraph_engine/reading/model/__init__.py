@@ -1,0 +1,1 @@
+"""The second reader: a language model, and the checks on what it gives."""
