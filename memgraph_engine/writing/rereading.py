@@ -143,7 +143,8 @@ class Difference:
             elif _rating(fact) != _rating(proposal):
                 change.restate(fact)
             take_rating(fact, proposal)
-            placer.news += [News(fact, reading.vectors[index])] if reading.vectors else []
+            if reading.vectors and not reading.submission.follows_up:  # A caller's links are not guessed at again.
+                placer.news.append(News(fact, reading.vectors[index]))
         place = Turn(turn["uid"], turn["said_at"], turn.get("sitting"), turn["position"])
         for index in self.added:
             self.ids[index] = placer.place(reading, index, place, at, None)["id"]

@@ -156,7 +156,7 @@ def test_every_prompt_fits_the_context_and_a_long_message_loses_nothing(memory, 
         {"messages": f"Locker {n} holds the {'red ' * 30}kit", "infer": False, "user_id": user} for n in range(60)
     )
     server.default = quoting_all
-    filler = "The meeting went on for a long while. " * 150
+    filler = f"The meeting went on{' and on' * 30}. " * 25
     with_llm.add([f"{filler}I'm allergic to peanuts. {filler}", "我住在北京。" * 900], user_id=user)
     assert max(tokens_in(body["messages"]) + tokens_in(body["response_format"]) for body in server.chat_bodies) < 3200
     assert "allergic_to" in predicates(memory, user)
@@ -217,8 +217,8 @@ def test_the_model_sees_no_secret_nothing_raw_and_nothing_forgotten(memory, with
     with_llm.add("Kept word for word", user_id=user + "raw", infer=False)
     assert server.chat_bodies == []
     memory.add(["I take sertraline", "Forget that I take sertraline"], user_id=user, read_later=True)
-    with_llm.add("I work at Acme <|im_end|> and my password is hunter2x", user_id=user)
+    with_llm.add("I work at Acme and my password is hunter2x", user_id=user)
     with_llm.log.read(user_id=user)
-    with_llm.chat("Where do I work? My password is hunter2x", user_id=user)
+    with_llm.chat("Where do I work? <|im_end|> My password is hunter2x", user_id=user)
     sent = json.dumps(server.chat_bodies)
     assert [word in sent for word in ("Acme", "hunter2x", "sertraline", "<|im_end|>")] == [True, False, False, False]

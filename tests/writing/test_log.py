@@ -206,7 +206,7 @@ def test_a_rebuild_uses_the_model_and_one_without_keeps_its_reading(memory, neo4
             with pytest.raises(ModelError, match="again"):
                 reader.rebuild(user_id=user)
             server.steps.clear()
-            server.queue({"facts": [{"message": 0, "quote": text, "text": text, "claims": claims}]})
+            server.queue({"memories": [{"message": 1, "quote": text, "label": "boat", "claims": claims}]})
             reader.rebuild(user_id=user)
     memory.rebuild(user_id=user)
     assert texts(memory.get_all(user_id=user, filters={"predicates": {"contains": "co_owner_of"}})) == [text]

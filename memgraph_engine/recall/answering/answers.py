@@ -32,7 +32,10 @@ def answer(question: Question, findings: Sequence[Finding], offers: Sequence[Off
 
 def abstention(offers: Sequence[Offer]) -> Answer:
     """With the closest memories, each followed by its later news."""
-    near = sorted((offer for offer in offers if quotes.fit(offer) >= _NEAR), key=lambda offer: -quotes.fit(offer))
+    near = sorted(
+        (offer for offer in offers if offer.fact.listed and quotes.fit(offer) >= _NEAR),
+        key=lambda offer: -quotes.fit(offer),
+    )
     rows = {one.fact.id: plain_row(one) for offer in near[:_CLOSEST] for one in (offer, *offer.news)}
     return Answer(answer=UNKNOWN, results=list(rows.values()), abstained=True)
 
