@@ -226,6 +226,8 @@ class Rebuilt(TypedDict):
     tokens: int
     """Both of the language model, which a dry run would spend. The tokens are estimated, there without the replies."""
     dry_run: bool
+    warnings: NotRequired[list[str]]
+    warning_codes: NotRequired[list[str]]
 
 
 class LogRead(TypedDict):
@@ -234,6 +236,8 @@ class LogRead(TypedDict):
     tokens: int
     unread: int
     """Messages that still wait."""
+    warnings: NotRequired[list[str]]
+    warning_codes: NotRequired[list[str]]
 
 
 class Lane(TypedDict):

@@ -117,7 +117,7 @@ def score_answers(lives: Iterable[Life], memory: Memory, *, misses: bool = False
 def store(memory: Memory, life: Life) -> Any:
     """With a model, gives what its reading cost."""
     memory.add_many({**call, "read_later": memory.llm is not None} for call in _calls(life))
-    spent = memory.llm and memory.log.read(user_id=life["id"])
+    spent = memory.llm and memory.rebuild(user_id=life["id"])
     memory.consolidate(user_id=life["id"])
     return spent
 

@@ -13,7 +13,7 @@ from memgraph_engine.api.arguments import (
     size_of,
 )
 from memgraph_engine.engine import Engine, checked_llm
-from memgraph_engine.errors import InvalidInputError, ModelError
+from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.models.protocols import LLM
 from memgraph_engine.recall.browsing import log_entries
 from memgraph_engine.recall.view import owners_of
@@ -65,8 +65,7 @@ class Log:
             due = [turn for turn in waiting if turn["failures"] < _MOST_FAILURES]
             is_time = len(due) >= least or any(clock() - (turn["logged_at"] or 0) > _LONGEST_WAIT for turn in due[:1])
             outcome = model_reading.read(engine, reader, owner, [turn["uid"] for turn in due if is_time])
-            if outcome.failure:
-                raise ModelError(f"{outcome.failure} The local reading stands, and the messages are read later.")
+            outcome.report_failure(report)
             report["messages"], report["calls"] = report["messages"] + outcome.messages, report["calls"] + outcome.calls
             report["tokens"] += outcome.tokens
             report["unread"] += len(waiting) - len(outcome.read)

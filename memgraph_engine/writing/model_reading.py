@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
@@ -17,6 +18,7 @@ from memgraph_engine.reading.voices import read_sentences
 from memgraph_engine.results import Written
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.transaction import Transaction
+from memgraph_engine.warning_codes import warn
 from memgraph_engine.writing import intake, rereading
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.intake import Reading
@@ -36,6 +38,13 @@ class Outcome:
     """By turn, the memories that it now has."""
     read: set[str] = field(default_factory=set)
     failure: ModelError | None = None
+
+    def report_failure(self, result: Any) -> None:
+        """A poor reply is a warning, since the rest was read. No reply at all is an error."""
+        if isinstance(self.failure, UnusableReplyError):
+            warn(result, "llm_failed", str(self.failure))
+        elif self.failure:
+            raise ModelError(f"{self.failure} The local reading stands. Call again, and it reads what is left.")
 
 
 def reader_name(engine: Engine, llm: LLM) -> str:
@@ -110,7 +119,7 @@ def _differences(engine: Engine, stretch: Stretch, verdict: Verdict, prompter: P
     spoken = [(n, one) for n, one in enumerate(stretch.logged) if one.turn["role"] == "user" or one.turn.get("speaker")]
     sentences = {place: read_sentences(one.turn["text"], engine.rater) for place, one in spoken}
     given = {place: [one.proposal for one in verdict.accepted if one.place == place] for place, _ in spoken}
-    check_not_blind([(sentences[place], given[place]) for place, _ in spoken])
+    check_not_blind([([one.as_proposal() for one in logged.stored], given[place]) for place, logged in spoken])
     for place, logged in spoken:
         submission, local = logged.submission, [one.as_proposal() for one in logged.stored]
         if not intake.is_owners(submission):

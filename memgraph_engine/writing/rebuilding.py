@@ -8,7 +8,6 @@ from itertools import groupby
 from typing import Any
 
 from memgraph_engine.engine import Engine
-from memgraph_engine.errors import ModelError
 from memgraph_engine.models.protocols import LLM
 from memgraph_engine.results import Rebuilt
 from memgraph_engine.rules.keys import digest, session_uid
@@ -67,8 +66,7 @@ def _by_model(
 
     outcome = model_reading.read(engine, llm, owner, uids, dry_run=report["dry_run"], after_each=note)
     report["calls"], report["tokens"] = report["calls"] + outcome.calls, report["tokens"] + outcome.tokens
-    if outcome.failure:
-        raise ModelError(f"{outcome.failure} Run the rebuild again, and it reads what is left.")
+    outcome.report_failure(report)
 
 
 def _load(uids: list[str], tx: Transaction) -> list[Logged]:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from memgraph_engine import InvalidInputError, Memory, ModelError
+from memgraph_engine import InvalidInputError, Memory
 from memgraph_engine.reading.model.exchange import tokens_in
 from tests.scripted_llm import Hang, Raw, Reply, ScriptedLLM, Status
 from tests.writing.checks import check_graph, events, one, texts
@@ -107,8 +107,7 @@ def test_a_message_that_keeps_failing_waits_for_a_person(memory, with_llm, serve
     server.default = "Sure!"
     added = with_llm.add("I work at Plimsworth. I live in Oslo.", user_id=user)
     for _ in range(2):
-        with pytest.raises(ModelError, match="read later"):
-            with_llm.log.read(user_id=user)
+        assert with_llm.log.read(user_id=user)["warning_codes"] == ["llm_failed"]
     assert with_llm.log.read(user_id=user) == {"messages": 0, "calls": 0, "tokens": 0, "unread": 1}
     item = one(memory.review.list(user_id=user))["id"]
     with pytest.raises(InvalidInputError, match="MGE_LLM_BASE_URL"):

@@ -19,7 +19,10 @@ from memgraph_engine.rules.words import terms
 
 _CLOSE_QUOTE = 90
 _MOST_FAULTS = 0.25
-"""A model that gets more than this share wrong where it can be checked is not believed where it cannot."""
+"""A model that gets more than this share wrong where it can be checked is not believed where it cannot.
+
+One slip among several memories is forgiven.
+"""
 _MOST_CUES, _MOST_CLAIMS = 8, 6
 _SAYS_LITTLE, _SPARE_WORDS = 3, 4
 _THE_SPEAKER = frozenset({SELF, "the user", "i", "me"})
@@ -64,7 +67,7 @@ def judge(reply: str, messages: Sequence[Message], known: Mapping[str, str], ont
             name = "" if given.id in names else given.id
             verdict.accepted.append(Accepted(name, place, _proposal(given, messages[place], span, ontology), *links))
             names.add(name or given.id)
-    if len(verdict.refused) > _MOST_FAULTS * len(items):
+    if len(verdict.refused) > max(_MOST_FAULTS * len(items), len(items) > 1):
         faults = ", ".join(sorted({rule for _, rule in verdict.refused}))
         raise UnusableReplyError(f"Too much of the language model's reading fails the checks ({faults}).")
     return verdict

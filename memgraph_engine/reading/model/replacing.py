@@ -8,17 +8,23 @@ from memgraph_engine.reading.model.exchange import UnusableReplyError
 from memgraph_engine.reading.proposals import Proposal
 from memgraph_engine.reading.sentences import Span, overlap
 from memgraph_engine.reading.voices import Sentence
+from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.words import terms
 
-_PLAINLY_LASTS, _ENOUGH_TO_TELL, _MOST_MISSED = 0.95, 4, 0.6
+_PLAINLY_LASTS, _ENOUGH_TO_TELL = 0.9, 3
 _WORTH_A_REMARK = 3
 
 
-def check_not_blind(messages: Sequence[tuple[Sequence[Sentence], Sequence[Proposal]]]) -> None:
-    """An empty list passes every other check, and is what a weak model most easily gives."""
-    plain = [bool(given) for sentences, given in messages if any(one.lasting >= _PLAINLY_LASTS for one in sentences)]
-    if len(plain) >= _ENOUGH_TO_TELL and plain.count(False) > _MOST_MISSED * len(plain):
-        raise UnusableReplyError("The language model passed over most of the messages that plainly hold a fact.")
+def check_not_blind(messages: Sequence[tuple[Sequence[Proposal], Sequence[Proposal]]]) -> None:
+    """Each has its local reading and the model's. An empty list passes every other check, and weak models give it."""
+    plain = [given for local, given in messages if any(map(_is_plain, local))]
+    if len(plain) >= _ENOUGH_TO_TELL and not any(plain):
+        raise UnusableReplyError("The language model passed over every message that plainly holds a fact.")
+
+
+def _is_plain(local: Proposal) -> bool:
+    is_the_users = local.standing or any(claim.subject == SELF for claim in local.claims)
+    return is_the_users and (local.lasting or 0) >= _PLAINLY_LASTS
 
 
 def replacing(
