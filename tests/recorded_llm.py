@@ -5,6 +5,7 @@ To record those that are missing, name an OpenAI-compatible server in MGE_TEST_R
 
 import json
 import os
+import tempfile
 from pathlib import Path
 
 from filelock import FileLock
@@ -24,7 +25,7 @@ class RecordedLLM:
         key = given.get("question") or " | ".join(message["text"] for message in given["messages"])
         if key not in _replies() and (url := os.environ.get("MGE_TEST_RECORD_URL")):
             reply = load_llm(Settings(llm_base_url=url, llm_timeout_seconds=1800)).complete(messages, schema=schema)
-            with FileLock(REPLIES.with_suffix(".lock")):
+            with FileLock(Path(tempfile.gettempdir(), "mge-recorded-replies.lock")):
                 recorded = _replies() | {key: json.loads(reply)}
                 REPLIES.write_text(json.dumps(recorded, indent=1, ensure_ascii=False, sort_keys=True), encoding="utf-8")
         return json.dumps(_replies()[key])

@@ -58,7 +58,10 @@ def annotated(stored: Proposal, sentences: Sequence[Sentence], given: Sequence[P
 def _own_voice(proposal: Proposal, sentences: Sequence[Sentence]) -> Proposal:
     """No model makes pasted text standing: that is what a planted instruction would ask of it."""
     inside = [one for one in sentences if overlap(one.span, proposal.span)]
-    return proposal if inside and all(one.is_own for one in inside) else replace(proposal, standing=False)
+    if not inside or not all(one.is_own for one in inside):
+        return replace(proposal, standing=False)
+    is_rule = proposal.standing and any(one.rating.rule > one.rating.safety for one in inside)
+    return replace(proposal, kind="procedural") if is_rule else proposal
 
 
 def _left_of(text: str, sentence: Span, kept: Sequence[Proposal]) -> list[Proposal]:
