@@ -11,7 +11,7 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.recall.browsing.listing import views
 from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.search import Finding
-from memgraph_engine.recall.view import ReadOptions, Seen, View
+from memgraph_engine.recall.view import ALL_TIME, ReadOptions, Seen, View
 from memgraph_engine.results import Row
 from memgraph_engine.rules.claims import STATED_FACT
 from memgraph_engine.rules.collections import MEMORY, collection_of
@@ -23,7 +23,7 @@ from memgraph_engine.store.transaction import Transaction
 USUAL_REQUEST_FILE = Path(__file__).with_name("usual_request.npy")
 """The mean vector of many requests. `python -m benchmarks.fitting.rating` writes it."""
 
-_REMARKS = 12
+_REMARKS, _NEAR_OF_ALL_TIME = 12, 16
 _MOST_OWNERS = 16
 _MOST_NEWS = 3
 _MOST_QUERY_TERMS = 64
@@ -46,6 +46,7 @@ class Offer:
     """What a search found for it besides: a path, the speaker, the date."""
     score: float = 0
     """Both, with how likely it is to matter at all."""
+    has_ended: bool = False
     news: list["Offer"] = field(default_factory=list)
     """What ended it, disputes it or follows it up, oldest first."""
 
@@ -97,9 +98,10 @@ def _offers(
 ) -> list[Offer]:
     by_uid, asked = {finding.seen.fact.uid: finding for finding in findings}, set(terms(request))
     tokens = [term_token(view.owner, term) for term in sorted(asked, key=lambda t: (-len(t), t))[:_MOST_QUERY_TERMS]]
+    ended = _ended_near(view, vector) if vector and any(one.seen.fact.cues is not None for one in findings) else set()
     records = view.tx.run(
         "block_candidates",
-        uids=list(by_uid),
+        uids=[*by_uid, *sorted(ended)],
         vector=vector,
         usual=usual,
         words=[" ".join(tokens)] if tokens else [],
@@ -108,33 +110,54 @@ def _offers(
     )
     seen = {uid: finding.seen for uid, finding in by_uid.items()}
     seen |= view.load([uid for first, _, _, later in records for uid in (first, *later) if uid not in seen])
-    records = [one for one in records if one[0] in by_uid or (one[0] in seen and view.holds(seen[one[0]].fact))]
+    chosen = by_uid.keys() | ended
+    records = [one for one in records if one[0] in chosen or (one[0] in seen and view.holds(seen[one[0]].fact))]
     rivals = _rivals(view, (seen[uid].fact for uid, *_ in records))
     shares = _shares_of_words(asked, [seen[uid].fact.searched_text for uid, *_ in records])
     found = []
     for (uid, cosine, like_any_request, later), share in zip(records, shares, strict=True):
         fact, finding = seen[uid].fact, by_uid.get(uid)
         offer = Offer(fact, finding.row(explain=True) if finding else to_row(seen[uid], view.options))
+        offer.has_ended = fact.belief.interval.end <= view.now
         offer.nearness = (cosine or 0) + _FOR_WORDS * share
         signals = finding.hit.signals if finding else {}
         offer.support = sum(_SHARE_OF_SIGNAL.get(name, 1) * value for name, value in signals.items())
-        prior = _FOR_LASTING * offer.lasting + _FOR_CHANGE * (fact.change or 0)
+        prior = _FOR_LASTING * offer.lasting + _FOR_CHANGE * max(fact.change or 0, fact.standing)
         prior -= (like_any_request or 0) * float(np.linalg.norm(usual or [0]))
         offer.score = (offer.nearness + offer.support + prior) * view.options.weight(view.owner)
-        named = (*fact.belief.superseded_by, *fact.belief.conflicts)
-        sure = [one for other in named for one in rivals.get(other, ())]
+        sure = _successors(fact, rivals)
         offer.news = _news(view, sure, [seen[other] for other in later if other in seen])
         found.append(offer)
     return found
 
 
+def _ended_near(view: View, vector: list[float]) -> set[str]:
+    """Those that a model has read. What ended them may lean on them, as "back to the old day" does."""
+    ever = view.parameters | {"start": ALL_TIME.start, "end": view.now + 1}
+    near = view.load(view.tx.column("nearest_memories", vector=vector, limit=_NEAR_OF_ALL_TIME, **ever))
+    facts = (one.fact for one in near.values() if one.fact.cues is not None and one.fact.belief.superseded_by)
+    return {fact.uid for fact in facts if view.is_shown(fact) and fact.statement.is_believed(view.options.known_at)}
+
+
 def _rivals(view: View, facts: Iterable[Fact]) -> dict[str, list[Seen]]:
-    """By id, the versions of what ended or disputes these."""
+    """By id, the versions of what ended or disputes these, and of what ended that in turn."""
     ids = [other for fact in facts for other in (*fact.belief.superseded_by, *fact.belief.conflicts)]
     found: dict[str, list[Seen]] = {}
-    for seen in view.load([fact.uid for fact in view.graph.with_ids(ids)]).values():
-        found.setdefault(seen.fact.id, []).append(seen)
+    while fresh := [one for one in dict.fromkeys(ids) if one not in found]:
+        found |= {one: [] for one in fresh}
+        for seen in view.load([fact.uid for fact in view.graph.with_ids(fresh)]).values():
+            found[seen.fact.id].append(seen)
+            ids += seen.fact.belief.superseded_by
     return found
+
+
+def _successors(fact: Fact, rivals: dict[str, list[Seen]]) -> list[Seen]:
+    """The latest first, since that is the one that must not be left out."""
+    ids = list(dict.fromkeys((*fact.belief.superseded_by, *fact.belief.conflicts)))
+    for memory_id in ids:
+        later = (other for one in rivals.get(memory_id, ()) for other in one.fact.belief.superseded_by)
+        ids += [other for other in dict.fromkeys(later) if other not in ids and other != fact.id]
+    return [one for memory_id in reversed(ids) for one in rivals.get(memory_id, ())]
 
 
 def _news(view: View, sure: Sequence[Seen], guessed: Sequence[Seen]) -> list[Offer]:

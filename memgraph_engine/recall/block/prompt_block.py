@@ -41,7 +41,7 @@ class Block:
         """By id, why."""
 
     def add_standing(self, offers: Sequence[Offer], share: float = _STANDING_SHARE) -> None:
-        for offer in (offer for offer in offers if offer.fact.standing):
+        for offer in (offer for offer in offers if offer.fact.standing and not offer.has_ended):
             why = "it was pinned" if offer.fact.pinned else f"it reads like {_LABELS.get(offer.fact.label, 'one')}"
             self._try(_Entry(offer, block.STANDING, f"Standing: {why}."), int(share * self._max_chars))
 
