@@ -11,6 +11,9 @@ services:
       - 127.0.0.1:7687:7687
     environment:
       NEO4J_AUTH: neo4j/${MGE_NEO4J_PASSWORD:?Set MGE_NEO4J_PASSWORD to a password of 8 characters or more}
+      # Left alone, Java would take a quarter of the host's memory.
+      NEO4J_server_memory_heap_max__size: ${MGE_HEAP_MB:-1024}m
+      NEO4J_server_memory_pagecache_size: ${MGE_PAGE_CACHE_MB:-256}m
       # Neo4j reports home and announces itself unless told not to.
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_dbms_fleet__manager_enabled: "false"
@@ -52,6 +55,17 @@ services:
       MGE_USER_ID: ${MGE_USER_ID:-me}
       # If it is empty, one is generated and kept in the volume.
       MGE_API_KEY: ${MGE_API_KEY:-}
+      MGE_LLM_BASE_URL: ${MGE_LLM_BASE_URL:-}
+      MGE_LLM_API_KEY: ${MGE_LLM_API_KEY:-}
+      MGE_LLM_MODEL: ${MGE_LLM_MODEL:-}
+      MGE_LLM_REASONING_EFFORT: ${MGE_LLM_REASONING_EFFORT:-}
+      MGE_LLM_TIMEOUT_SECONDS: ${MGE_LLM_TIMEOUT_SECONDS:-}
+      MGE_EMBEDDER_BASE_URL: ${MGE_EMBEDDER_BASE_URL:-}
+      MGE_EMBEDDER_API_KEY: ${MGE_EMBEDDER_API_KEY:-}
+      MGE_EMBEDDER_MODEL: ${MGE_EMBEDDER_MODEL:-}
+    # Where a model that runs on the host is found. Docker Desktop has the name already.
+    extra_hosts:
+      - host.docker.internal:host-gateway
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8770/health/ready')"]
       interval: 10s

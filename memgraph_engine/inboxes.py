@@ -141,4 +141,4 @@ def _scope_of(add: _Add) -> Scope:
 
 
 def _store(settings: Settings) -> str:
-    return digest(settings.neo4j_uri, settings.neo4j_database)
+    return digest(settings.neo4j_uri, settings.database_name)

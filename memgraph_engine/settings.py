@@ -27,7 +27,7 @@ class Settings(BaseSettings):
     neo4j_uri: str | None = None
     neo4j_user: str = "neo4j"
     neo4j_password: SecretStr | None = None
-    neo4j_database: str = "neo4j"
+    neo4j_database: str | None = None
     neo4j_ca_file: Path | None = None
 
     idle_seconds: float = Field(default=1800, ge=0)
@@ -45,6 +45,7 @@ class Settings(BaseSettings):
     llm_base_url: str | None = None
     llm_api_key: SecretStr | None = None
     llm_model: str | None = None
+    llm_reasoning_effort: str | None = None
     llm_timeout_seconds: float = Field(default=30, gt=0)
 
     quality_floor: float = Field(default=0.4, ge=0, le=1)
@@ -62,6 +63,11 @@ class Settings(BaseSettings):
         except ValidationError as error:
             problem = error.errors()[0]
             raise InvalidInputError(f"Setting MGE_{str(problem['loc'][0]).upper()}: {problem['msg']}.") from None
+
+    @property
+    def database_name(self) -> str:
+        """For naming what is kept on this machine for a store. Only the server knows a home database's real name."""
+        return self.neo4j_database or "neo4j"
 
     @field_validator("home", "cache_dir", "neo4j_ca_file", "ontology")
     @classmethod

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 import pytest
+import yaml
 
 from memgraph_engine.local_server import LocalServer
 from memgraph_engine.local_server.jars import neo4j_version
@@ -73,8 +74,9 @@ def choose_neo4j(tmp_path_factory: pytest.TempPathFactory) -> AbstractContextMan
     if uri := os.environ.get("MGE_TEST_NEO4J_URI"):
         user = os.environ.get("MGE_TEST_NEO4J_USER", "neo4j")
         return nullcontext((uri, user, os.environ.get("MGE_TEST_NEO4J_PASSWORD", "")))
-    if release := os.environ.get("MGE_TEST_NEO4J_RELEASE"):
-        return released_neo4j(release, tmp_path_factory.mktemp("server"))
+    release, language = os.environ.get("MGE_TEST_NEO4J_RELEASE"), os.environ.get("MGE_TEST_CYPHER")
+    if release or language:
+        return released_neo4j(release, language, tmp_path_factory.mktemp("server"))
     if docker_answers():
         return container_neo4j()
     return local_neo4j(tmp_path_factory.mktemp("server"))
@@ -94,15 +96,21 @@ def container_neo4j() -> Iterator[Login]:
     from testcontainers.community.neo4j import Neo4jContainer
 
     container = Neo4jContainer(f"neo4j:{neo4j_version()}", password=os.urandom(16).hex())
-    with container.with_env("NEO4J_dbms_usage__report_enabled", "false"):
+    # The settings that keep the compose file's Neo4j from reporting home and announcing itself.
+    compose = yaml.safe_load((Path(__file__).parents[1] / "docker" / "compose.yaml").read_bytes())
+    for name, value in compose["services"]["neo4j"]["environment"].items():
+        if value == "false":
+            container.with_env(name, value)
+    with container:
         yield container.get_connection_url(), container.username, container.password
 
 
 @contextmanager
-def released_neo4j(release: str, home: Path) -> Iterator[Login]:
-    from tests.servers.launcher import running
+def released_neo4j(release: str | None, language: str | None, home: Path) -> Iterator[Login]:
+    from tests.servers.launcher import PINNED, running
 
-    with running(release, home) as server:
+    configuration = {"db.query.default_language": f"CYPHER_{language}"} if language else {}
+    with running(release or PINNED, home, configuration) as server:
         yield server.uri, "neo4j", server.password
 
 

@@ -34,7 +34,7 @@ _log = logging.getLogger(__name__)
 
 def inbox_folder(settings: Settings) -> Path:
     """One for each store, since whoever drains a folder writes all of it to their own."""
-    return settings.home / "frameworks" / digest(f"{settings.neo4j_uri} {settings.neo4j_database}")
+    return settings.home / "frameworks" / digest(f"{settings.neo4j_uri} {settings.database_name}")
 
 
 def backend_of(memory: Memory) -> "Backend":

@@ -30,7 +30,7 @@ class Service:
         self.settings = settings
         self.keys = Keys(settings)
         # One folder for each database, so that a job is never stored in another than it was sent to.
-        store = hashlib.sha256(f"{settings.neo4j_uri} {settings.neo4j_database}".encode()).hexdigest()[:12]
+        store = hashlib.sha256(f"{settings.neo4j_uri} {settings.database_name}".encode()).hexdigest()[:12]
         folder = settings.home / "http" / f"jobs-{store}"
         self.events = Events(folder)
         self._callbacks = None

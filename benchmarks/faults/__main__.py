@@ -110,7 +110,7 @@ def main() -> None:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mge-faults-")))
         if "disk" in given.kinds:
             stack.enter_context(disk.small_disk(folder))
-        own = {"neo4j_uri": None, "neo4j_user": "neo4j", "neo4j_database": "neo4j", "llm_base_url": None}
+        own = {"neo4j_uri": None, "neo4j_user": "neo4j", "neo4j_database": None, "llm_base_url": None}
         settings = Settings(home=folder / "home", idle_seconds=PATIENCE_SECONDS, max_memories=None, **own)
         stack.callback(LocalServer(settings).stop)
         memory = stack.enter_context(Memory(settings))

@@ -2,12 +2,20 @@
 // a large one. unfiltered.cypher defines the same names. The index compares as floats, which blurs far dates, so
 // whoever uses these tests the times again.
 
-// name: vector_index
+// name: filtering_index
 CYPHER 25 CREATE VECTOR INDEX mem_fact_embedding IF NOT EXISTS FOR (n:MemFact) ON n.embedding
 WITH [n.owner, n.listed, n.valid_from, n.valid_to, n.recorded_at, n.retracted_at]
+
+// name: vector_index
+<<filtering_index>>
 OPTIONS {indexConfig: {
   `vector.similarity_function`: 'cosine', `vector.quantization.type`: 'NONE', `vector.default_search_expansion_factor`: 3.0
 }};
+
+// name: vector_index_with_earlier_options
+// The first releases that filter know neither of the last two options above.
+<<filtering_index>>
+OPTIONS {indexConfig: {`vector.similarity_function`: 'cosine', `vector.quantization.enabled`: false}};
 
 // name: language_of_search
 CYPHER 25

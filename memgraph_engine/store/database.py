@@ -208,10 +208,12 @@ class Database:
                 if self.local_server:
                     raise
                 raise self._unreachable(error) from error
-            best = dialects.of_server(self.server_version)
+            bookmarks = _DRIVERS.bookmarks(login, self._settings.database_name)
+            in_transaction = partial(self._write_afresh, self._driver, bookmarks)
+            best = dialects.of_server(self.server_version, in_transaction)
             if self._migrates:
-                self._bookmarks = _DRIVERS.bookmarks(login, self._settings.neo4j_database)
-                self.dialect = _prepared(partial(self._write_afresh, self._driver, self._bookmarks), best)
+                self._bookmarks = bookmarks
+                self.dialect = _prepared(in_transaction, best)
             self._ready = True
             return self._driver
 
@@ -259,9 +261,8 @@ class Database:
         except exceptions.Neo4jError as error:
             if str(error.code).endswith("DatabaseNotFound"):
                 name = self._settings.neo4j_database
-                raise StoreError(
-                    f"Neo4j at {self.address} has no database {name!r}. Check MGE_NEO4J_DATABASE."
-                ) from error
+                missing = f"database {name!r}" if name else "home database for this user"
+                raise StoreError(f"Neo4j at {self.address} has no {missing}. Check MGE_NEO4J_DATABASE.") from error
             raise StoreError(f"Neo4j refused: {_first_line(error)} ({error.code}).") from error
         except exceptions.DriverError as error:
             raise self._unreachable(error) from error

@@ -46,7 +46,10 @@ def _migrate_to(version: int, dialect: Dialect, in_transaction: InTransaction, l
     check_version(store)
     if store["schema_version"] < version:
         for statement in migrations()[version]:
-            in_transaction(partial(_run, expanded(statement, dialect)))
+            if statement == "<<vector_index>>":
+                dialects.create_vector_index(in_transaction, dialect)
+            else:
+                in_transaction(partial(_run, expanded(statement, dialect)))
         in_transaction(lambda tx: tx.run("await_indexes"))
         locking.run("set_schema_version", version=version)
 

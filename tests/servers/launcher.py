@@ -79,6 +79,8 @@ def _configuration(release, port):
     if release.startswith("4"):
         return lines | {"dbms.memory.pagecache.size": "64m", "dbms.tx_log.preallocate": "false"}
     lines |= _QUIET | {"server.memory.pagecache.size": "256m", "db.tx_log.preallocate": "false"}
+    if release.startswith("2026.02"):  # It has no fleet discovery yet.
+        return lines | {"dbms.fleet_manager.enabled": "false"}
     return lines | _QUIET_SINCE_2025 if release == PINNED else lines
 
 
@@ -87,6 +89,9 @@ def _program(release):
     if release == PINNED:
         java = install_java(settings.cache_dir, settings.conda_mirror).executable
         library, main = jars.install_jars(settings.cache_dir, settings.maven_mirror), "Neo4jCommunity"
+    elif release.startswith("20"):
+        java = install_java(settings.cache_dir, settings.conda_mirror).executable
+        library, main = _library(release, settings), "Neo4jCommunity"
     else:
         java, library, main = _java_17(settings), _library(release, settings), "CommunityEntryPoint"
     options = [*_JAVA_OPTIONS, *settings.java_options.split()]

@@ -15,7 +15,6 @@ from memgraph_engine.store.queries import FILTERED, UNFILTERED
     ("version", "dialect"),
     [
         ("5.26.0", UNFILTERED),
-        ("5.27-aura", UNFILTERED),
         ("2025.12.1", UNFILTERED),
         ("2026.01.4", UNFILTERED),
         ("2026.02.0", FILTERED),
@@ -23,13 +22,23 @@ from memgraph_engine.store.queries import FILTERED, UNFILTERED
     ],
 )
 def test_the_release_decides_the_dialect(version, dialect):
-    assert dialects.of_server(version) == dialect
+    assert dialects.of_server(version, pytest.fail) == dialect
 
 
 @pytest.mark.parametrize("version", ["4.4.40", "5.9.0", "5.25.1"])
 def test_an_older_release_is_named(version):
     with pytest.raises(StoreError, match=f"Neo4j {version} is too old.*5.26 or later"):
-        dialects.of_server(version)
+        dialects.of_server(version, pytest.fail)
+
+
+def test_aura_is_asked_what_it_can_do(memory):
+    memory.stats()
+    database = memory._engine.database
+
+    def ask(session):
+        return dialects.of_server("5.27-aura", lambda probe: session.execute_write(database._managed(probe)))
+
+    assert database.in_session(ask) == database.dialect
 
 
 def test_a_read_carries_the_bookmark_of_the_last_commit(memory, neo4j_settings, user, caplog):
