@@ -1,9 +1,12 @@
 """The connection to an OpenAI-compatible server: its credentials, its retries and its errors."""
 
+import json
 import os
+import re
 import threading
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -17,11 +20,14 @@ if TYPE_CHECKING:
 
 ATTEMPTS = 3
 _FIRST_PAUSE_SECONDS = 0.5
-_LONGEST_PAUSE_SECONDS = 5.0
+# Rate limits are mostly by the minute. A longer wait is a spent quota, which no caller should sit out.
+_LONGEST_PAUSE_SECONDS = 60.0
 _CONNECT_SECONDS = 5.0
+_MOST_EVENTS = 100_000  # About one for each token. A model can repeat itself without end.
 _LOOPBACK = ("127.0.0.1", "localhost", "::1", "0.0.0.0")
 # By name, because the library uses httpx or httpx2, depending on its version.
 _DROPPED = ("RemoteProtocolError", "ReadError", "WriteError")
+_TOO_LONG = re.compile(r"too (?:large|long|many tokens)|context (?:length|size)|(?:less|more) than \d+ tokens", re.I)
 _HEADERS_SENT = frozenset({"accept", "accept-encoding", "connection", "content-length", "content-type", "host"})
 
 
@@ -32,6 +38,11 @@ class RefusedError(ModelError):
         super().__init__(message)
         self.status = status
         self.retry_after = retry_after
+
+    @property
+    def is_too_long(self) -> bool:
+        """Servers share no code for it: llama.cpp answers 500."""
+        return self.status == 413 or (self.status in (400, 422, 500) and _TOO_LONG.search(str(self)) is not None)
 
 
 class _DroppedError(ModelError):
@@ -55,36 +66,68 @@ class Endpoint:
 
     def request(self, path: str, body: Mapping[str, Any] | None = None) -> Any:
         """POST the body, or GET without one, and give the parsed reply. What may pass is tried again."""
-        from tenacity import Retrying, retry_if_exception, stop_after_attempt
+        return _retried(self._request_once, path, body)
 
-        retrying = Retrying(
-            retry=retry_if_exception(_may_pass), stop=stop_after_attempt(ATTEMPTS), wait=_pause, reraise=True
-        )
-        return retrying(self._request_once, path, body)
+    def stream(self, path: str, body: Mapping[str, Any]) -> Any:
+        """POST, and give the list of events, so that the timeout is on a silence and not on the whole reply.
+
+        From a server that does not stream, it gives the parsed reply.
+        """
+        return _retried(self._stream_once, path, body)
 
     def _request_once(self, path: str, body: Mapping[str, Any] | None) -> Any:
+        with self._converted_errors():
+            client = self._connected()
+            reply = client.get(path, cast_to=object) if body is None else client.post(path, cast_to=object, body=body)
+        return self._checked(reply)
+
+    def _stream_once(self, path: str, body: Mapping[str, Any]) -> Any:
+        import openai
+
+        with (
+            self._converted_errors(),
+            self._connected().post(
+                path, cast_to=object, body=body, stream=True, stream_cls=openai.Stream[object]
+            ) as events,
+        ):
+            kind = events.response.headers.get("content-type", "")
+            if "event-stream" in kind:
+                return list(islice(events, _MOST_EVENTS))
+            content = events.response.read()
+            return self._checked(json.loads(content)) if "json" in kind else None
+
+    def _checked(self, reply: Any) -> Any:
+        if isinstance(reply, dict) and reply.get("error"):  # A gateway may send its 200 before the model has failed.
+            raise ModelError(f"{self.label} reported an error: {self._safe(reply['error'])}")
+        return reply
+
+    @contextmanager
+    def _converted_errors(self) -> Iterator[None]:
         import openai
 
         # `from None`: the library's errors hold the request, and the request holds the key.
         try:
-            client = self._connected()
-            reply = client.get(path, cast_to=object) if body is None else client.post(path, cast_to=object, body=body)
-        except openai.APITimeoutError:
-            raise ModelError(f"{self.label} did not answer within {self._timeout_seconds:g} s.") from None
-        except openai.APIConnectionError as error:
-            kind = _DroppedError if type(error.__cause__).__name__ in _DROPPED else ModelError
-            raise kind(f"{self.label} cannot be reached: {self._safe(error.__cause__ or error)}") from None
+            yield
         except openai.APIStatusError as error:
             status = error.status_code
             # A server that rejects a key often quotes part of it.
             reason = f"check {self._prefix}_API_KEY." if status in (401, 403) else self._safe(error.body)
             message = f"{self.label} answered HTTP {status}: {reason}"
             raise RefusedError(message, status, _retry_after(error.response.headers)) from None
+        except openai.APIConnectionError as error:
+            raise self._lost(error.__cause__ or error) from None
         except (openai.OpenAIError, ValueError, RecursionError) as error:
             raise ModelError(f"The exchange with {self.label} could not be read: {self._safe(error)}") from None
-        if isinstance(reply, dict) and reply.get("error"):  # A gateway may send its 200 before the model has failed.
-            raise ModelError(f"{self.label} reported an error: {self._safe(reply['error'])}")
-        return reply
+        except Exception as error:  # Once a reply has begun, the library lets those of httpx through.
+            if not type(error).__module__.startswith("httpx"):
+                raise
+            raise self._lost(error) from None
+
+    def _lost(self, cause: BaseException) -> ModelError:
+        if "Timeout" in type(cause).__name__:
+            return ModelError(f"{self.label} did not answer within {self._timeout_seconds:g} s.")
+        kind = _DroppedError if type(cause).__name__ in _DROPPED else ModelError
+        return kind(f"{self.label} cannot be reached: {self._safe(cause)}")
 
     def _connected(self) -> "OpenAI":
         import openai
@@ -135,9 +178,19 @@ def _host(prefix: str, base_url: str) -> str:
     )
 
 
+def _retried(call: Callable[..., Any], *arguments: object) -> Any:
+    from tenacity import Retrying, retry_if_exception, stop_after_attempt
+
+    retrying = Retrying(
+        retry=retry_if_exception(_may_pass), stop=stop_after_attempt(ATTEMPTS), wait=_pause, reraise=True
+    )
+    return retrying(call, *arguments)
+
+
 def _may_pass(error: BaseException) -> bool:
     if isinstance(error, RefusedError):
-        return error.status in (408, 409, 429) or error.status >= 500
+        is_busy = error.status in (408, 409, 429) or error.status >= 500
+        return is_busy and not error.is_too_long and (error.retry_after or 0) <= _LONGEST_PAUSE_SECONDS
     return isinstance(error, _DroppedError)
 
 
@@ -152,5 +205,5 @@ def _retry_after(headers: Mapping[str, str]) -> float | None:
 def _pause(state: "RetryCallState") -> float:
     error = state.outcome.exception() if state.outcome else None
     if isinstance(error, RefusedError) and error.retry_after is not None:
-        return min(error.retry_after, _LONGEST_PAUSE_SECONDS)
+        return error.retry_after
     return _FIRST_PAUSE_SECONDS * 2.0 ** (state.attempt_number - 1)

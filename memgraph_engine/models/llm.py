@@ -14,7 +14,8 @@ from memgraph_engine.settings import Settings
 
 _log = logging.getLogger(__name__)
 _FORMATS = ("json_schema", "json_object", "text")
-_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+# Some chat templates put the opening tag in the prompt. A reply that begins as JSON only quotes the closing one.
+_THINKING = re.compile(r"\A(?!\s*\{\s*\").*?</think>", re.DOTALL)
 
 
 def load_llm(settings: Settings) -> LLM | None:
@@ -22,7 +23,7 @@ def load_llm(settings: Settings) -> LLM | None:
     if not settings.llm_base_url:
         return None
     endpoint = Endpoint("MGE_LLM", settings.llm_base_url, settings.llm_api_key, settings.llm_timeout_seconds)
-    return EndpointLLM(endpoint, settings.llm_model)
+    return EndpointLLM(endpoint, settings.llm_model, settings.llm_reasoning_effort)
 
 
 @observed("llm", LLM_FAILURES)
@@ -42,11 +43,12 @@ def complete_checked(llm: LLM, messages: Sequence[Mapping[str, str]], schema: Ma
 class EndpointLLM:
     """Thread-safe. It learns what the server accepts, and keeps to that."""
 
-    def __init__(self, endpoint: Endpoint, model: str | None) -> None:
+    def __init__(self, endpoint: Endpoint, model: str | None, reasoning_effort: str | None = None) -> None:
         self._endpoint = endpoint
         self._model = model
         self._format = _FORMATS[0]
-        self._sampling = {"temperature": 0}
+        self._effort = {"reasoning_effort": reasoning_effort} if reasoning_effort else {}
+        self._wishes: dict[str, Any] = {"temperature": 0, "stream": True}
 
     def complete(self, messages: Sequence[Mapping[str, str]], *, schema: Mapping[str, Any] | None = None) -> str:
         turns = [{key: value.encode(errors="replace").decode() for key, value in turn.items()} for turn in messages]
@@ -70,14 +72,17 @@ class EndpointLLM:
             return reply
 
     def _send(self, body: Mapping[str, Any]) -> Any:
-        sampling = self._sampling
+        wishes = self._wishes
         try:
-            return self._endpoint.request("/chat/completions", {"model": self._model, **sampling, **body})
+            reply = self._endpoint.stream("/chat/completions", {"model": self._model, **self._effort, **wishes, **body})
         except RefusedError as error:
-            if not (sampling and error.status == 400 and "temperature" in str(error)):
+            # Reasoning models take only their own temperature, and some servers stream no structured reply.
+            kept = {name: value for name, value in wishes.items() if not re.search(rf"\b{name}", str(error), re.I)}
+            if error.status != 400 or kept == wishes:
                 raise
-        self._sampling = {}  # Reasoning models take only their own.
-        return self._send(body)
+            self._wishes = kept
+            return self._send(body)
+        return _joined(reply) if isinstance(reply, list) else reply
 
     def _only_model(self) -> str:
         try:
@@ -93,13 +98,36 @@ class EndpointLLM:
 
     def _text_of(self, reply: Any) -> str:
         match reply:
-            case {"choices": [{"finish_reason": "length" | "content_filter" as reason}, *_]}:
+            case {"choices": [{"finish_reason": "length" | "content_filter" | "unfinished" as reason}, *_]}:
                 raise ModelError(f"The reply of {self._endpoint.label} was cut off ({reason}).")
-            case {"choices": [{"message": {"content": str(text)}}, *_]} if text.strip():
+            case {"choices": [{"message": {"content": content}}, *_]} if (text := _text(content)).strip():
                 return text
             case {"choices": [{"message": {"refusal": str()}}, *_]}:
                 raise ModelError(f"The model at {self._endpoint.label} declined to answer.")
         raise ModelError(f"{self._endpoint.label} did not answer with a chat message.")
+
+
+def _joined(events: list[Any]) -> dict[str, Any]:
+    """A streamed reply in the form of a whole one. Without a reason for its end, it was cut off."""
+    pieces, refusal, reason = [], None, None
+    for event in events:
+        match event:
+            case {"choices": [dict(choice), *_]}:
+                delta = choice["delta"] if isinstance(choice.get("delta"), dict) else {}
+                pieces.append(_text(delta.get("content")))
+                refusal, reason = delta.get("refusal") or refusal, choice.get("finish_reason") or reason
+    message = {"content": "".join(pieces), "refusal": refusal}
+    return {"choices": [{"message": message, "finish_reason": reason or "unfinished"}]}
+
+
+def _text(content: Any) -> str:
+    """Of a list of parts, those that are not reasoning."""
+    match content:
+        case str(text) | {"type": "text", "text": str(text)}:
+            return text
+        case list():
+            return "".join(map(_text, content))
+    return ""
 
 
 def _asking_for(reply_format: str, turns: list[dict[str, str]], schema: Mapping[str, Any]) -> dict[str, Any]:

@@ -134,6 +134,17 @@ def test_an_endpoint_is_asked_in_batches(monkeypatch):
     assert (load_embedder(settings).name, load_english(settings).name) == ("api:tiny", ENGLISH_MODEL)
 
 
+def test_a_text_that_is_too_long_for_the_server_is_shortened_and_sinks_no_other():
+    def llama_cpp(body):
+        if max(map(len, body["input"])) > 1000:
+            return Status(500, "input (612 tokens) is too large to process. increase the physical batch size")
+        return Raw(json.dumps({"data": [{"embedding": [len(text), 1]} for text in body["input"]]}))
+
+    with ScriptedLLM(*[llama_cpp] * 9) as server:
+        vectors = load_embedder(Settings(embedder_base_url=server.base_url)).embed(["a" * 900, "b" * 2000, "tea"])
+    assert [round(length / one) for length, one in vectors] == [900, 888, 3]
+
+
 def test_an_endpoint_may_answer_in_any_order_but_not_leave_a_text_out():
     rows = [{"index": 1, "embedding": [0, 2]}, {"index": 0, "embedding": [3, 0]}]
     with ScriptedLLM(Raw(json.dumps({"data": rows})), Raw(json.dumps({"data": rows[:1]}))) as server:

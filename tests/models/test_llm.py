@@ -7,7 +7,7 @@ import pytest
 
 from memgraph_engine.errors import InvalidInputError, ModelError
 from memgraph_engine.models.endpoint import ATTEMPTS
-from memgraph_engine.models.llm import load_llm
+from memgraph_engine.models.llm import complete_checked, load_llm
 from memgraph_engine.settings import Settings
 from tests.scripted_llm import Hang, Raw, Reply, ScriptedLLM, Status
 
@@ -35,7 +35,7 @@ def test_openai_variables_name_no_server_and_reach_none(monkeypatch):
     assert other.requests == []
     assert "ambient" not in repr(server.requests)
     assert [request.headers.get("authorization") for request in server.requests] == [None, f"Bearer {KEY}"]
-    assert server.chat_bodies[0] == {"model": "small", "temperature": 0, "messages": HELLO}
+    assert server.chat_bodies[0] == {"model": "small", "temperature": 0, "stream": True, "messages": HELLO}
 
 
 def test_busy_and_failing_servers_are_tried_again_but_not_for_ever():
@@ -79,7 +79,7 @@ def test_a_dropped_connection_is_tried_again():
     [
         ({"Retry-After": "1.5"}, 1.5),
         ({"Retry-After": "1", "retry-after-ms": "250"}, 0.25),
-        ({"Retry-After": "3600"}, 5),
+        ({"Retry-After": "45"}, 45),
         ({"Retry-After": "nan"}, 0.5),
     ],
 )
@@ -89,6 +89,46 @@ def test_the_pause_is_the_one_that_the_server_asks_for(monkeypatch, headers, pau
     with ScriptedLLM(Status(429, headers=headers), "hi") as server:
         llm_at(server).complete(HELLO)
     assert pauses == [pause]
+
+
+def test_a_spent_quota_is_not_waited_for():
+    with ScriptedLLM(Status(429, headers={"Retry-After": "3600"})) as server, pytest.raises(ModelError, match="429"):
+        llm_at(server).complete(HELLO)
+    assert len(server.requests) == 1
+
+
+PARTS = [{"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}, {"type": "text", "text": "Green."}]
+
+
+def events(*choices):
+    return Raw("".join(f"data: {json.dumps({'choices': [choice]})}\n\n" for choice in choices), "text/event-stream")
+
+
+@pytest.mark.parametrize(
+    ("step", "answer"),
+    [
+        ("<think>Red?</think>Green.", "Green."),
+        ("Red? No.\n</think>\n\nGreen.", "Green."),
+        ('{"quote": "it printed </think> twice"}', '{"quote": "it printed </think> twice"}'),
+        (Raw(json.dumps({"choices": [{"message": {"content": PARTS}}]})), "Green."),
+        (events({"delta": {"reasoning": "Red?"}}, {"delta": {"content": PARTS}, "finish_reason": "stop"}), "Green."),
+    ],
+)
+def test_reasoning_is_not_taken_for_the_answer(step, answer):
+    with ScriptedLLM(step) as server:
+        assert complete_checked(llm_at(server, llm_reasoning_effort="low"), HELLO) == answer
+    assert server.chat_bodies[0]["reasoning_effort"] == "low"
+
+
+def test_a_stream_that_breaks_off_is_no_answer():
+    with ScriptedLLM(events({"delta": {"content": "Gr"}})) as server, pytest.raises(ModelError, match="cut off"):
+        llm_at(server).complete(HELLO)
+
+
+def test_a_server_that_will_not_stream_is_asked_for_the_whole_reply():
+    with ScriptedLLM(Status(400, "Streaming is not supported here"), "hi") as server:
+        assert llm_at(server).complete(HELLO) == "hi"
+    assert ["stream" in body for body in server.chat_bodies] == [True, False]
 
 
 def test_a_server_on_this_machine_is_not_reached_through_a_proxy(monkeypatch):
