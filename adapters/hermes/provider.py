@@ -127,7 +127,7 @@ class MemgraphProvider(memory_provider.MemoryProvider):  # type: ignore[misc]
         from memgraph_engine.adapters.hermes.backup import export_for_backup
 
         try:
-            return [str(export_for_backup(host.current_home()))]
+            return [str(path) for path in export_for_backup(host.current_home())]
         except (MemoryEngineError, OSError) as error:
             # Hermes would only log it, and call the backup complete.
             print(f"{NAME}: the memories are NOT in this backup. {describe(error)}")

@@ -29,21 +29,20 @@ class Backend(Protocol):
     async def offers_query(self) -> bool: ...
 
 
-def build_server(backend: Backend, *, can_notify: bool) -> "Server[Any]":
-    """`can_notify`: the transport can reach the client outside a request."""
-    handlers = _Handlers(backend, can_notify)
+def build_server(backend: Backend) -> "Server[Any]":
+    handlers = _Handlers(backend)
     about: dict[str, Any] = {"version": metadata.version(_NAME), "instructions": _INSTRUCTIONS}
     if not hasattr(Server, "call_tool"):
         return Server(
             _NAME,
             **about,
-            on_list_tools=lambda context, _: handlers.list_tools(context.session),
+            on_list_tools=lambda *_: handlers.list_tools(),
             on_call_tool=lambda _, request: handlers.call_tool(request.name, request.arguments),
         )
     server: Any = Server(_NAME, **about)
 
     async def list_tools() -> list[types.Tool]:
-        return (await handlers.list_tools(server.request_context.session)).tools
+        return (await handlers.list_tools()).tools
 
     server.list_tools()(list_tools)
     # The toolbox checks arguments, in words that a model can act on.
@@ -54,18 +53,16 @@ def build_server(backend: Backend, *, can_notify: bool) -> "Server[Any]":
 class _Handlers:
     """Results are built from the protocol's own names, which both generations accept."""
 
-    def __init__(self, backend: Backend, can_notify: bool) -> None:
-        self._backend, self._can_notify = backend, can_notify
-        self._announcement: asyncio.Task[None] | None = None
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
 
-    async def list_tools(self, session: Any) -> types.ListToolsResult:
+    async def list_tools(self) -> types.ListToolsResult:
         """Clients list the tools as they start, so a Neo4j that is slow to say who owns it is not waited for."""
         try:
             query_tool = await asyncio.wait_for(self._backend.offers_query(), _LISTING_SECONDS)
         except TimeoutError:
-            query_tool = False
-            if self._can_notify and self._announcement is None:
-                self._announcement = asyncio.create_task(self._announce_query_tool(session))
+            # Many clients can never be told of a tool that comes later. Each call checks again who may use it.
+            query_tool = True
         schemas = tool_schemas(query_tool=query_tool, lane=self._backend.lane)
         return types.ListToolsResult(tools=[_tool(schema) for schema in schemas])
 
@@ -75,10 +72,6 @@ class _Handlers:
             return types.CallToolResult.model_validate({"content": [_text(result["error"])], "isError": True})
         content = [_text(json.dumps(result, ensure_ascii=False))]
         return types.CallToolResult.model_validate({"content": content, "structuredContent": result, "isError": False})
-
-    async def _announce_query_tool(self, session: Any) -> None:
-        if await self._backend.offers_query():
-            await session.send_tool_list_changed()
 
 
 def _tool(schema: ToolSchema) -> types.Tool:

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import TextIO
 
 import anyio
-from mcp.server.lowlevel import NotificationOptions
 from mcp.server.stdio import stdio_server
 
 from memgraph_engine.adapters.mcp.server import Backend, build_server
@@ -27,6 +26,6 @@ def serve(open_backend: Callable[[], Backend]) -> None:
 
 
 async def _serve(backend: Backend, requests: TextIO, answers: TextIO) -> None:
-    server = build_server(backend, can_notify=True)
+    server = build_server(backend)
     async with stdio_server(anyio.wrap_file(requests), anyio.wrap_file(answers)) as (reader, writer):
-        await server.run(reader, writer, server.create_initialization_options(NotificationOptions(tools_changed=True)))
+        await server.run(reader, writer, server.create_initialization_options())

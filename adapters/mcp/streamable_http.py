@@ -37,7 +37,7 @@ def serve(backend: Backend, listener: socket.socket, api_key: str | None) -> Non
 async def _serve(backend: Backend, listener: socket.socket, api_key: str | None) -> None:
     # With no sessions, a client carries on across a restart of the server.
     manager = StreamableHTTPSessionManager(
-        build_server(backend, can_notify=False), json_response=True, stateless=True, security_settings=_OWN_NAMES
+        build_server(backend), json_response=True, stateless=True, security_settings=_OWN_NAMES
     )
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:

@@ -185,18 +185,11 @@ def gated_neo4j(uri):
 
 def test_it_answers_before_neo4j_does_and_offers_the_query_tool_to_a_sole_owner(neo4j_env, memory, empty_store):
     async def drive(uri, gate):
-        changed = asyncio.Event()
-
-        async def notice(message):
-            if "tools/list_changed" in repr(message):
-                changed.set()
-
-        async with connect("stdio", {**neo4j_env, "MGE_NEO4J_URI": uri}, message_handler=notice) as session:
-            assert await tool_names(session) == [schema["name"] for schema in tool_schemas()]
+        async with connect("stdio", {**neo4j_env, "MGE_NEO4J_URI": uri}) as session:
+            assert await tool_names(session) == [schema["name"] for schema in tool_schemas(query_tool=True)]
             waiting = asyncio.create_task(call(session, "memory_add", text="I play the oboe"))
             gate.set()
             assert (await waiting)["results"][0]["event"] == "ADD"
-            await changed.wait()
             assert "memory_query" in await tool_names(session)
 
             memory.add_fact("me", "plays", "banjo", user_id="someone else")

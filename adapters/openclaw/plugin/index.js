@@ -70,6 +70,9 @@ export default {
   register(api) {
     const settings = api.pluginConfig ?? {};
 
+    // Without it, OpenClaw's doctor and status report that no memory plugin is active. The hooks write the prompt.
+    api.registerMemoryCapability?.({ promptBuilder: () => [] });
+
     async function tell(kind, origin, fields) {
       const answer = await send({ kind, settings, ...origin, ...fields });
       if (answer.warning) api.logger.warn(`memgraph: ${answer.warning}`);
