@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from memgraph_engine.toolkit import redact, redact_json, split_recalled
+from memgraph_engine.toolkit import redact, redact_dialogue, redact_json, split_recalled
 
 Call: TypeAlias = dict[str, Any]
 Message: TypeAlias = Mapping[str, str]
@@ -14,14 +14,20 @@ _PIECE_CHARS = 100_000
 
 def without_secrets(text: str) -> str:
     """Valid Unicode, with no secret and none of our own recalled text."""
-    text, _ = split_recalled(text.encode(errors="replace").decode())
-    return redact(text).text.strip()
+    return redact(_own_text(text)).text.strip()
+
+
+def _own_text(text: str) -> str:
+    return split_recalled(text.encode(errors="replace").decode())[0]
 
 
 def make_call(messages: Sequence[Message], *, key: str, timestamp: float, **arguments: Any) -> Call | None:
     """None if no text is left. Equal input gives equal messages, which a replay under `key` relies on."""
+    redactions = redact_dialogue([(message.get("role", "user"), _own_text(message["content"])) for message in messages])
     pieces = [
-        {**message, "content": piece} for message in messages for piece in _pieces(without_secrets(message["content"]))
+        {**message, "content": piece}
+        for message, redaction in zip(messages, redactions, strict=True)
+        for piece in _pieces(redaction.text.strip())
     ]
     if not pieces:
         return None

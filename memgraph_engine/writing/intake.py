@@ -55,7 +55,7 @@ class Reading:
 def guard(submission: Submission) -> Reading:
     text, quoted = (submission.text, []) if submission.imported else split_recalled(submission.text)
     redaction = redact(text)
-    text, rules, claim = redaction.text, redaction.rules, submission.claim
+    text, rules, claim = redaction.text, (*submission.redactions, *redaction.rules), submission.claim
     if claim and claim.object:
         value = _redacted_object(claim, claim.object)
         if value.rules:

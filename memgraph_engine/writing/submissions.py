@@ -87,6 +87,8 @@ class Submission:
     """It asks that something be not kept or be forgotten, or it replies to that. `text` is what may be kept."""
     forgets: str | None = None
     forgets_last: bool = False
+    redactions: Sequence[str] = ()
+    """The rules that took a secret out of it because of the messages before it."""
 
     @property
     def is_spoken(self) -> bool:

@@ -13,7 +13,7 @@ from memgraph_engine.rules.keys import session_uid
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.warning_codes import pass_on_warnings
-from memgraph_engine.writing import erasure, forgetting, intake, threads
+from memgraph_engine.writing import erasure, forgetting, intake, replies, threads
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.holding import hold
 from memgraph_engine.writing.intake import Reading
@@ -33,7 +33,7 @@ def write(engine: Engine, calls: Sequence[Sequence[Submission]]) -> list[WriteRe
 
 
 def _write(engine: Engine, calls: Sequence[Sequence[Submission]]) -> list[WriteResult]:
-    fresh = threads.new_messages(engine, [forgetting.screened(call) for call in calls])
+    fresh = threads.new_messages(engine, [forgetting.screened(call) for call in replies.guarded(engine, calls)])
     calls, results = [call for call, _ in fresh], [WriteResult(results=known) for _, known in fresh]
     chunks = list(_chunks(calls))
     if len(chunks) > 1:
