@@ -1,7 +1,6 @@
 """The objects of a JSON list, or of JSON Lines, one at a time: a benchmark or an export can be gigabytes."""
 
 import io
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import IO, Any
 import ijson
 
 from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.toolkit import encoding_of, not_text
 
 _MOST_DEPTH = 50
 _PACKED = (b"PK\x03\x04", b"\x1f\x8b")
@@ -50,10 +50,10 @@ def objects_from(file: IO[bytes], path: object) -> Iterator[Any]:
         raise InvalidInputError(f"{path} is only a Git LFS pointer. Download the file that it stands for.")
     file.seek(0)
     try:
-        with io.TextIOWrapper(file, json.detect_encoding(head)) as text:
+        with io.TextIOWrapper(file, encoding_of(file, path)) as text:
             yield from _outermost(path, ijson.basic_parse(_AsUtf8(text), multiple_values=True))
     except UnicodeError:
-        raise InvalidInputError(f"{path} is not text in UTF-8 or UTF-16. Download it again.") from None
+        raise not_text(path) from None
     except (ijson.JSONError, ArithmeticError) as error:
         cause = str(error).splitlines()[0].strip(" .")
         raise InvalidInputError(f"{path} is not whole JSON ({cause:.80}). Download it again.") from None

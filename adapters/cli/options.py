@@ -1,9 +1,7 @@
 """The options that several commands share, and the engine that they open."""
 
 import json
-import locale
 import sys
-from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -12,7 +10,7 @@ from memgraph_engine.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from memgraph_engine import Memory
-    from memgraph_engine.toolkit import ReadArguments, ScopeArguments
+    from memgraph_engine.toolkit import ReadArguments, ScopeArguments, decoded
 
 UserId = Annotated[str | None, typer.Option(metavar="ID", help="Whose memory. Default: MGE_USER_ID, else 'me'.")]
 AgentId = Annotated[str | None, typer.Option(metavar="ID", help="The agent that was told.")]
@@ -94,11 +92,7 @@ def text_or_stdin(text: str) -> str:
     given = sys.stdin.buffer.read(_MOST_INPUT_BYTES + 1) if sys.stdin else b""
     if len(given) > _MOST_INPUT_BYTES:
         raise InvalidInputError(f"Standard input is longer than {_MOST_INPUT_BYTES:,} bytes.")
-    encodings = ["utf-16"] if given.startswith((b"\xff\xfe", b"\xfe\xff")) else ["utf-8-sig", locale.getencoding()]
-    for encoding in encodings:
-        with suppress(UnicodeDecodeError):
-            return given.decode(encoding).replace("\r\n", "\n").strip()
-    raise InvalidInputError("Standard input is not text in UTF-8 or in this console's encoding.")
+    return decoded(given, "Standard input").replace("\r\n", "\n").strip()
 
 
 def json_object(text: str | None, option: str) -> dict[str, Any] | None:

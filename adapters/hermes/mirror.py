@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from memgraph_engine.adapters.hermes.config import AGENT_ID
 from memgraph_engine.adapters.hermes.ledger import Stored
 from memgraph_engine.adapters.hosting.identity import digest
-from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.toolkit import decoded
 
 if TYPE_CHECKING:
     from memgraph_engine.adapters.hermes.store import Store
@@ -38,10 +38,7 @@ def read_entries(path: Path) -> list[str]:
         content = path.read_bytes()
     except FileNotFoundError:
         return []
-    try:
-        text = content.decode("utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise InvalidInputError(f"{path} is not mirrored: save it as UTF-8.") from None
+    text = decoded(content, path)
     text = "\n".join(line.rstrip() for line in text.replace("\xa0", " ").splitlines())
     return [entry for part in _SEPARATOR.split(text) if (entry := part.strip())]
 

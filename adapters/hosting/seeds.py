@@ -12,6 +12,7 @@ from memgraph_engine.adapters.hosting.backfill import store_calls
 from memgraph_engine.adapters.hosting.identity import digest
 from memgraph_engine.adapters.inbox import make_call
 from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.toolkit import decoded
 
 if TYPE_CHECKING:
     from memgraph_engine import Memory
@@ -45,10 +46,7 @@ def entries(path: Path) -> Iterator[tuple[str, str]]:
         content = file.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
         raise InvalidInputError(f"{path} has more than {MOST_BYTES:,} bytes. Use `mge add-knowledge`.")
-    try:
-        text = content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        raise InvalidInputError(f"{path} is not text in UTF-8 or UTF-16.") from None
+    text = decoded(content, path)
     section, entry, opened = "", "", ""
     for token in MarkdownIt().parse(_without_front_matter(text)):
         if token.type == "inline":

@@ -14,6 +14,7 @@ from memgraph_engine.errors import InvalidInputError
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_LINES = 30
 _MOST_TITLE_CHARS = 65_536
+_MOST_HEADER_CHARS = 4_000
 _MOST_CELL_CHARS = 2_000_000
 _BLANKS = frozenset(("", "null", "none", "nan", "nat", "n/a", "#n/a", "\\n"))
 _TEXTS = ("memory", "text", "content", "old_memory", "new_memory")
@@ -24,6 +25,7 @@ _DROPPED = ("hash", "score", "structured_attributes", "synthesized", "immutable"
 class Header(NamedTuple):
     line: int
     delimiter: str
+    padded: bool
     names: list[str]
 
 
@@ -31,14 +33,22 @@ def find_header(path: Path) -> Header | None:
     """The line near the top that names the most columns of an export."""
     with path.open(encoding="utf-8", newline="") as file:
         lines = list(islice(io.StringIO(file.read(_MOST_TITLE_CHARS), newline=""), _MOST_TITLE_LINES))
-    candidates = [
-        Header(number, delimiter, [name.strip() for name in cells])
+    headers = (
+        _as_header(number, line.rstrip("\r\n"))
         for number, line in enumerate(lines, 1)
-        for delimiter in _DELIMITERS
-        for cells in csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True)
-        if kind_of(known_fields(dict.fromkeys(cells, "")))
-    ]
+        if len(line) < _MOST_HEADER_CHARS
+    )
+    candidates = [header for header in headers if kind_of(known_fields(dict.fromkeys(header.names, "")))]
     return max(candidates, key=lambda header: len(known_fields(dict.fromkeys(header.names))), default=None)
+
+
+def _as_header(number: int, line: str) -> Header:
+    try:
+        dialect = csv.Sniffer().sniff(line, _DELIMITERS)
+    except csv.Error:  # One column.
+        dialect = csv.excel
+    cells = next(csv.reader([line], delimiter=dialect.delimiter, skipinitialspace=True), [])
+    return Header(number, dialect.delimiter, dialect.skipinitialspace, [name.strip() for name in cells])
 
 
 def table_records(name: str, path: Path, header: Header) -> Iterator[Record]:
@@ -46,8 +56,10 @@ def table_records(name: str, path: Path, header: Header) -> Iterator[Record]:
     earlier_limit = csv.field_size_limit(_MOST_CELL_CHARS)
     try:
         with path.open(encoding="utf-8", newline="") as file:
-            padded = f"{header.delimiter} " in next(islice(file, header.line - 1, None))
-            rows = csv.reader(file, delimiter=header.delimiter, skipinitialspace=padded, strict=not padded)
+            next(islice(file, header.line - 1, None))
+            rows = csv.reader(
+                file, delimiter=header.delimiter, skipinitialspace=header.padded, strict=not header.padded
+            )
             for cells in rows:
                 if any(cell.strip() for cell in cells) and not _repeats(header, cells):
                     yield _record(header, cells, f"line {line}", envelope)

@@ -1,7 +1,7 @@
 """From what the user names to plain files: SQLite databases, and text in UTF-8. Formats are told by content."""
 
-import codecs
 import gzip
+import io
 import shutil
 import sys
 import zipfile
@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from memgraph_engine.errors import InvalidInputError
+from memgraph_engine.toolkit import encoding_of, not_text
 
 MOST_MEMBERS = 2_000
 # Exports shrink about fivefold. A bomb shrinks a thousandfold.
@@ -21,12 +22,6 @@ _MOST_LAYERS = 3
 _CHUNK = 1 << 20
 
 _SQLITE, _ZIP, _GZIP = b"SQLite format 3\0", (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b"
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # OpenMemory lists the same memories twice, and only the first file names their user.
 _OPENMEMORY = ("memories.json", "memories.jsonl.gz")
 
@@ -72,11 +67,11 @@ class Unpacker:
 
     def _open(self, name: str, path: Path, layer: int) -> Iterator[PlainFile]:
         with path.open("rb") as file:
-            head = file.read(4096)
+            head = file.read(len(_SQLITE))
         if head.startswith(_SQLITE):
             yield PlainFile(name, path, True)
         elif not head.startswith((*_ZIP, _GZIP)):
-            yield PlainFile(name, self._as_utf8(name, path, head), False)
+            yield PlainFile(name, self._as_utf8(name, path), False)
         elif layer == _MOST_LAYERS:
             raise InvalidInputError(f"{name} is packed more than {_MOST_LAYERS} times over. Unpack it yourself.")
         else:
@@ -115,15 +110,19 @@ class Unpacker:
                 target.write(chunk)
         return path
 
-    def _as_utf8(self, name: str, path: Path, head: bytes) -> Path:
-        encoding, copy = _encoding_of(name, head), next(self._paths)
-        if _transcode(path, encoding, copy):
-            return copy
-        # Excel on Windows writes this. A file with some valid UTF-8 in it is more likely damaged.
-        if encoding == "utf-8-sig" and not _has_utf8_letters(path) and _transcode(path, "cp1252", copy):
-            self._warn(f"{name} is not UTF-8, so it is read as Windows-1252. Check its accented letters.")
-            return copy
-        raise InvalidInputError(f"{name} is damaged, or in an encoding that cannot be told. Save it as UTF-8.")
+    def _as_utf8(self, name: str, path: Path) -> Path:
+        """Line ends are left as they are, since a quoted cell may hold any."""
+        copy = next(self._paths)
+        with path.open("rb") as raw, copy.open("w", encoding="utf-8", newline="") as target:
+            encoding = encoding_of(raw, name)
+            try:
+                with io.TextIOWrapper(raw, encoding, newline="") as source:
+                    shutil.copyfileobj(source, target, _CHUNK)
+            except UnicodeError:
+                raise not_text(name) from None
+        if not encoding.startswith("utf") and copy.stat().st_size != path.stat().st_size:
+            self._warn(f"{name} is not UTF-8, so it is read as {encoding}. Check its accented letters.")
+        return copy
 
 
 def _worth_reading(container: str, names: list[str]) -> list[str]:
@@ -144,30 +143,3 @@ def _too_large(name: str) -> InvalidInputError:
         f"{name} unpacks to more than {MOST_EXPANSION} times its size, which no export does. "
         "If you trust it, unpack it yourself and import what it holds."
     )
-
-
-def _encoding_of(name: str, head: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) // 4 > min(even, odd) * 4:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    if even + odd > max(2, len(head) // 200):
-        raise InvalidInputError(f"{name} is not text, a zip or a SQLite database, so it is not a mem0 export.")
-    return "utf-8-sig"
-
-
-def _transcode(path: Path, encoding: str, copy: Path) -> bool:
-    """Line ends are left as they are, since a quoted cell may hold any."""
-    try:
-        with path.open(encoding=encoding, newline="") as source, copy.open("w", encoding="utf-8", newline="") as target:
-            shutil.copyfileobj(source, target, _CHUNK)
-    except UnicodeError:
-        return False
-    return True
-
-
-def _has_utf8_letters(path: Path) -> bool:
-    with path.open(encoding="utf-8", errors="ignore") as file:
-        return any(not chunk.isascii() for chunk in iter(lambda: file.read(_CHUNK), ""))

@@ -1,6 +1,5 @@
 """Reading an export file, a record at a time, and refusing one that is not as it was written."""
 
-import codecs
 import hashlib
 import io
 import json
@@ -11,6 +10,7 @@ from typing import TextIO
 
 from pydantic import ValidationError
 
+from memgraph_engine.decoding import encoding_of
 from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.store import schema
 from memgraph_engine.transfer import vectors
@@ -122,9 +122,7 @@ def reading(path: Path) -> Iterator[FileReader]:
     try:
         if path.exists() and not path.is_file():
             raise InvalidInputError(f"{path} is not an ordinary file. Name a file from `mge export`.")
-        with path.open("rb") as raw:
-            is_utf16 = raw.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-            with io.TextIOWrapper(raw, "utf-16" if is_utf16 else "utf-8-sig") as file:
-                yield FileReader(path, file)
+        with path.open("rb") as raw, io.TextIOWrapper(raw, encoding_of(raw, path)) as file:
+            yield FileReader(path, file)
     except OSError as error:
         raise InvalidInputError(f"{path} cannot be read: {error.strerror or error}.") from error

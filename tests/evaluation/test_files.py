@@ -63,7 +63,7 @@ def edited(samples, old, new):
         ("[" * 100_000, "nested more than"),
         (gzip.compress(b"[]"), "is an archive"),
         ("version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
-        (b'[{"qa": "caf\xe9"}]', "not text in UTF-8"),
+        (b'[{"qa": "caf\xc3\xa9 cr\xc3\xa8me \xff"}]', "is damaged"),
         ([{"memory": "x"}], "item 1, is neither LoCoMo"),
         (locomo() + longmemeval(), "mixes LoCoMo and LongMemEval"),
         (edited(locomo(), '"category": 2', '"category": 9'), "item 1: qa.1.category"),

@@ -17,14 +17,32 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end
 
 
 @pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "# Urlop\n\nPracownik ma prawo do 26 dni urlopu. Wniosek składa się w piątek u księgowej.\n"),
+        ("cp1250", "Kancelář je v Plzni, klíče má paní Dvořáková.\n"),
+        ("cp1251", "# Отпуск\n\nЗаявление подают в пятницу.\n"),
+        ("cp1251", "Plain words come first.\n" * 9000 + "Заявление подают в пятницу.\n" * 20),
+        ("cp932", "私は東京に住んでいます。\n"),
+        ("utf-8", "\x1b[1mGrüße\x1b[0m\n"),
+    ],
+    ids=["polish", "czech", "russian", "late", "japanese", "colours"],
+)
+def test_a_code_page_is_told_by_its_letters(tmp_path, encoding, text):
+    (tmp_path / "notes.md").write_bytes(text.encode(encoding))
+    assert files.read_text(tmp_path / "notes.md") == text
+
+
+@pytest.mark.parametrize(
     ("content", "cause"),
     [
+        ("A naïve café in Århus".encode("cp1252"), "too few accented letters"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is not text"),
         (b"%PDF-1.7\n", "is a PDF"),
         (MENU.encode() + b"\xe9", "is not text"),
         (b"x" * (files.MAX_FILE_BYTES + 1), "larger than 2,000,000 bytes"),
     ],
-    ids=["image", "pdf", "damaged", "large"],
+    ids=["ambiguous", "image", "pdf", "damaged", "large"],
 )
 def test_other_files_are_refused(tmp_path, content, cause):
     (tmp_path / "notes.md").write_bytes(content)

@@ -61,7 +61,7 @@ def test_every_shape_gives_the_same_memories(read, shape):
 def test_windows_1252_is_read_with_a_warning(read):
     rows, report = read(as_csv(ROWS).encode("cp1252"))
     assert rows[0]["memory"] == CAFE
-    assert "Windows-1252" in report.warnings[0]
+    assert "cp1252" in report.warnings[0]
 
 
 def test_metadata_is_free_json_and_never_taken_for_rows(read):
