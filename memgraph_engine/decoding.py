@@ -59,8 +59,11 @@ def _sample(file: IO[bytes]) -> bytes:
         if b"\0" in part:  # UTF-16 and UTF-32 cannot be cut into words.
             sample = part
             break
-        part += file.readline(_SAMPLE_BYTES)
+        while part[-1] > 127 and len(part) < 2 * _SAMPLE_BYTES and (more := file.read(1)):  # To the end of a letter.
+            part += more
+        reached = 0
         for found in _ACCENTED.finditer(part):
-            sample += part[max(0, found.start() - _BEFORE) : found.end()].replace(b"\x1b", b" ") + b"\n"
+            start, reached = max(reached, found.start() - _BEFORE), found.end()
+            sample += part[start:reached].replace(b"\x1b", b" ") + b"\n"
     file.seek(0)
     return sample

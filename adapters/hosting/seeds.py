@@ -46,7 +46,7 @@ def entries(path: Path) -> Iterator[tuple[str, str]]:
         content = file.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
         raise InvalidInputError(f"{path} has more than {MOST_BYTES:,} bytes. Use `mge add-knowledge`.")
-    text = decoded(content, path)
+    text = decoded(content, path).replace("\xa0", " ")  # A no-break space would undo a heading or a list.
     section, entry, opened = "", "", ""
     for token in MarkdownIt().parse(_without_front_matter(text)):
         if token.type == "inline":

@@ -61,7 +61,7 @@ def table_records(name: str, path: Path, header: Header) -> Iterator[Record]:
                 file, delimiter=header.delimiter, skipinitialspace=header.padded, strict=not header.padded
             )
             for cells in rows:
-                if any(cell.strip() for cell in cells) and not _repeats(header, cells):
+                if any(cell.strip() for cell in cells) and cells != ["```"] and not _repeats(header, cells):
                     yield _record(header, cells, f"line {line}", envelope)
                 line = header.line + rows.line_num + 1
     except csv.Error as error:
