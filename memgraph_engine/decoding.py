@@ -49,7 +49,7 @@ def encoding_of(file: IO[bytes], name: object) -> str:
 
 
 def not_text(name: object) -> InvalidInputError:
-    return InvalidInputError(f"{name} is not text, or is damaged. Save it as UTF-8.")
+    return InvalidInputError(f"{name} is not text, or is damaged. Save it as UTF-8 or, if it is compressed, unpack it.")
 
 
 def _sample(file: IO[bytes]) -> bytes:

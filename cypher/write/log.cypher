@@ -11,12 +11,18 @@ MATCH (session:MemSession {uid: uid}) USING INDEX SEEK session:MemSession(uid)
 RETURN session {.uid, .heard, .threads, .last_call};
 
 // name: turns_before
-// What each turn follows: its session's last turn or, if it is stored already and comes again, what it followed then.
+// What each turn follows: its session's last message or, if it is stored redacted and comes again, what it followed then.
 UNWIND $rows AS row
 MATCH (session:MemSession {uid: row.session}) USING INDEX SEEK session:MemSession(uid)
 OPTIONAL MATCH (again:MemTurn {uid: row.turn}) USING INDEX SEEK again:MemTurn(uid)
-WITH row, CASE WHEN again IS NULL THEN session.last_turn
-               ELSE head([(earlier)-[:NEXT]->(again) | earlier.uid]) END AS uid
+WITH row, CASE
+  WHEN again IS NULL THEN last(session.exchange)
+  WHEN again.text CONTAINS $placeholder THEN head(COLLECT {
+    MATCH (session)-[:HAS_TURN]->(earlier)
+    WHERE earlier.logged_at < again.logged_at AND earlier.role IN ['user', 'assistant']
+    RETURN earlier.uid ORDER BY earlier.logged_at DESC LIMIT 1
+  })
+END AS uid
 MATCH (before:MemTurn {uid: uid}) USING INDEX SEEK before:MemTurn(uid)
 RETURN row.turn, before.role, coalesce(before.text, '');
 

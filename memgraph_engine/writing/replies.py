@@ -32,5 +32,5 @@ def guarded(engine: Engine, calls: Sequence[Sequence[Submission]]) -> list[list[
 def _stored_before(engine: Engine, firsts: Sequence[Submission]) -> dict[str, tuple[str, str]]:
     """By turn: the role and the text of the message that it follows."""
     rows = [{"turn": submission.turn, "session": session_uid(submission.scope)} for submission in firsts]
-    found = engine.database.read(lambda tx: tx.each("turns_before", rows)) if rows else []
+    found = engine.database.read(lambda tx: tx.each("turns_before", rows, placeholder=PLACEHOLDER)) if rows else []
     return {turn: (role, text) for turn, role, text in found}

@@ -50,7 +50,7 @@ class TurnWriter:
         heard = Heard.of(session)
         heard.note(submission)
         earlier = [] if submission.role == "user" else session.get("exchange") or []
-        session |= heard.as_properties() | {"exchange": [*earlier, submission.turn][:_LONGEST_EXCHANGE]}
+        session |= heard.as_properties() | {"exchange": [*earlier[: _LONGEST_EXCHANGE - 1], submission.turn]}
 
     def append(
         self, submission: Submission, said_at: Instant, logged_at: Instant, *, gave_memory: bool, **more: Any

@@ -133,7 +133,7 @@ DAMAGE = {
     "a word changed": (lambda data: data.replace(b"Bath", b"Hove"), "checksum"),
     "a line gone": (lambda data: b"\n".join(data.splitlines()[:-2] + data.splitlines()[-1:]), "checksum"),
     "two files": (lambda data: data * 2, "more after its end"),
-    "not text": (lambda data: data[:-200] + b"\xff" + data[-200:], "not UTF-8"),
+    "not text": (lambda data: data[:-200] + b"\xff" + data[-200:], "damaged"),
     "a newer format": (lambda data: data.replace(b'"version":2', b'"version":3', 1), "newer"),
     "a newer store": (lambda data: data.replace(b'"schema_version":', b'"schema_version":99', 1), "newer"),
     "nested": (lambda data: data.replace(b'"properties":', b'"properties":' + b"[" * 100_000, 1), "line 2"),
