@@ -10,7 +10,7 @@ from memgraph_engine.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from memgraph_engine import Memory
-    from memgraph_engine.toolkit import ReadArguments, ScopeArguments, decoded
+    from memgraph_engine.toolkit import ReadArguments, ScopeArguments
 
 UserId = Annotated[str | None, typer.Option(metavar="ID", help="Whose memory. Default: MGE_USER_ID, else 'me'.")]
 AgentId = Annotated[str | None, typer.Option(metavar="ID", help="The agent that was told.")]
@@ -89,6 +89,8 @@ def text_or_stdin(text: str) -> str:
     """`-` stands for standard input."""
     if text != "-":
         return text
+    from memgraph_engine.toolkit import decoded
+
     given = sys.stdin.buffer.read(_MOST_INPUT_BYTES + 1) if sys.stdin else b""
     if len(given) > _MOST_INPUT_BYTES:
         raise InvalidInputError(f"Standard input is longer than {_MOST_INPUT_BYTES:,} bytes.")

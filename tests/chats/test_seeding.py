@@ -74,8 +74,8 @@ def test_a_file_is_cut_into_paragraphs_and_items(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"caf\xe9 au lait", "not text"), (b"a" * (MOST_BYTES + 1), "more than")],
-    ids=["latin", "long"],
+    [(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"), (b"a" * (MOST_BYTES + 1), "more than")],
+    ids=["image", "long"],
 )
 def test_a_file_that_cannot_be_read_says_why(tmp_path, content, cause):
     (tmp_path / "f.md").write_bytes(content)
