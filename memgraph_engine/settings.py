@@ -27,7 +27,7 @@ class Settings(BaseSettings):
     neo4j_uri: str | None = None
     neo4j_user: str = "neo4j"
     neo4j_password: SecretStr | None = None
-    neo4j_database: str = "neo4j"
+    neo4j_database: str | None = None
     neo4j_ca_file: Path | None = None
 
     idle_seconds: float = Field(default=1800, ge=0)
@@ -45,6 +45,7 @@ class Settings(BaseSettings):
     llm_base_url: str | None = None
     llm_api_key: SecretStr | None = None
     llm_model: str | None = None
+    llm_reasoning_effort: str | None = None
     llm_timeout_seconds: float = Field(default=30, gt=0)
     llm_context_tokens: int | None = Field(default=None, ge=4000)
 
@@ -68,6 +69,11 @@ class Settings(BaseSettings):
     def context_tokens(self) -> int:
         """Ollama, known by its port, silently cuts a prompt to its default context."""
         return self.llm_context_tokens or (4000 if ":11434" in (self.llm_base_url or "") else 16_000)
+
+    @property
+    def database_name(self) -> str:
+        """For naming what is kept on this machine for a store. Only the server knows a home database's real name."""
+        return self.neo4j_database or "neo4j"
 
     @field_validator("home", "cache_dir", "neo4j_ca_file", "ontology")
     @classmethod
