@@ -145,7 +145,7 @@ MATCH (turn:MemTurn) USING INDEX turn:MemTurn(owner, unread)
 WHERE turn.owner IS NOT NULL AND turn.unread = true
 RETURN count(*);
 
-// name: turns_before
+// name: turns_before_turn
 MATCH (next:MemTurn {uid: $uid}) USING INDEX SEEK next:MemTurn(uid)
 MATCH (next)<-[:HAS_TURN]-()-[:HAS_TURN]->(turn) WHERE turn.logged_at < next.logged_at
 RETURN turn.uid ORDER BY turn.logged_at DESC LIMIT $limit;

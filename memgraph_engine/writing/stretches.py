@@ -62,7 +62,7 @@ def turns_before(engine: Engine, stretch: Stretch) -> list[Message]:
     first = stretch.logged[0].turn["uid"]
 
     def work(tx: Transaction) -> list[Logged]:
-        return _load(tx.column("turns_before", uid=first, limit=_EARLIER_TURNS)[::-1], tx)
+        return _load(tx.column("turns_before_turn", uid=first, limit=_EARLIER_TURNS)[::-1], tx)
 
     return [message_of(one.submission, 0) for one in engine.database.read(work) if _may_be_sent(one)]
 
