@@ -14,8 +14,9 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from benchmarks.faults import disk
-from benchmarks.faults.clients import Client, Consolidator, Reader, Run, Writer
+from benchmarks.faults.clients import Client, Consolidator, Reader, Rebuilder, Run, Writer
 from benchmarks.faults.injecting import SHARES, Faults, plan, wait_for_success
+from benchmarks.faults.migrating import kill_a_migration
 from benchmarks.faults.workers import PATIENCE_SECONDS, Broken, Worker
 from memgraph_engine import Memory, MemoryEngineError, Settings
 from memgraph_engine.local_server import LocalServer
@@ -35,6 +36,7 @@ def start_clients(stack: ExitStack, run: Run, local: Settings) -> tuple[list[Cli
         Writer("other-remote-writer", Worker(remote), run),
         Reader("reader", Worker(local), run),
         Consolidator("consolidator", Worker(remote), run),
+        Rebuilder("rebuilder", Worker(remote), run),
     ]
     for client in clients:
         client.start()
@@ -71,6 +73,20 @@ def inject(run: Run, kinds: Sequence[str], memory: Memory, settings: Settings, s
         except Broken as error:
             run.report(str(error))
     print("Calls that succeeded:", ", ".join(f"{client.name} {client.successes:,}" for client in clients))
+    return done
+
+
+def interrupt_migrations(run: Run, count: int, settings: Settings) -> Counter[str]:
+    """Before the load begins, since each needs a store of the earlier format."""
+    done: Counter[str] = Counter()
+    chance = random.Random(run.seed)
+    try:
+        for _ in range(count):
+            kill_a_migration(settings, chance)
+            done["migration"] += 1
+            print(f"{done.total():4} migration", file=sys.stderr, flush=True)
+    except Broken as error:
+        run.report(str(error))
     return done
 
 
@@ -115,7 +131,8 @@ def main() -> None:
         stack.callback(LocalServer(settings).stop)
         memory = stack.enter_context(Memory(settings))
         kinds = plan(given.faults, given.kinds, random.Random(given.seed))
-        done = inject(run, kinds, memory, settings, 60 * given.minutes)
+        done = interrupt_migrations(run, kinds.count("migration"), settings)
+        done += inject(run, [kind for kind in kinds if kind != "migration"], memory, settings, 60 * given.minutes)
         audit(run, memory)
         if run.problems:
             with suppress(OSError):

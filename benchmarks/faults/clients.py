@@ -167,3 +167,14 @@ class Consolidator(Client):
 
     def act(self, owner: str) -> None:
         self.worker.call("consolidate", user_id=owner)
+
+
+class Rebuilder(Client):
+    """The reader has not changed, so a rebuild has nothing to add or to remove."""
+
+    pause_seconds = 2
+
+    def act(self, owner: str) -> None:
+        done = self.worker.call("rebuild", user_id=owner)
+        if done["added"] or done["removed"]:
+            raise Broken(f"a rebuild of {owner} added {done['added']} and removed {done['removed']}")

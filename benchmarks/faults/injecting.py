@@ -9,13 +9,22 @@ from pathlib import Path
 import psutil
 
 from benchmarks.faults import disk
-from benchmarks.faults.clients import Client, Consolidator, Run, Writer
+from benchmarks.faults.clients import Client, Consolidator, Rebuilder, Run, Writer
 from benchmarks.faults.workers import PATIENCE_SECONDS, Broken
 from memgraph_engine import Memory
 from tests.store.proxy import CuttingProxy
 
 # Of a hundred.
-SHARES = {"cut": 40, "clock": 20, "writer": 20, "consolidator": 15, "server": 3, "disk": 2}
+SHARES = {
+    "cut": 35,
+    "clock": 17,
+    "writer": 20,
+    "consolidator": 12,
+    "rebuild": 8,
+    "migration": 3,
+    "server": 3,
+    "disk": 2,
+}
 _OUTAGES = ("server", "disk")
 _CLOCK_STEPS_SECONDS = (1, 60, 3_600, 86_400, 365 * 86_400)
 
@@ -63,6 +72,9 @@ class Faults:
 
     def consolidator(self) -> None:
         self._kill(next(client for client in self._clients if isinstance(client, Consolidator)), within_seconds=0.5)
+
+    def rebuild(self) -> None:
+        self._kill(next(client for client in self._clients if isinstance(client, Rebuilder)), within_seconds=1)
 
     def server(self) -> None:
         with self._outage():
