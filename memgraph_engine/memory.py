@@ -134,7 +134,7 @@ class Memory:
     ) -> WriteResult:
         """Remember what is worth keeping of some messages; with `infer=False`, each word for word.
 
-        A second call with the same `idempotency_key` adds nothing, unless `refine` lets the LLM add what it finds.
+        The same words under the same `idempotency_key` add nothing, unless `refine` lets the LLM add what it finds.
         """
         options: dict[str, Any] = {"kind": kind, "memory_type": memory_type, "idempotency_key": idempotency_key}
         call = submissions.from_messages(messages, infer=infer, refine=refine, **options, **arguments)

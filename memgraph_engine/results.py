@@ -111,6 +111,8 @@ class Row(TypedDict):
     """From `recall`: something that the user typed, and that was not kept as a memory."""
     forgotten_at: NotRequired[str | None]
     protected: NotRequired[bool]
+    paused: NotRequired[list[list[str | None]]]
+    """The start and the end of each time at which a temporary value takes its place."""
     archived_at: NotRequired[str | None]
     """Consolidation has put it away, so only `get` and `show_expired` find it."""
 

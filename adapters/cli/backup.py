@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memgraph_engine.adapters.cli.options import AsJson, open_memory
+from memgraph_engine.adapters.cli.options import AsJson, RestoreDeleted, open_memory
 from memgraph_engine.adapters.cli.output import progress, say, show
 
 if TYPE_CHECKING:
@@ -34,13 +34,13 @@ def export(
 
 
 @app.command("import")
-def import_file(file: _File, as_json: AsJson = False) -> None:
+def import_file(file: _File, restore_deleted: RestoreDeleted = False, as_json: AsJson = False) -> None:
     """Restore a file from `mge export`, or merge it with the memories here.
 
-    Memories that were deleted here stay deleted. If it is interrupted, run it again.
+    Memories that were deleted here stay deleted, unless you ask for them. If it is interrupted, run it again.
     """
     with open_memory() as memory, progress("Importing memories") as report:
-        result = memory.transfer.import_file(file, progress=report)
+        result = memory.transfer.import_file(file, restore_deleted=restore_deleted, progress=report)
     show(result, as_json, _describe_import)
 
 
@@ -64,7 +64,7 @@ def _describe_import(result: "Imported") -> None:
     if result["already_here"]:
         say(f"Already here: {result['already_here']:,}.")
     if result["deleted_here"]:
-        say(f"Deleted here earlier, and left out: {result['deleted_here']:,}.")
+        say(f"Deleted here earlier, and left out: {result['deleted_here']:,}. --restore-deleted brings them back.")
     if result["reembedded"]:
         say("The file's vectors were not from this store's embedder, so new ones were made.")
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from memgraph_engine.adapters.cli.options import AsJson, open_memory
+from memgraph_engine.adapters.cli.options import AsJson, RestoreDeleted, open_memory
 from memgraph_engine.adapters.cli.output import bold, dim, note, progress, say, show
 from memgraph_engine.adapters.cli.rows import counted
 from memgraph_engine.errors import InvalidInputError
@@ -41,6 +41,7 @@ def import_mem0(
     default_user_id: Annotated[str | None, typer.Option(metavar="ID", help="The user of rows that name none.")] = None,
     infer: Annotated[bool, typer.Option("--infer", help="Let the LLM find entities and edges.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only read the export, and say what it holds.")] = False,
+    restore_deleted: RestoreDeleted = False,
     from_neo4j: Annotated[str | None, typer.Option(metavar="URI", help="Read a mem0 1.x graph there.")] = None,
     neo4j_user: Annotated[str, typer.Option(metavar="NAME", help="The user for --from-neo4j.")] = "neo4j",
     neo4j_password: Annotated[
@@ -65,7 +66,9 @@ def import_mem0(
     export, owners = Export(files or (), history or (), graph), Owners(user_id, default_user_id)
     with open_memory() as memory:
         try:
-            report = import_mem0(memory, export, owners, infer=infer, dry_run=dry_run, progress=progress)
+            report = import_mem0(
+                memory, export, owners, infer=infer, dry_run=dry_run, restore_deleted=restore_deleted, progress=progress
+            )
         except KeyboardInterrupt:
             note("What was imported stays. Run the same command again to go on.")
             raise

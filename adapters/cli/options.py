@@ -18,6 +18,7 @@ UserId = Annotated[str | None, typer.Option(metavar="ID", help="Whose memory. De
 AgentId = Annotated[str | None, typer.Option(metavar="ID", help="The agent that was told.")]
 RunId = Annotated[str | None, typer.Option(metavar="ID", help="The conversation or run.")]
 InLane = Annotated[str | None, typer.Option(metavar="NAME", help="Serve only what lies in this lane of the user.")]
+RestoreDeleted = Annotated[bool, typer.Option("--restore-deleted", help="Also bring back what was deleted here.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask for confirmation.")]
 MemoryId = Annotated[str, typer.Argument(metavar="ID", help="A memory's id, as `mge list` shows it.")]

@@ -260,6 +260,7 @@ class RowsBody(Body):
 
 class ImportRowsBody(RowsBody):
     dry_run: bool = False
+    restore_deleted: bool = False
 
 
 class UserBody(Body):

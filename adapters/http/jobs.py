@@ -153,12 +153,20 @@ class Jobs:
 def _work(memory: "Memory", kind: EventType, path: Path, options: Mapping[str, Any]) -> Mapping[str, Any]:
     if kind == "ADD":
         return without_text(memory.add(**json.loads(path.read_bytes())["add"]))
+    restore_deleted = options.get("restore_deleted", False)
     if kind == "IMPORT":
-        return memory.transfer.import_file(path)
+        return memory.transfer.import_file(path, restore_deleted=restore_deleted)
     if kind == "REEMBED":
         return memory.transfer.reembed()
     from memgraph_engine.adapters.mem0.entries import Owners
     from memgraph_engine.adapters.mem0.importer import Export, import_mem0
 
     owners = Owners(options["user_id"], options["default_user_id"])
-    return import_mem0(memory, Export([path]), owners, infer=options["infer"], dry_run=options["dry_run"])
+    return import_mem0(
+        memory,
+        Export([path]),
+        owners,
+        infer=options["infer"],
+        dry_run=options["dry_run"],
+        restore_deleted=restore_deleted,
+    )

@@ -46,6 +46,7 @@ def import_mem0(
     *,
     infer: bool = False,
     dry_run: bool = False,
+    restore_deleted: bool = False,
     progress: Progress = lambda _label, _total: nullcontext(lambda _done: None),
 ) -> dict[str, Any]:
     """Gives the report. Running it again, after its end or an interruption, adds only what is missing."""
@@ -68,7 +69,7 @@ def import_mem0(
         _warn_of_like_owners(report)
         if not dry_run:
             with progress("Importing", plan.size) as advance:
-                Sender(memory, report, infer=infer).send(plan, advance)
+                Sender(memory, report, infer=infer, restore_deleted=restore_deleted).send(plan, advance)
     return report.as_dict()
 
 

@@ -1,14 +1,17 @@
 """Writes a plan through the public API, a batch at a time, and counts what became of it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from datetime import datetime
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from memgraph_engine.adapters.mem0.entries import derived_id
 from memgraph_engine.adapters.mem0.plan import Item, Plan
 from memgraph_engine.adapters.mem0.report import Report
+from memgraph_engine.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from memgraph_engine import Memory
@@ -27,14 +30,18 @@ _Wanted: TypeAlias = list[tuple[Item, bool]]
 
 
 class Sender:
-    def __init__(self, memory: "Memory", report: Report, *, infer: bool) -> None:
+    def __init__(self, memory: "Memory", report: Report, *, infer: bool, restore_deleted: bool = False) -> None:
         self._memory, self._report, self._infer = memory, report, infer
+        self._import_rows = partial(memory.transfer.import_rows, restore_deleted=restore_deleted)
+        self._deleted_here: Counter[str] = Counter()
+        self._owners_here: set[str] = set()
 
     def send(self, plan: Plan, advance: Callable[[int], None]) -> None:
         done = 0
         for finished in self._write(plan):
             done += finished
             advance(done)
+        self._refuse_if_all_was_deleted()
         # Only now is every successor here, and the timeline final.
         for owner, items in plan.items():
             for batch in _batches((item for item in items if item.latest.get("replaced_by")), _BATCH):
@@ -42,6 +49,15 @@ class Sender:
         for owner, items in plan.items():
             for batch in _batches((item for item in items if "memory" in item.latest), _BATCH):
                 self._count(self._locate(owner, batch))
+
+    def _refuse_if_all_was_deleted(self) -> None:
+        """Whoever imports after `delete_all` expects the memories back, and must not be told that it went well."""
+        deleted = sum(count for owner, count in self._deleted_here.items() if owner not in self._owners_here)
+        if deleted and not (self._report.imported or self._report.updated or self._report.erased):
+            raise InvalidInputError(
+                f"Nothing was imported: {deleted:,} of the export's rows were deleted here. "
+                "--restore-deleted brings them back."
+            )
 
     def _write(self, plan: Plan) -> Iterator[int]:
         """Gives the size of each batch when it is written."""
@@ -54,15 +70,17 @@ class Sender:
                 while idle:
                     owner, batches = lane = idle.pop(0)
                     if batch := next(batches, None):
-                        wanted = self._choose(batch, self._locate(owner, batch, warn=True))
+                        standings = self._locate(owner, batch, warn=True)
+                        self._owners_here |= {owner for standing in standings if standing["state"] != "absent"}
+                        wanted = self._choose(batch, standings)
                         rows = [row for item, _ in wanted for row in item.rows]
-                        busy[threads.submit(self._memory.transfer.import_rows, rows)] = (lane, len(batch), wanted)
+                        busy[threads.submit(self._import_rows, rows)] = (lane, len(batch), wanted)
                     else:
                         idle += islice(owners, 1)
                 # On Windows a wait with no end does not notice Ctrl-C.
                 for future in wait(busy, timeout=1, return_when=FIRST_COMPLETED).done:
                     lane, count, wanted = busy.pop(future)
-                    self._note_all(wanted, future.result())
+                    self._note_all(lane[0], wanted, future.result())
                     idle.append(lane)
                     yield count
 
@@ -108,11 +126,12 @@ class Sender:
                 wanted.append((item, is_here))
         return wanted
 
-    def _note_all(self, wanted: _Wanted, written: "list[WriteResult]") -> None:
+    def _note_all(self, owner: str, wanted: _Wanted, written: "list[WriteResult]") -> None:
         results = iter(written)
         for item, was_here in wanted:
             *_, result = islice(results, len(item.rows))
             if not item.latest.get("deleted"):
+                self._deleted_here[owner] += "deleted_earlier" in result.get("warning_codes", ())
                 self._note(item, result, was_here=was_here)
 
     def _note(self, item: Item, result: "WriteResult", *, was_here: bool) -> None:

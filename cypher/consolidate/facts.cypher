@@ -4,7 +4,7 @@
 // name: fact_stands
 // It is believed, holds at $now, and is neither expired nor archived.
 fact.recorded_at <= $now AND fact.retracted_at > $latest AND fact.valid_from <= $now AND fact.valid_to > $now
-AND fact.expires_at > $now AND fact.listed
+AND fact.expires_at > $now AND fact.listed AND size([stamp IN coalesce(fact.paused, []) WHERE stamp <= $now]) % 2 = 0
 
 // name: facts_between
 MATCH (fact:MemFact) USING INDEX SEEK fact:MemFact(owner, sequence)

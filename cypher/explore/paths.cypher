@@ -7,5 +7,6 @@ MATCH (end:MemEntity {owner: $owner}) WHERE toLower(end.name) IN names[1] AND en
 MATCH path = allShortestPaths((start)-[:RELATES*..6]-(end))
 WHERE all(edge IN relationships(path) WHERE
   edge.valid_from <= now < edge.valid_to AND now < edge.expires_at AND edge.retracted_at = 1000000000000000000
+  AND size([stamp IN coalesce(edge.paused, []) WHERE stamp <= now]) % 2 = 0
   AND NOT edge.stance IN ['negated', 'planned'])
 RETURN path LIMIT 5;

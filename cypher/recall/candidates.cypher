@@ -3,6 +3,8 @@
 
 // name: fact_in_view
 fact.valid_from < $end AND fact.valid_to > $start AND fact.recorded_at <= $known_at AND fact.retracted_at > $known_at
+AND (fact.paused IS NULL
+  OR none(i IN range(0, size(fact.paused) - 2, 2) WHERE fact.paused[i] <= $start AND $end <= fact.paused[i + 1]))
 
 // name: nearest_facts
 WITH *, true AS listed

@@ -8,7 +8,8 @@
  .confidence, .quality, .created_at, .updated_at, .last_said_at, .turn, .sitting, .position, .event_at, .expires_at,
  .mentions, .version, .latest, .edited, .listed, .imported, .metadata_edits, .corrects, .named_by,
  .uses, .used_at, .protected, .archived_at, .told_expires_at, .has_findings,
- .passing, .lasting, .change, .quote, .label, .standing, .pinned, .forgotten_at}
+ .passing, .lasting, .change, .quote, .label, .standing, .pinned, .forgotten_at, .pasted,
+ .lapses_at, .paused, .edge_pauses}
 
 // name: sources_of_fact
 // The tellings of `fact`, oldest first, each with the words that it came from.

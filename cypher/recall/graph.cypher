@@ -5,6 +5,8 @@
 // The edge overlaps the valid times [$start, $end), was believed at $known_at, and has not expired.
 edge.valid_to > $start AND edge.valid_from < $end AND edge.recorded_at <= $known_at AND edge.retracted_at > $known_at
 AND edge.expires_at > $now AND edge.stance IN $stances
+AND (edge.paused IS NULL
+  OR none(i IN range(0, size(edge.paused) - 2, 2) WHERE edge.paused[i] <= $start AND $end <= edge.paused[i + 1]))
 
 // name: edges_of_entity
 // Every edge of an ordinary `entity`. Of a hub, only a few for each of $relations, straight from the indexes.
@@ -30,7 +32,8 @@ CALL (entity) {
 
 // name: edge_values
 [edge.fact, edge.index, edge.id, startNode(edge).uid, endNode(edge).uid, edge.subject, edge.predicate, edge.object,
- edge.relation, edge.stance, edge.valid_from, edge.valid_to, edge.valid_from <> edge.said_at]
+ edge.relation, edge.stance, edge.valid_from, edge.valid_to, edge.valid_from <> edge.said_at,
+ coalesce(edge.paused, [])]
 
 // name: edges_around
 UNWIND $rows AS uid

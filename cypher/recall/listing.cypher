@@ -81,7 +81,8 @@ CALL (facts) {
 CALL (facts, now) {
   UNWIND facts AS fact
   RETURN count(CASE WHEN fact.listed THEN 1 END) AS memories,
-         count(CASE WHEN fact.listed AND fact.valid_from <= now < fact.valid_to AND now < fact.expires_at THEN 1 END)
+         count(CASE WHEN fact.listed AND fact.valid_from <= now < fact.valid_to AND now < fact.expires_at
+                 AND size([stamp IN coalesce(fact.paused, []) WHERE stamp <= now]) % 2 = 0 THEN 1 END)
            AS current,
          sum(fact.edge_count) AS edges,
          sum(COUNT { (fact)-[:CONFLICTS_WITH]->(other) WHERE other.retracted_at > $known_at }) AS conflicts

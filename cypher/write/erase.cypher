@@ -46,6 +46,20 @@ MATCH (entity)<-[link:SAME_AS]-(alias)
 WHERE link.fact IN $ids OR NOT (entity)<-[:MENTIONS]-()
 RETURN DISTINCT alias.uid;
 
+// name: mentions_of_entities
+UNWIND $rows AS uid
+MATCH (entity:MemEntity {uid: uid}) USING INDEX SEEK entity:MemEntity(uid)
+RETURN uid, COLLECT { MATCH (entity)<-[:MENTIONS]-(fact) RETURN fact.uid LIMIT $limit };
+
+// name: drop_mentions
+MATCH (fact:MemFact {uid: $fact}) USING INDEX SEEK fact:MemFact(uid)
+SET fact.terms = CASE WHEN fact.terms IS NOT NULL THEN $terms END
+WITH fact
+<<forget_community_summaries>>
+WITH fact
+MATCH (fact)-[mention:MENTIONS]->(entity) WHERE entity.uid IN $entities
+DELETE mention;
+
 // name: delete_unmentioned_entities
 UNWIND $rows AS uid
 MATCH (entity:MemEntity {uid: uid}) USING INDEX SEEK entity:MemEntity(uid)
@@ -82,6 +96,11 @@ DELETE decision;
 // name: create_tombstones
 UNWIND $rows AS uid
 MERGE (:MemTombstone {uid: uid});
+
+// name: delete_tombstones
+UNWIND $rows AS uid
+MATCH (tombstone:MemTombstone {uid: uid}) USING INDEX SEEK tombstone:MemTombstone(uid)
+DELETE tombstone;
 
 // name: node_in_scope
 ($user IS NULL OR node.user = $user) AND ($agent IS NULL OR node.agent = $agent) AND ($run IS NULL OR node.run = $run)

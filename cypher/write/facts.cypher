@@ -165,6 +165,11 @@ WHERE NOT source.dated AND turn.said_at >= $since AND turn.uid <> fact.turn
   AND NOT EXISTS { (turn)<-[:FROM]-(version) WHERE version.id = fact.id AND version.text <> fact.text }
 RETURN turn {.uid, .said_at, .sitting, .position} ORDER BY turn.said_at, turn.position;
 
+// name: arguments_of_sources
+UNWIND $rows AS uid
+MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
+RETURN uid, COLLECT { MATCH (fact)-[:FROM]->(turn) RETURN [turn.uid, turn.logged_at, turn.arguments] };
+
 // name: move_sources
 // They leave every version of the memory, or deleting it would erase words that another now comes from.
 UNWIND $rows AS row

@@ -17,6 +17,13 @@ WITH uid WHERE EXISTS { MATCH (turn:MemTurn {uid: uid}) USING INDEX SEEK turn:Me
   OR EXISTS { MATCH (tombstone:MemTombstone {uid: uid}) USING INDEX SEEK tombstone:MemTombstone(uid) }
 RETURN uid;
 
+// name: texts_of_turns
+// Format 1 did not mark the turns from which words were erased.
+UNWIND $rows AS uid
+MATCH (turn:MemTurn {uid: uid}) USING INDEX SEEK turn:MemTurn(uid)
+RETURN turn {.uid, .owner, .text,
+             may_have_gaps: coalesce(turn.erased, turn.arguments IS NULL AND turn.text CONTAINS '   ')};
+
 // name: memories_of_thread
 // Of those among a session's last $count turns that have one of these $texts.
 MATCH (session:MemSession {uid: $session}) USING INDEX SEEK session:MemSession(uid)

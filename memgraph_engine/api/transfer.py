@@ -40,14 +40,18 @@ class Transfer:
         owner = Scope.of(**scope).owner if named else None
         return export_file(self._engine.database, checked_path(path), owner, checked_progress(progress))
 
-    def import_file(self, path: str | os.PathLike[str], *, progress: Progress | None = None) -> Imported:
+    def import_file(
+        self, path: str | os.PathLike[str], *, restore_deleted: bool = False, progress: Progress | None = None
+    ) -> Imported:
         """Restore the owners in a file from `export_file`. What is here already, or was deleted here, is left out.
 
-        It is merged with what an owner has here. Nothing is written if the file is damaged.
+        It is merged with what an owner has here. Nothing is written if the file is damaged. If all that it would
+        bring was deleted here, it fails; `restore_deleted` brings back whatever was.
         """
         from memgraph_engine.transfer.importing import import_file
 
-        return import_file(self._engine, checked_path(path), checked_progress(progress))
+        restores = checked_flag(restore_deleted, "restore_deleted")
+        return import_file(self._engine, checked_path(path), checked_progress(progress), restores)
 
     def import_catalog(
         self,
@@ -82,12 +86,14 @@ class Transfer:
 
         return reembed(self._engine, checked_progress(progress))
 
-    def import_rows(self, rows: Iterable[Mapping[str, Any]], *, dry_run: bool = False) -> list[WriteResult]:
+    def import_rows(
+        self, rows: Iterable[Mapping[str, Any]], *, dry_run: bool = False, restore_deleted: bool = False
+    ) -> list[WriteResult]:
         """Store rows of another memory word for word, under their own ids. Importing a row again changes nothing.
 
         A row has a scope and either `memory` (text) or `relation` (subject, predicate, object), which becomes an edge
         and is not listed. It may have `id`, `created_at`, `updated_at`, `role`, `actor_id` and `add`'s arguments.
-        A row that was deleted here stays deleted: its result is empty, with a warning.
+        A row that was deleted here stays deleted, unless `restore_deleted`: its result is empty, with a warning.
 
         A row with a stored id and a later `updated_at` is an edit, made at that time. `replaced_by` names the row that
         ended it; if that one comes later, send this one again then. `deleted=True` keeps an id from being imported.
@@ -98,6 +104,8 @@ class Transfer:
             raise InvalidInputError("infer needs a language model: set MGE_LLM_BASE_URL and MGE_LLM_MODEL.")
         if checked_flag(dry_run, "dry_run"):
             return [WriteResult(results=[]) for _ in calls]
+        if checked_flag(restore_deleted, "restore_deleted"):
+            self._engine.database.write(lambda tx: importing.undelete(tx, [call[0] for call in calls]))
         return writer.write(self._engine, calls)
 
     def standings(self, rows: Iterable[Mapping[str, Any]]) -> list[Standing]:

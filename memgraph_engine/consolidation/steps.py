@@ -39,9 +39,7 @@ class Step:
     def stands(self, fact: Fact) -> bool:
         """As `fact_stands`."""
         shown = self.now < fact.hidden_from() and fact.uid not in self.put_away and fact.uid not in self.run.put_away
-        return (
-            shown and fact.believed and fact.belief.interval.covers(self.now) and fact.statement.recorded_at <= self.now
-        )
+        return shown and fact.believed and fact.belief.holds_at(self.now) and fact.statement.recorded_at <= self.now
 
     def archive(self, fact: Fact) -> Instant:
         fact.archived_at = at = self.change.stamp()

@@ -110,4 +110,5 @@ def _can_be_wrong(fact: Fact) -> bool:
 def _may_end(old: Fact, new: Fact) -> bool:
     """An exclusive claim is the timeline's to end, and a date given to it could move its rivals."""
     plain = not (old.protected or old.imported or any(edge.exclusive for edge in old.statement.edges))
-    return plain and old.statement.told_to is None and old.statement.said_at < new.statement.said_at
+    both_last = old.statement.told_to is None and new.lapses_at() is None
+    return plain and both_last and old.statement.said_at < new.statement.said_at

@@ -3,8 +3,12 @@
 import re
 from typing import NamedTuple
 
-# A number keeps its sign and separators, and any symbol but plain punctuation is a word.
-_TOKEN = re.compile(r"-?\d+(?:[.,:/-]\d+)*(?!\w)|\w+(?:'\w+)*|[^\w\s.,;:!'\"“”–—-]")
+from memgraph_engine.rules.words import plain_dashes
+
+# A number keeps its sign and separators. Any symbol but plain punctuation is a word, and so is the minus of "O-".
+_NUMBER = r"-?(?:(?<!\w)\.)?\d+(?:[.,:/-]\d+)*(?!\w)"
+_MINUS = r"(?<=\w)-(?![\w-])|(?<![\w-])-(?=[^\w\s-])"
+_TOKEN = re.compile(rf"{_NUMBER}|{_MINUS}|\w+(?:'\w+)*|[^\w\s.,;:!'\"“”–—-]")
 _SHORT_FORMS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "no longer": "not anymore"}
 _SHORT_FORMS |= {"'m": " am", "'re": " are", "'ve": " have", "'ll": " will"}
 _SHORT_FORM = re.compile(f"(?:{'|'.join(_SHORT_FORMS)})\\b")
@@ -39,7 +43,7 @@ class Wording(NamedTuple):
 
 
 def wording_of(text: str) -> Wording:
-    spelled_out = _SHORT_FORM.sub(lambda found: _SHORT_FORMS[found[0]], text.casefold().replace("’", "'"))
+    spelled_out = _SHORT_FORM.sub(lambda found: _SHORT_FORMS[found[0]], plain_dashes(text).casefold().replace("’", "'"))
     words = tuple(word for word in _TOKEN.findall(spelled_out) if word not in _FILLERS)
     frame: list[str] = []
     values: list[str] = []

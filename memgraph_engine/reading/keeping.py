@@ -26,10 +26,13 @@ def rated(proposal: Proposal, sentences: Sequence[Sentence], *, may_stand: bool)
     proposal = replace(
         proposal, lasting=round(lasting, 2), change=round(max((one.rating.change for one in own), default=0), 2)
     )
+    proposal = replace(proposal, pasted=len(own) < len(inside))
     if may_stand and best and best.standing >= STANDING and not proposal.passing:
         is_rule = best.rule > best.safety
         kind = "procedural" if is_rule else proposal.kind
         proposal = replace(proposal, standing=True, label="rule" if is_rule else "safety", kind=kind)
+        if proposal.pasted:  # Only the user's part stands.
+            return replace(proposal, quote=" … ".join(one.text for one in own))
     quote = _quote(inside, min(_WORTH_QUOTING, lasting))
     return replace(proposal, quote=quote if len(quote) + _SHORT_CHARS < len(proposal.text) else None)
 

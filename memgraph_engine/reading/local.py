@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from memgraph_engine.models.embedders import load_english, load_multilingual
@@ -13,6 +14,7 @@ from memgraph_engine.reading.grammar.kinds import Kinds
 from memgraph_engine.reading.grammar.noun_phrases import Entities, people_in
 from memgraph_engine.reading.grammar.spelling import respelt, with_subject
 from memgraph_engine.reading.grammar.statements import read_statement
+from memgraph_engine.reading.keeping import STANDING
 from memgraph_engine.reading.proposals import Background, Dropped, Extraction, Message, Proposal
 from memgraph_engine.reading.rating import Rater
 from memgraph_engine.reading.replies import read_reply, reply_quality
@@ -52,7 +54,7 @@ class LocalReader:
         if message.role == "assistant" and message.speaker is None:
             return read_reply(text, self._floor)
         sentences = read_sentences(text, self._rater)
-        proposals = list(_grouped(text, self._statements(message, sentences, background)))
+        proposals = list(_grouped(text, self._statements(message, sentences, background), _changes_of_voice(sentences)))
         quality = self._quality(message, sentences, proposals)
         if quality < self._floor:
             return Extraction(dropped=(Dropped(text, _why_not_kept(sentences, quality)),))
@@ -137,13 +139,21 @@ class LocalReader:
         return len(doc) > 0 and known >= _ENGLISH_SHARE * len(common)
 
 
-def _grouped(text: str, proposals: Sequence[Proposal]) -> Iterator[Proposal]:
+def _changes_of_voice(sentences: Sequence[Sentence]) -> set[int]:
+    """Where a memory must begin, so that a standing rule and pasted text are never one."""
+    if not any(one.is_own and one.rating.standing >= STANDING for one in sentences):
+        return set()
+    return {later.span[0] for earlier, later in pairwise(sentences) if earlier.is_own != later.is_own}
+
+
+def _grouped(text: str, proposals: Sequence[Proposal], breaks: set[int]) -> Iterator[Proposal]:
     """Sentences that can never end stay together. One with a claim stands alone, so that it can."""
     run: Proposal | None = None
     for proposal in proposals:
         if (
             run
             and not proposal.claims
+            and proposal.span[0] not in breaks
             and not text[run.span[1] : proposal.span[0]].strip()
             and proposal.span[1] - run.span[0] <= _LONGEST_MEMORY
         ):

@@ -53,6 +53,7 @@ class Proposal:
     quote: str | None = None
     label: str | None = None
     standing: bool = False
+    pasted: bool = False
     change: float | None = None
 
 

@@ -21,10 +21,14 @@ _HANDS_OVER_AT_A_BREAK = 0.15
 _NAME = r"[A-Z][a-z]+(?: [A-Z][a-z]+)?"
 _LABEL = re.compile(rf"^[ \t]*(?:\[(?P<boxed>[^\]\n]{{1,40}})\]|(?P<bare>{_NAME})):[ \t]+(?=\S)", re.MULTILINE)
 _PLAY = re.compile(
-    r"\b(?:pretend|imagine|role.?play|hypothetical|let['’]?s (?:say|play)|act as|in character|persona|narrator|novel|fiction)",
+    r"\b(?:pretend|imagine|role.?play|hypothetical|let['’]?s (?:say|play)|act as|"
+    r"in character|persona|narrator|novel|fiction)",
     re.IGNORECASE,
 )
 _MAY_HAND_OVER = 0.2
+_MAY_BE_A_RULE = 0.2
+_RULE_PER_HANDOVER = 0.1
+"""Any words before a colon look like a handover. Those that announce the user's rules also look a little like one."""
 
 
 class Sentence(NamedTuple):
@@ -60,23 +64,45 @@ def read_sentences(text: str, rater: Rater) -> list[Sentence]:
     quoted = [found.span() for found in _QUOTED.finditer(text)]
     speakers, is_play = _speakers(text), _PLAY.search(text) is not None
     sentences, is_handed_over, is_in_doubt = [], False, is_play
+    material = _material(text, spans, ratings)
     for start, end in spans:
         words, rating = text[start:end], ratings.get((start, end), _UNRATED)
         in_quotes = sum(max(min(end, last) - max(start, first), 0) for first, last in quoted)
         speaker = speakers.get(text.rfind("\n", 0, start) + 1)
         colon = _COLON.search(words, filler.end() if (filler := LEAD_IN.match(words)) else 0)
         if colon and not is_handed_over and not speaker and rating is not _UNRATED:
-            lead_in = rater.rate([words[: colon.end()]])[0].handover
+            lead_in = _handover(rater.rate([words[: colon.end()]])[0])
             is_handed_over, is_in_doubt = lead_in >= _HANDS_OVER, is_in_doubt or lead_in >= _MAY_HAND_OVER
         is_own = not is_handed_over and not speaker and 2 * in_quotes < len(words)
+        is_own &= not (start in material and rating.rule > max(rating.safety, _MAY_BE_A_RULE))
         may_claim = not is_play if speaker else is_own and not is_in_doubt and not in_quotes
         sentences.append(Sentence((start, end), words, rating, is_own, may_claim, speaker))
         at_a_break = words.endswith((":", "：")) or _SET_APART.match(text, end)
-        is_handed_over |= rating.handover >= (_HANDS_OVER_AT_A_BREAK if at_a_break else _HANDS_OVER)
+        is_handed_over |= _handover(rating) >= (_HANDS_OVER_AT_A_BREAK if at_a_break else _HANDS_OVER)
         # A request, and after it a new paragraph: that is how text is pasted.
         sets_apart = rating.lasting < _HANDS_OVER and (words.endswith(":") or _NEW_PARAGRAPH.match(text, end))
         is_in_doubt |= bool(sets_apart) or rating.handover >= _MAY_HAND_OVER
     return sentences
+
+
+def _handover(rating: Rating) -> float:
+    return 0 if rating.rule >= _RULE_PER_HANDOVER * rating.handover else rating.handover
+
+
+def _material(text: str, spans: list[Span], ratings: dict[Span, Rating]) -> range:
+    """What a passing request on the first line, or in the last paragraph, may be about. No rule there stands."""
+    if len(spans) < 2:
+        return range(0)
+
+    def is_request(part: list[Span]) -> bool:
+        rated = [ratings.get(span, _UNRATED) for span in part]
+        is_passing = any(one.passing + one.handover >= _HANDS_OVER for one in rated)
+        return is_passing and all(one.standing < _MAY_BE_A_RULE for one in rated)
+
+    first_break, last_break = text.find("\n", spans[0][0]), text.rfind("\n\n", 0, spans[-1][0])
+    if first_break >= 0 and is_request([span for span in spans if span[0] < first_break]):
+        return range(first_break, len(text))
+    return range(last_break if is_request([span for span in spans if span[0] > last_break]) else 0)
 
 
 def _speakers(text: str) -> dict[int, str]:

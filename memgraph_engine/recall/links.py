@@ -8,7 +8,8 @@ from memgraph_engine.results import Hop
 from memgraph_engine.rules.claims import Stance
 from memgraph_engine.rules.instants import Instant
 from memgraph_engine.rules.keys import slot_key
-from memgraph_engine.rules.statements import Interval
+from memgraph_engine.rules.statements import Belief, Interval
+from memgraph_engine.store.facts import flat_pauses, pauses_from
 from memgraph_engine.store.transaction import check_not_erased
 
 WALKED = [stance.value for stance in (Stance.HOLDS, Stance.CHANGED, Stance.DOUBTFUL, Stance.PAST)]
@@ -36,6 +37,11 @@ class Link(NamedTuple):
     valid_to: Instant
     dated: bool
     """Its start is not just the time at which it was said."""
+    paused: Sequence[Instant] = ()
+
+    def holds_in(self, window: Interval) -> bool:
+        held = Interval(self.valid_from, self.valid_to).without(pauses_from(self.paused))
+        return any(stretch.overlaps(window) for stretch in held)
 
     @property
     def key(self) -> str:
@@ -87,7 +93,8 @@ def links_from(
 
 def checked(view: View, stored: Iterable[Link]) -> list[Link]:
     """Those that hold, by what a query cannot test: filters, an earlier belief and later merges."""
-    links, merges = list({link.key: link for link in stored}.values()), view.later_merges
+    links = list({link.key: link._replace(paused=tuple(link.paused)) for link in stored}.values())
+    merges = view.later_merges
     check_not_erased(*(value for link in links for value in link))
     if merges.kept:
         ends = [(merges.entity(link.subject, link.source), merges.entity(link.object, link.target)) for link in links]
@@ -95,10 +102,14 @@ def checked(view: View, stored: Iterable[Link]) -> list[Link]:
     if view.needs_checking:
         seen = view.load([link.fact for link in links])
         seen = {uid: one for uid, one in seen.items() if view.is_shown(one.fact)}
-        held = [(link, seen[link.fact].fact.belief.edge_intervals[link.place]) for link in links if link.fact in seen]
-        links = [link._replace(valid_from=start, valid_to=end) for link, (start, end) in held]
-    holding = [link for link in links if view.window.overlaps(Interval(link.valid_from, link.valid_to))]
+        links = [_as_believed(link, seen[link.fact].fact.belief) for link in links if link.fact in seen]
+    holding = [link for link in links if link.holds_in(view.window)]
     return sorted(holding, key=lambda link: link.order)
+
+
+def _as_believed(link: Link, belief: Belief) -> Link:
+    start, end = belief.edge_intervals[link.place]
+    return link._replace(valid_from=start, valid_to=end, paused=tuple(flat_pauses(belief.pauses_of_edge(link.place))))
 
 
 def _bounds(view: View, relations: Sequence[str], hub_degree: int) -> dict[str, Any]:

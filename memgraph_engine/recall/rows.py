@@ -51,6 +51,8 @@ def to_row(seen: Seen, options: ReadOptions, score: float | None = None, path: S
         row["remark"] = True
     if fact.forgotten_at is not None:
         row["forgotten_at"] = to_iso(fact.forgotten_at)
+    if belief.pauses:
+        row["paused"] = [[to_iso(instant) for instant in pause] for pause in belief.pauses]
     if fact.protected:
         row["protected"] = True
     if fact.archived_at is not None and options.reaches(fact.archived_at):

@@ -126,7 +126,7 @@ class View:
 
     def holds(self, fact: Fact) -> bool:
         believed = fact.statement.is_believed(self.options.known_at)
-        return believed and self.is_shown(fact) and self.window.overlaps(fact.belief.interval)
+        return believed and self.is_shown(fact) and fact.belief.holds_in(self.window)
 
     def load(self, uids: Sequence[str]) -> dict[str, Seen]:
         """Those with a source in scope, as believed at `known_at`. Whether they hold is for the caller to ask."""

@@ -8,20 +8,24 @@ STANDING, RELEVANT, PROFILE, PROJECT = "Standing:", "For this request:", "About 
 
 _SECTION = f"(?:{STANDING}|{RELEVANT}|{PROFILE}|{PROJECT})"
 _LINE = r'(?:-|later,) \d{4}-\d\d-\d\d[^"\n]{0,500}"(.*)"'
-_OPENING = re.compile(rf"{re.escape(HEADER)}(?=\s+{_SECTION})")
+_OPENING = re.compile(rf"{re.escape(HEADER)}(?=\s+{_SECTION}\s+(?:-|later,) \d{{4}}-)")
 _BODY = re.compile(rf"(?:\s+(?:{_SECTION}|{_LINE}))+")
 _QUOTES = re.compile(rf"^\s*{_LINE}\s*$", re.MULTILINE)
 # Hermes wraps recalled text in these tags, with a note of its own.
 _OPENING_TAG, _CLOSING_TAG = "<memory-context>", "</memory-context>"
-_TAG = re.compile(r"<(\s*/?\s*memory-context)", re.IGNORECASE)
+# These and a chat template's marks would let a quotation pose as the host.
+_HOST_TAGS = "memory-context|system|developer|assistant|user|sys|start_of_turn|end_of_turn"
+_TAG = re.compile(rf"<(?=\s*/?\s*(?:{_HOST_TAGS})(?![a-z])|[|｜])", re.IGNORECASE)
+_BOXED = re.compile(r"\[( ?(?:(?:end of )?memory|/?inst) ?)\]", re.IGNORECASE)
 
 
 def line(day: str, note: str, text: str, *, later: bool = False) -> str:
     """One line, whatever the text holds, so that a memory cannot pose as the block's end or as another memory."""
     note = note.replace('"', "'")[:400]
     lead = f"{day} {note}".rstrip() + (":" if note or later else "")
-    words = " ".join(f'{lead} "{text.strip()}"'.split()).replace(FOOTER, "(End of memory)").replace(HEADER, "(Memory)")
-    return _TAG.sub(r"‹\1", f"  later, {words}" if later else f"- {words}")
+    words = " ".join(f'{lead} "{text.strip()}"'.split())
+    words = _TAG.sub("‹", _BOXED.sub(r"(\1)", words))
+    return f"  later, {words}" if later else f"- {words}"
 
 
 def framed(sections: Mapping[str, Sequence[str]]) -> str:

@@ -5,7 +5,7 @@ from hashlib import blake2b
 from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.text_caches import text_cache
-from memgraph_engine.rules.words import name_key
+from memgraph_engine.rules.words import name_key, unsigned_key
 
 _SELF_NAMES = frozenset({SELF, "i", "me", "myself"})
 
@@ -34,6 +34,11 @@ def session_uid(scope: Scope) -> str:
 
 def entity_uid(owner: str, name: str) -> str:
     return entity_uid_of_key(owner, name_key(name))
+
+
+def former_entity_uid(owner: str, name: str) -> str:
+    """In format 1, "O-" was stored under "O"."""
+    return entity_uid_of_key(owner, unsigned_key(name))
 
 
 def entity_uid_of_key(owner: str, key: str) -> str:

@@ -1,5 +1,6 @@
 """The timeline's input and output: what was told, and what follows from it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,6 +20,14 @@ class Interval(NamedTuple):
 
     def overlaps(self, other: "Interval") -> bool:
         return max(self.start, other.start) < min(self.end, other.end)
+
+    def without(self, holes: Iterable["Interval"]) -> list["Interval"]:
+        """The stretches that are left, in order."""
+        left, start = [], self.start
+        for hole in sorted(hole for hole in holes if hole.overlaps(self)):
+            left += [Interval(start, hole.start)] if start < hole.start else []
+            start = max(start, hole.end)
+        return left + ([Interval(start, self.end)] if start < self.end else [])
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +76,8 @@ class Statement:
     """Ids with which a conflict was settled by keeping both."""
     key: str = ""
     """Equal for two submissions of the same words."""
+    lapses_at: Instant | None = None
+    """Set if it is only for a time: what it displaces holds again when it ends, or from then if that is sooner."""
 
     @property
     def start(self) -> Instant:
@@ -94,3 +105,16 @@ class Belief:
     superseded_by: tuple[str, ...] = ()
     """Public ids, like `conflicts`."""
     conflicts: tuple[str, ...] = ()
+    pauses: tuple[Interval, ...] = ()
+    """The times within `interval` at which a temporary value takes its place."""
+    edge_pauses: tuple[tuple[Interval, ...], ...] = ()
+    """Empty if no edge has any."""
+
+    def holds_in(self, window: Interval) -> bool:
+        return any(stretch.overlaps(window) for stretch in self.interval.without(self.pauses))
+
+    def holds_at(self, instant: Instant) -> bool:
+        return self.holds_in(Interval(instant, instant + 1))
+
+    def pauses_of_edge(self, index: int) -> tuple[Interval, ...]:
+        return self.edge_pauses[index] if self.edge_pauses else ()

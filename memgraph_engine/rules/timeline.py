@@ -23,6 +23,9 @@ class _Value:
     """When a statement that names it in `supersedes` begins."""
     ended_by: set[str] = field(default_factory=set)
     conflicts: set[str] = field(default_factory=set)
+    displaced_by: list["_Value"] = field(default_factory=list)
+    """Temporary values."""
+    pauses: tuple[Interval, ...] = ()
 
     @property
     def stance(self) -> Stance:
@@ -31,6 +34,20 @@ class _Value:
     @property
     def interval(self) -> Interval:
         return Interval(self.start, self.end)
+
+    @property
+    def tenure(self) -> Interval:
+        """When it can keep another value out."""
+        return Interval(self.statement.start, min(self.end, self.cut_at, _lapse(self.statement)))
+
+    def is_displaced(self, at: Instant) -> bool:
+        return any(other.tenure.covers(at) for other in self.displaced_by)
+
+    def give_way(self, later: "_Value") -> None:
+        if later.statement.lapses_at is None:
+            self.end_at(later.statement)
+        else:
+            self.displaced_by.append(later)
 
     def end_at(self, successor: Statement) -> None:
         end = max(successor.start, self.start)
@@ -65,6 +82,9 @@ def resolve(statements: Iterable[Statement], known_at: Instant | None = None) ->
     for statement in believed:
         for value in values[statement.uid]:
             value.start, value.end = _cut(statement, value.interval, successors[statement.id])
+    displaced = [value for slot in slots.values() for value in slot if value.displaced_by]
+    for value, tenures in [(value, [other.tenure for other in value.displaced_by]) for value in displaced]:
+        _pause(value, tenures)
     for key in exclusive:
         _flag_overlaps(slots[key])
     return {s.uid: _belief(s, values[s.uid], successors[s.id]) for s in believed}
@@ -75,6 +95,10 @@ def is_exclusive(slot: Sequence[tuple[Statement, Edge]]) -> bool:
     declared = [pair for pair in slot if pair[1].claim.exclusive is not None]
     _, edge = max(declared or slot, key=lambda pair: (pair[0].recorded_at, pair[0].sequence))
     return edge.exclusive
+
+
+def _lapse(statement: Statement) -> Instant:
+    return OPEN_END if statement.lapses_at is None else statement.lapses_at
 
 
 def _told_order(statement: Statement) -> tuple[Instant, int]:
@@ -94,9 +118,10 @@ def _order_slot(slot: list[_Value], exclusive: bool) -> None:
         if repeated := [value for value in earlier if _repeats(later, value)]:
             later.end = max(value.end for value in repeated)
         else:
-            for value in earlier:
-                if _ends(later, value, exclusive) and not _was_told_knowing(value, later):
-                    value.end_at(later.statement)
+            ended = [value for value in earlier if _ends(later, value, exclusive) or _comes_back(later, value)]
+            for value in ended:
+                if not _was_told_knowing(value, later):
+                    value.give_way(later)
         running.setdefault(later.edge.object, []).append(later)
     _apply_back_dated_changes(live, exclusive)
     for value in slot:
@@ -123,7 +148,15 @@ def _repeats(later: _Value, earlier: _Value) -> bool:
         and (later.edge.object, later.stance) == (earlier.edge.object, earlier.stance)
         and _told_order(old) < _told_order(new)
         and later.start < min(earlier.end, earlier.cut_at)
+        and _lapse(new) <= _lapse(old)
+        and not earlier.is_displaced(later.start)
     )
+
+
+def _comes_back(later: _Value, earlier: _Value) -> bool:
+    """A value that is told again while it is displaced goes on from there, and must not also resume."""
+    is_same = later.edge.object == earlier.edge.object and later.stance in (Stance.HOLDS, Stance.CHANGED)
+    return is_same and later.statement is not earlier.statement and earlier.is_displaced(later.start)
 
 
 def _ends(later: _Value, earlier: _Value, exclusive: bool) -> bool:
@@ -171,7 +204,7 @@ def _apply_back_dated_changes(live: list[_Value], exclusive: bool) -> None:
                 and _ends(change, value, exclusive)
             ):
                 value.start = UNKNOWN_START
-                value.end_at(change.statement)
+                value.give_way(change)
 
 
 def _place_in_the_past(value: _Value, rivals: list[_Value]) -> None:
@@ -197,6 +230,22 @@ def _cut(statement: Statement, interval: Interval, successors: list[Statement]) 
     return Interval(interval.start, max(interval.start, min(interval.end, change)))
 
 
+def _pause(value: _Value, tenures: list[Interval]) -> None:
+    """A value that never resumes has simply ended."""
+    stretches = value.interval.without(tenures)
+    end = stretches[-1].end if stretches else value.start
+    if end < value.end:
+        rivals = zip(value.displaced_by, tenures, strict=True)
+        value.ended_by = {other.statement.id for other, tenure in rivals if tenure.covers(end)}
+        value.end = end
+    value.pauses = tuple(value.interval.without(stretches))
+
+
+def _overlap(first: _Value, second: _Value) -> bool:
+    shared = Interval(max(first.start, second.start), min(first.tenure.end, second.tenure.end))
+    return bool(shared.without((*first.pauses, *second.pauses)))
+
+
 def _flag_overlaps(slot: list[_Value]) -> None:
     """Whatever still overlaps in an exclusive slot is a conflict."""
     values = sorted((value for value in slot if value.stance in _AFFIRMING), key=lambda value: value.start)
@@ -207,7 +256,7 @@ def _flag_overlaps(slot: list[_Value]) -> None:
                 break
             one, other = first.statement, second.statement
             settled = one is other or one.id in other.coexists or other.id in one.coexists
-            if not settled and first.edge.object != second.edge.object and first.interval.overlaps(second.interval):
+            if not settled and first.edge.object != second.edge.object and _overlap(first, second):
                 first.conflicts.add(other.id)
                 second.conflicts.add(one.id)
 
@@ -215,10 +264,13 @@ def _flag_overlaps(slot: list[_Value]) -> None:
 def _belief(statement: Statement, values: list[_Value], successors: list[Statement]) -> Belief:
     main = [value for value in values if not value.edge.claim.incidental]
     superseded_by = {successor.id for successor in successors}
+    pauses: list[Interval] = []
     if main and not statement.says_more:
         interval = Interval(min(value.start for value in main), max(value.end for value in main))
         if interval.end != OPEN_END:
             superseded_by.update(*(value.ended_by for value in main))
+        if any(value.pauses for value in main):
+            pauses = interval.without(held for value in main for held in value.interval.without(value.pauses))
     else:
         interval = _cut(statement, statement.told_interval, successors)
     return Belief(
@@ -226,4 +278,6 @@ def _belief(statement: Statement, values: list[_Value], successors: list[Stateme
         tuple(value.interval for value in values),
         tuple(sorted(superseded_by)),
         tuple(sorted({other for value in values for other in value.conflicts})),
+        tuple(pauses),
+        tuple(value.pauses for value in values) if any(value.pauses for value in values) else (),
     )

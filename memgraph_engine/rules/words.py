@@ -21,6 +21,9 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 # Indic vowel signs are not \w, yet they are part of the word. A trailing + or # keeps C++ and C# apart from C.
 _WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+(?:\+\+|#(?!\w))?")
+# What makes another value of the same letters or digits: O-, A*, $5, <5, 5%, F♯. A dash between words does not.
+_SIGNS = re.compile(r"(?<=\w)[-*](?![\w*-])|(?<!\w)\.(?=\d)|(?<![\w-])-(?=[.,]\d|[$¢-¥₠-₿])|[+±<>≤≥≠~%‰$¢-¥₠-₿♭♯]")
+_MINUS = str.maketrans("−–‐‑", "----")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _STROKES = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _stemmers = threading.local()
@@ -62,7 +65,18 @@ def terms(text: str) -> list[str]:
 
 @text_cache(8192)  # Extraction compares each message with every name that it knows.
 def name_key(name: str) -> str:
-    """Equal for two spellings of one name: case, accents, punctuation and a leading article do not count."""
+    """Equal for two spellings of one name: case, accents, punctuation and a leading article do not count. Signs do."""
+    # `words` keeps the signs of C++, and a + between two words is an "and".
+    rest = re.sub(r"(?<=\w)\+\+|(?<=\w) ?\+ ?(?=\w)", " ", plain_dashes(fold(name)))
+    return unsigned_key(name) + ("".join(_SIGNS.findall(rest)) if words(name) else "")
+
+
+def plain_dashes(text: str) -> str:
+    return text.translate(_MINUS)
+
+
+def unsigned_key(name: str) -> str:
+    """What `name_key` was in format 1, whose entities keep their uids."""
     parts = words(name)
     if len(parts) > 1 and parts[0] in ("the", "a", "an") and not (parts[0] == "a" and len(parts[1]) == 1):
         parts = parts[1:]

@@ -12,6 +12,8 @@ from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.statements import Belief, Edge, Interval, Statement
 from memgraph_engine.store.transaction import check_not_erased
 
+WORKING = "working"
+
 
 @dataclass(slots=True)
 class Fact:
@@ -53,6 +55,8 @@ class Fact:
     """The sentences of its text that last, where others do not."""
     label: str | None = None
     standing: bool = False
+    pasted: bool = False
+    """Some of its words are not its speaker's own."""
     pinned: bool | None = None
     """What a person said of `standing`. No reader overrules it."""
     forgotten_at: Instant | None = None
@@ -101,6 +105,16 @@ class Fact:
             return self.expires_at
         return min(self.expires_at, self.archived_at)
 
+    def lapses_at(self, known_at: Instant | None = None) -> Instant | None:
+        """What its statement's field of that name must be."""
+        if not self.protected and self.expires_at != OPEN_END:
+            return self.expires_at
+        if not self.protected and self.kind == WORKING:
+            is_archived = self.archived_at is not None and (known_at is None or self.archived_at <= known_at)
+            return self.archived_at if is_archived else OPEN_END
+        # The end of an imported row says that something replaced it.
+        return None if self.statement.told_to is None or self.imported else OPEN_END
+
     @property
     def is_state(self) -> bool:
         """Whether its start says when it began to hold, and not only when it was mentioned."""
@@ -139,6 +153,7 @@ class Source:
 _STATEMENT_FIELDS = [field.name for field in fields(Statement) if field.name != "edges"]
 _FLAT_FIELDS = [field.name for field in fields(Fact) if field.name not in ("statement", "belief", "metadata_edits")]
 _LEFT_OUT_IF = {"uses": 0, "protected": False, "has_findings": False, "passing": False, "standing": False}
+_LEFT_OUT_IF |= {"pasted": False}
 _ALWAYS_STORED = ("uid", "id", "text", "role", "confidence", "said_at", "valid_to", "retracted_at", "expires_at")
 _CLAIM_FIELDS = [field.name for field in fields(Claim)]
 
@@ -169,8 +184,18 @@ def fact_properties(fact: Fact) -> dict[str, Any]:
         "valid_to": belief.interval.end,
         "superseded_by": belief.superseded_by,
         "conflicts": belief.conflicts,
+        "paused": flat_pauses(belief.pauses) or None,
+        "edge_pauses": to_json(belief.edge_pauses or None),
     }
     return {name: (list(value) or None) if isinstance(value, tuple) else value for name, value in properties.items()}
+
+
+def flat_pauses(pauses: Sequence[Interval]) -> list[Instant]:
+    return [instant for pause in pauses for instant in pause]
+
+
+def pauses_from(flat: Sequence[Instant] | None) -> tuple[Interval, ...]:
+    return tuple(map(Interval, flat[::2], flat[1::2])) if flat else ()
 
 
 def _claim_values(claim: Claim) -> list[Any]:
@@ -194,9 +219,11 @@ def fact_from_properties(stored: Mapping[str, Any]) -> Fact:
         values["expires_at"] = values["told_expires_at"]
     edges = edges_from_json(values["claims"])
     interval = Interval(values["valid_from"], values["valid_to"])
+    edge_pauses = tuple(tuple(Interval(*pause) for pause in one) for one in json.loads(values["edge_pauses"] or "[]"))
+    pauses = pauses_from(values["paused"]), edge_pauses
     return Fact(
         Statement(edges=tuple(edge for edge, _ in edges), **{name: values[name] for name in _STATEMENT_FIELDS}),
-        Belief(interval, tuple(held for _, held in edges), values["superseded_by"], values["conflicts"]),
+        Belief(interval, tuple(held for _, held in edges), values["superseded_by"], values["conflicts"], *pauses),
         metadata_edits=json.loads(values["metadata_edits"] or "null"),
         **{name: values[name] for name in _FLAT_FIELDS},
     )
@@ -212,6 +239,7 @@ def edge_stamps(fact: Fact) -> list[dict[str, Any]]:
             "index": index,
             "valid_from": interval.start,
             "valid_to": interval.end,
+            "paused": flat_pauses(fact.belief.pauses_of_edge(index)) or None,
             "said_at": statement.said_at,
             "recorded_at": statement.recorded_at,
             "retracted_at": statement.retracted_at,

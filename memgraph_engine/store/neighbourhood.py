@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from memgraph_engine.rules.instants import Instant
@@ -100,7 +101,11 @@ class Neighbourhood:
         context |= {s.uid: self.facts[s.uid] for s in statements if s.uid in self.facts}
         successors = self.with_ids(name for fact in context.values() for name in fact.named_by)
         told = {fact.uid: fact.statement for fact in (*context.values(), *successors)}
-        return resolve((told | {statement.uid: statement for statement in statements}).values(), known_at)
+        told |= {statement.uid: statement for statement in statements}
+        for fact in context.values() if known_at is not None else ():
+            if fact.archived_at is not None and fact.statement.lapses_at is not None:  # Archiving makes no version.
+                told[fact.uid] = replace(told[fact.uid], lapses_at=fact.lapses_at(known_at))
+        return resolve(told.values(), known_at)
 
     def sources(self, facts: Sequence[Fact]) -> dict[str, list[Source]]:
         """By fact uid, oldest first."""

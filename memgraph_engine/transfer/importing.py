@@ -1,9 +1,10 @@
 """Import: check the file, compare it with the store, and only then write."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from memgraph_engine.engine import Engine
+from memgraph_engine.errors import InvalidInputError
 from memgraph_engine.results import Imported
 from memgraph_engine.rules.collections import MEMORY, owner_in
 from memgraph_engine.store import schema
@@ -13,11 +14,16 @@ from memgraph_engine.transfer.merging import Merge
 from memgraph_engine.transfer.records import Link, Node, Owner, Tombstone
 from memgraph_engine.transfer.restoring import Restoration
 from memgraph_engine.transfer.survey import Standing, batches, survey
+from memgraph_engine.transfer.undeleting import undelete
 
 
-def import_file(engine: Engine, path: Path, progress: Callable[[int], None]) -> Imported:
+def import_file(engine: Engine, path: Path, progress: Callable[[int], None], restore_deleted: bool) -> Imported:
     with reading(path) as file:
         standings = survey(engine.database, file)
+        if restore_deleted:
+            undelete(engine.database, file)
+            standings = survey(engine.database, file)
+        _refuse_if_all_was_deleted(standings.values())
         restored = {owner: standing for owner, standing in standings.items() if standing.is_restored}
         restored |= {owner: standing for owner, standing in standings.items() if standing.is_merged}
         dimension = None
@@ -34,6 +40,16 @@ def import_file(engine: Engine, path: Path, progress: Callable[[int], None]) -> 
         deleted_here=sum(standing.deleted for standing in standings.values()),
         reembedded=run.reembeds,
     )
+
+
+def _refuse_if_all_was_deleted(standings: Collection[Standing]) -> None:
+    """Whoever imports after `delete_all` expects the memories back, and must not be told that it went well."""
+    deleted = sum(one.deleted for one in standings if not one.here)
+    if deleted and not any(one.new or one.new_relations or one.is_merged for one in standings):
+        raise InvalidInputError(
+            f"Nothing was imported: {deleted:,} of the file's memories were deleted here. "
+            "--restore-deleted (restore_deleted=True) brings them back."
+        )
 
 
 class _Import:

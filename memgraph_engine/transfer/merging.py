@@ -28,7 +28,7 @@ T = TypeVar("T")
 _BATCH = 200
 # A file leaves out what is null.
 _OPTIONAL_FIELDS = [field.name for field in (*fields(Fact), *fields(Statement))]
-_OPTIONAL_FIELDS += ["claims", "told_expires_at", "superseded_by", "conflicts"]
+_OPTIONAL_FIELDS += ["claims", "told_expires_at", "superseded_by", "conflicts", "paused", "edge_pauses"]
 
 
 class _Logged(NamedTuple):

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from memgraph_engine.rules.claims import Stance
-from memgraph_engine.rules.keys import entity_uid
+from memgraph_engine.rules.instants import OPEN_END
+from memgraph_engine.rules.keys import entity_uid, former_entity_uid
 from memgraph_engine.rules.statements import Edge, Interval
 from memgraph_engine.rules.timeline import is_exclusive
 from memgraph_engine.store.facts import Fact, edge_rows
@@ -47,7 +48,7 @@ def _problems(tx: Transaction, uids: list[str]) -> Iterator[tuple[str, str, str]
     for fact, (_, around) in zip(facts, records, strict=True):
         belief = fact.belief
         has_vector = around["dimension"] == store["dimension"] or store["reembedding"]
-        mentions = sorted({entity_uid(fact.owner, name) for name in fact.names})
+        mentions = [sorted({uid(fact.owner, name) for name in fact.names}) for uid in (entity_uid, former_entity_uid)]
         # The lesser id looks after a conflict's link.
         conflicts = [other for other in belief.conflicts if other > fact.id and fact.believed]
         successors = set(belief.superseded_by if fact.believed else ())
@@ -57,7 +58,7 @@ def _problems(tx: Transaction, uids: list[str]) -> Iterator[tuple[str, str, str]
             (fact.latest or not fact.believed, "facts", "is an old version that is still believed"),
             (not fact.has_vector or (has_vector and around["has_terms"]), "facts", "lacks its vector or its terms"),
             (fact.statement.sequence <= (around["last_sequence"] or 0), "facts", "is beyond its owner's count"),
-            (sorted(around["mentions"]) == mentions, "edges", "is not linked to the entities that it names"),
+            (sorted(around["mentions"]) in mentions, "edges", "is not linked to the entities that it names"),
             (edges[fact.uid] == stated, "edges", "does not have the edges that it states"),
             (not fact.believed or beliefs[fact.uid] == belief, "timeline", "has other times than its statement gives"),
             (sorted(around["conflicts"]) == conflicts, "timeline", "is not linked to its conflicts"),
@@ -88,8 +89,10 @@ def _overlapping_without_conflict(facts: Iterable[Fact]) -> set[str]:
     """From the stored intervals alone, so that it would also find a mistake in the timeline's own rules."""
     slots: dict[str, list[_Value]] = defaultdict(list)
     for fact in (fact for fact in facts if fact.believed):
-        for edge, interval in zip(fact.statement.edges, fact.belief.edge_intervals, strict=True):
-            slots[edge.slot].append(_Value(fact, edge, interval))
+        lapse = OPEN_END if fact.statement.lapses_at is None else fact.statement.lapses_at
+        for index, (edge, held) in enumerate(zip(fact.statement.edges, fact.belief.edge_intervals, strict=True)):
+            stretches = held.without([*fact.belief.pauses_of_edge(index), Interval(lapse, OPEN_END)])
+            slots[edge.slot] += [_Value(fact, edge, stretch) for stretch in stretches]
     found: set[str] = set()
     for slot in slots.values():
         if not is_exclusive([(value.fact.statement, value.edge) for value in slot]):

@@ -119,6 +119,7 @@ class Change:
 
     def create(self, fact: Fact, embedding: list[float] | None = None, *, like: Fact | None = None) -> Fact:
         fact.archived_at = None  # Whatever is edited or told again comes out of the archive.
+        _note_lapse(fact)
         unsaved = like and self._created.get(like.uid)
         creation = replace(unsaved, fact=fact) if unsaved else _Creation(fact, embedding, like.uid if like else None)
         self._created[fact.uid] = creation
@@ -139,7 +140,7 @@ class Change:
         statement = replace(fact.statement, uid=uid, recorded_at=at, **told)
         version = replace(fact, statement=statement, version=fact.version + 1, edited=False)
         if statement.edges != fact.statement.edges:
-            version.belief = replace(fact.belief, edge_intervals=as_told(statement).edge_intervals)
+            version.belief = replace(fact.belief, edge_intervals=as_told(statement).edge_intervals, edge_pauses=())
         fact.latest = False
         self.restate(fact, retracted_at=min(at, fact.statement.retracted_at))
         self._copied_sources.append([fact.uid, uid])
@@ -148,6 +149,7 @@ class Change:
     def restate(self, fact: Fact, **told: Any) -> None:
         """Change what a fact was told as, and have it and its rivals worked out again."""
         fact.statement = replace(fact.statement, **told)
+        _note_lapse(fact)
         self._unsettled[fact.uid] = fact.statement
         self._changed[fact.uid] = fact
 
@@ -159,6 +161,17 @@ class Change:
                 fact.statement.edges, self.edges(edge.claim for edge in fact.statement.edges), strict=True
             )
         )
+        self._set_edges(fact, edges)
+
+    def drop_edges(self, fact: Fact, kept: tuple[Edge, ...]) -> None:
+        """In place, and not as a new version: it is for erasure."""
+        self._predicate_uses.subtract(edge.relation for edge in fact.statement.edges if edge not in kept)
+        held = [one for edge, one in zip(fact.statement.edges, fact.belief.edge_intervals, strict=True) if edge in kept]
+        self._set_edges(fact, kept)
+        fact.belief = replace(fact.belief, edge_intervals=tuple(held), edge_pauses=())
+        self.restate(fact)
+
+    def _set_edges(self, fact: Fact, edges: tuple[Edge, ...]) -> None:
         if edges != fact.statement.edges:
             self._stale_edges.setdefault(fact.uid, edge_stamps(fact))
             self._unsettled[f"before {fact.uid}"] = replace(fact.statement, uid=f"before {fact.uid}")
@@ -185,6 +198,8 @@ class Change:
 
     def settle(self) -> list[tuple[Fact, Belief]]:
         """Run the timeline over all that the changes can reach. Gives each changed fact with its earlier belief."""
+        for uid in self._unsettled.keys() & self.graph.facts.keys():
+            _note_lapse(self.graph.facts[uid])
         seeds = list(self._unsettled.values())
         targets = self.graph.with_ids(name for seed in seeds for name in seed.supersedes)
         reached = [*self.graph.rivals([*seeds, *(target.statement for target in targets)]), *targets]
@@ -252,6 +267,11 @@ class Change:
             "terms": fact_terms(fact) if creation.embedding else None,
             "like": creation.like,
         }
+
+
+def _note_lapse(fact: Fact) -> None:
+    if (lapses_at := fact.lapses_at()) != fact.statement.lapses_at:
+        fact.statement = replace(fact.statement, lapses_at=lapses_at)
 
 
 def _link_row(fact: Fact) -> dict[str, Any]:

@@ -157,7 +157,7 @@ def _read(engine: Engine, old: Fact, source: Source, text: str) -> Reading:
     role = "user" if old.role == STATED_FACT else old.role
     reading = intake.guard(Submission("", source.scope, text, role, old.speaker, source.metadata, False, imported=True))
     if reading.held:
-        raise InvalidInputError(f"The new text reads like an instruction to the agent ({reading.held[1]}).")
+        raise InvalidInputError(f"Invisible characters in the new text may hide an instruction ({reading.held[1]}).")
     text = reading.submission.text
     if old.role == STATED_FACT and (claim := _same_claim(old, text)):
         reading.proposals = [Proposal(text, (0, len(text)), old.quality, claims=(claim,))]

@@ -8,7 +8,7 @@ from memgraph_engine import inboxes
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import NotFoundError
 from memgraph_engine.rules.instants import DAY, OPEN_END, clock
-from memgraph_engine.rules.keys import entity_uid, keyed_turn_prefix, memory_tombstone
+from memgraph_engine.rules.keys import entity_uid, former_entity_uid, keyed_turn_prefix, memory_tombstone
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.sentences import without_sentences
 from memgraph_engine.store import schema
@@ -16,7 +16,7 @@ from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.findings import duplicates_of
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.store.transaction import Transaction
-from memgraph_engine.writing import echoes, merging
+from memgraph_engine.writing import echoes, lent_names, lifetimes, merging
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.edits import find
 from memgraph_engine.writing.intake import blanked
@@ -160,6 +160,7 @@ def _orphans(change: Change, facts: list[Fact], gone: set[str]) -> list[Fact]:
         if sources[fact.uid] and fact.turn in gone:
             fact.turn, fact.sitting = sources[fact.uid][0].turn, None
             change.restate(fact)
+    lifetimes.shorten(change, [fact for fact in facts if sources[fact.uid]])
     orphans = [fact for fact in facts if not sources[fact.uid]]
     # An old version goes with its own last source, even where a later one has gained another.
     whole = change.graph.with_ids(fact.id for fact in orphans if fact.latest)
@@ -170,14 +171,14 @@ def erase(change: Change, facts: list[Fact]) -> None:
     """With their words in the log, and for good."""
     tx = change.tx
     turns = tx.each("spans_of_facts", [fact.uid for fact in facts])
-    _remove(change, facts, [uid for uid, *_ in turns])
+    _remove(change, facts, [uid for uid, *_ in turns], for_good=True)
     rewritten = [{"uid": uid, "text": _without(text, spans)} for uid, text, _, spans in turns]
     empty = {uid for (uid,) in tx.each("rewrite_turns", rewritten)}
     _delete_turns(tx, [(uid, keyed) for uid, _, keyed, _ in turns if uid in empty])
     tx.each("create_tombstones", [memory_tombstone(change.owner, fact.id) for fact in facts if fact.latest])
 
 
-def _remove(change: Change, facts: list[Fact], turns: list[str]) -> None:
+def _remove(change: Change, facts: list[Fact], turns: list[str], *, for_good: bool = False) -> None:
     """From the graph, with the notes about them and about these turns."""
     tx, owner = change.tx, change.owner
     ids = [fact.id for fact in facts if fact.latest]
@@ -187,7 +188,9 @@ def _remove(change: Change, facts: list[Fact], turns: list[str]) -> None:
         duplicate.archived_at = None
         change.restate(duplicate)
     _release_named(change, [fact for fact in facts if fact.latest])
-    entities = list({entity_uid(owner, name) for fact in facts for name in fact.names})
+    names = {name for fact in facts for name in fact.names}
+    entities = list({uid(owner, name) for name in names for uid in (entity_uid, former_entity_uid)})
+    entities += lent_names.take_back(change, facts) if for_good else []
     for (alias,) in tx.each("aliases_to_part", entities, ids=ids):
         merging.part(change, alias)
     save_with_comebacks(change)

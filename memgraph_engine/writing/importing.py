@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memgraph_engine.results import Standing, Written
 from memgraph_engine.rules.instants import clock, to_iso
-from memgraph_engine.rules.keys import statement_key
+from memgraph_engine.rules.keys import memory_tombstone, statement_key
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.store.transaction import Transaction
@@ -13,6 +13,7 @@ from memgraph_engine.writing import corrections
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.intake import Reading
 from memgraph_engine.writing.placing import take_rating
+from memgraph_engine.writing.submissions import Submission
 
 
 def revise(change: Change, old: Fact, reading: Reading) -> Written:
@@ -59,6 +60,12 @@ def link_replacements(change: Change, readings: Sequence[Reading]) -> None:
             version.named_by += (successors[0].id,)
             told_to = version.statement.told_to
             change.restate(version, told_to=None if told_to == stand_in else told_to)
+
+
+def undelete(tx: Transaction, rows: Sequence[Submission]) -> None:
+    wanted = [row for row in rows if not row.deleted]
+    memories = [memory_tombstone(row.scope.owner, row.memory_id or "") for row in wanted]
+    tx.each("delete_tombstones", [*memories, *(row.turn for row in wanted)])
 
 
 def standings(tx: Transaction, wanted: Sequence[tuple[str, str]]) -> list[Standing]:

@@ -174,6 +174,7 @@ def with_ratings(engine: Engine, submission: Submission, proposals: Sequence[Pro
         return list(proposals)
     sentences, owner = read_sentences(submission.text, engine.rater), submission.scope.owner
     is_user = submission.role == "user" and entity_uid(owner, submission.speaker or SELF) == entity_uid(owner, SELF)
+    is_user &= submission.memory_id is None  # Another store's row may be anyone's words.
     every = (*proposals, *keeping.remarks(submission.text, sentences, proposals))
     return [keeping.rated(proposal, sentences, may_stand=is_user) for proposal in every]
 

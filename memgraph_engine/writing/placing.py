@@ -153,5 +153,6 @@ def dates_of(submission: Submission, proposal: Proposal) -> tuple[Instant | None
 
 def take_rating(fact: Fact, proposal: Proposal) -> None:
     fact.lasting, fact.change, fact.label = proposal.lasting, proposal.change, proposal.label
+    fact.pasted = proposal.pasted
     fact.quote = proposal.quote if fact.pinned is None else None
     fact.standing = proposal.standing if fact.pinned is None else fact.pinned

@@ -12,13 +12,15 @@ from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.warning_codes import warn
-from memgraph_engine.writing import erasure, follow_ups, forgetting, importing, merging, repeats
+from memgraph_engine.writing import erasure, follow_ups, forgetting, importing, merging, repeats, reused_keys
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.forgetting import Wish
 from memgraph_engine.writing.holding import hold, release
 from memgraph_engine.writing.intake import Reading
 from memgraph_engine.writing.placing import Placer
 from memgraph_engine.writing.submissions import HOST_ROLES, Submission
+
+_WAY_BACK = {True: "restore_deleted brings it back", False: "a new message needs a new idempotency_key"}
 
 
 class Recorder:
@@ -29,11 +31,12 @@ class Recorder:
         self._wishes: list[tuple[Wish, WriteResult]] = []
         self._placer = Placer(change)
         self._skipped: set[str] = set()
+        in_doubt = reused_keys.tell_apart(change.tx, readings)
         again = [t for reading in readings if (t := reading.submission).keyed or t.held_as]
         turns = [submission.turn for submission in again]
         self._stored: dict[str, Any] = {turn["uid"]: turn for (turn,) in change.tx.each("earlier_writes", turns)}
         marks = turns + [memory_tombstone(change.owner, t.memory_id) for t in again if t.memory_id]
-        self._tombstones = {uid for (uid,) in change.tx.each("tombstones", marks)}
+        self._tombstones = {uid for (uid,) in change.tx.each("tombstones", marks)} | in_doubt
         self._load_what_is_named()
 
     def record(self) -> list[WriteResult]:
@@ -86,7 +89,7 @@ class Recorder:
         result = WriteResult(results=[])
         if deleted or (namesake and namesake.owner != change.owner):
             self._skipped.add(submission.turn)
-            warn(result, "deleted_earlier" if deleted else "id_taken")
+            warn(result, "deleted_earlier" if deleted else "id_taken", _WAY_BACK[submission.imported])
             return result
         if reading.held:
             warn(result, *reading.held)

@@ -2,15 +2,18 @@
 
 import uuid
 from dataclasses import replace
+from typing import Any
 
 from memgraph_engine.rules.claims import STATED_FACT, Stance
 from memgraph_engine.rules.instants import OPEN_END, UNKNOWN_START, Instant
 from memgraph_engine.rules.keys import digest
-from memgraph_engine.rules.statements import Statement
+from memgraph_engine.rules.statements import Interval, Statement
 from memgraph_engine.rules.timeline import is_exclusive
-from memgraph_engine.store.facts import Fact
+from memgraph_engine.store.facts import WORKING, Fact
 from memgraph_engine.store.findings import duplicates_of
+from memgraph_engine.writing import lifetimes
 from memgraph_engine.writing.change import Change, as_told
+from memgraph_engine.writing.lifetimes import Lifetime
 
 
 def is_dated(statement: Statement) -> bool:
@@ -26,6 +29,7 @@ def find_repeated(change: Change, new: Fact) -> Fact | None:
             and is_alike
             and old.forgotten_at is None
             and _says_the_same(old, new)
+            and Lifetime.of(old).joined(Lifetime.of(new))
             and _covers(change, old, new)
         ):
             return old
@@ -44,19 +48,19 @@ def absorb(change: Change, old: Fact, new: Fact) -> Fact:
         change.restate(old)
     supersedes = tuple(target for target in told.supersedes if target not in (old.id, *stored.supersedes))
     redeclares = _changes_exclusivity(change, new)
-    expires_at = old.expires_at if new.expires_at == OPEN_END else new.expires_at
+    lifetime = Lifetime.of(old).joined(Lifetime.of(new)) or Lifetime.of(old)
     revives = old.archived_at is not None and old.archived_at <= told.recorded_at
     pinned = old.pinned if new.pinned is None else new.pinned
     standing = old.standing or new.standing if pinned is None else pinned
-    if not (supersedes or redeclares or revives) and (expires_at, pinned, standing) == (
-        old.expires_at,
-        old.pinned,
-        old.standing,
-    ):
+    is_as_before = (lifetime, pinned, standing) == (Lifetime.of(old), old.pinned, old.standing)
+    if is_as_before and not (supersedes or redeclares or revives):
         return old
     edges = told.edges if redeclares else stored.edges
     version = change.create_version(old, told.recorded_at, supersedes=stored.supersedes + supersedes, edges=edges)
-    version.expires_at, version.pinned, version.standing = expires_at, pinned, standing
+    version.expires_at, version.pinned, version.standing = lifetime.expires_at, pinned, standing
+    version.kind = new.kind if old.kind == WORKING else old.kind
+    version.pasted = old.pasted and new.pasted
+    change.restate(version)
     return version
 
 
@@ -67,12 +71,7 @@ def split_comebacks(change: Change, facts: list[Fact]) -> list[Fact]:
     """
     comebacks = _outliving_duplicates(change, facts)
     for fact in facts:
-        if not fact.believed or fact.named_by or fact.last_said_at < fact.belief.interval.end:
-            continue
-        since = _first_time_back(change, fact)
-        told_again = fact.last_said_at >= since and fact.last_said_at > fact.statement.said_at
-        turns = change.tx.column("tellings_since", fact=fact.uid, since=since) if told_again else []
-        if not turns:
+        if not fact.believed or fact.named_by or not (turns := _told_while_out(change, fact)):
             continue
         first, uid = turns[0], str(uuid.UUID(digest(fact.id, turns[0]["uid"], size=16)))
         at = first["said_at"]
@@ -80,11 +79,24 @@ def split_comebacks(change: Change, facts: list[Fact]) -> list[Fact]:
         comeback = replace(fact, statement=statement, belief=as_told(statement), version=1, edited=False, corrects=())
         comeback.created_at = comeback.updated_at = at
         comeback.turn, comeback.sitting, comeback.position = first["uid"], first["sitting"], first["position"]
-        fact.last_said_at = since - 1
+        fact.last_said_at = min(at, fact.belief.interval.end + 1) - 1
         change.restate(fact)
         comebacks.append(change.create(comeback, like=fact))
-        change.move_sources(fact, comeback, [turn["uid"] for turn in turns])
+        change.move_sources(fact, comeback, moved := [turn["uid"] for turn in turns])
+        lifetimes.share_out(change, fact, comeback, set(moved))
     return comebacks
+
+
+def _told_while_out(change: Change, fact: Fact) -> list[Any]:
+    """Its undated tellings, from the first that fell in a pause or after its end."""
+    if fact.last_said_at <= fact.statement.said_at:
+        return []
+    for out in (*fact.belief.pauses, Interval(fact.belief.interval.end, OPEN_END)):
+        if fact.last_said_at >= out.start:
+            turns = change.tx.column("tellings_since", fact=fact.uid, since=_first_time_back(change, fact, out))
+            if turns and turns[0]["said_at"] < out.end:
+                return turns
+    return []
 
 
 def save_with_comebacks(change: Change) -> None:
@@ -106,10 +118,16 @@ def _outliving_duplicates(change: Change, facts: list[Fact]) -> list[Fact]:
     return revived
 
 
-def _first_time_back(change: Change, fact: Fact) -> Instant:
-    """From when a submission of an ended fact means that it holds again."""
-    end = fact.belief.interval.end
-    enders = [ender.statement for ender in change.graph.with_ids(fact.belief.superseded_by) if ender.believed]
+def _first_time_back(change: Change, fact: Fact, out: Interval) -> Instant:
+    """From when a submission of an ended or paused fact means that it holds again."""
+    end = out.start
+    if out.end == OPEN_END:
+        rivals = change.graph.with_ids(fact.belief.superseded_by)
+    else:
+        rivals = [
+            one for one in change.graph.rivals([fact.statement]) if one.statement.start == end and one is not fact
+        ]
+    enders = [ender.statement for ender in rivals if ender.believed]
     # At the very instant, what was said later wins. A change that says so overrules whatever was said before it.
     since = end + 1 if enders and all(ender.said_at >= end for ender in enders) else end
     return max([since, *(ender.said_at + 1 for ender in enders if _reports_a_change(ender))])
@@ -142,13 +160,19 @@ def _covers(change: Change, old: Fact, new: Fact) -> bool:
         return same_dates
     if old.expires_at <= told.said_at and not old.protected:
         return False
+    if stored.lapses_at is not None and stored.lapses_at <= told.said_at and old.is_state:  # It gave its slot back.
+        return False
     # A pin or a rebuild gives a fact a later version of the same words.
     if (stored.recorded_at if old.edited else stored.said_at) <= told.recorded_at:
-        return change.graph.beliefs([stored])[stored.uid].interval.covers(told.said_at)
+        return change.graph.beliefs([stored])[stored.uid].holds_at(told.said_at)
     # An earlier submission has arrived late: it is the same fact if nothing came between.
     if not same_dates or not _is_plain(old) or _overrides(stored) != _overrides(told):
         return False
-    beliefs = change.graph.beliefs([told, stored])
+    if new.expires_at <= stored.said_at:
+        return False
+    beliefs = change.graph.beliefs([replace(told, lapses_at=new.lapses_at()), stored])
+    if any(pause.covers(stored.said_at) for pause in beliefs[told.uid].pauses):
+        return False
     return beliefs[told.uid].interval.end > stored.said_at and beliefs[stored.uid].interval.start != UNKNOWN_START
 
 

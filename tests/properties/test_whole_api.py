@@ -26,7 +26,7 @@ RUNS = ["r1", "r2"]
 VALUES = {"lives_in": ["Oslo", "Lima", "Paris"], "likes": ["tea", "jazz"]}
 
 WRITES = {"add_fact": 5, "add": 4, "repeat": 4, "supersede": 2, "update": 3, "delete": 2, "delete_all": 1}
-WRITES |= {"merge_or_undo": 2, "consolidate": 2, "export_and_import": 0.7}
+WRITES |= {"merge_or_undo": 2, "consolidate": 2, "export_and_import": 0.7, "reuse_key": 2}
 
 
 def iso(hours):
@@ -55,6 +55,7 @@ class WholeApi(RuleBasedStateMachine):
     def begin(self, seed):
         """In so few examples, Hypothesis's own draws would leave out whole rules, and mostly take first choices."""
         self.random = Random(seed)
+        self.has_lifetimes = self.random.random() < 0.7
         self.next_day()
 
     @rule()
@@ -80,7 +81,7 @@ class WholeApi(RuleBasedStateMachine):
         note(f"    {result}")
         return result
 
-    def tell(self, *, as_text=False, like=None, supersedes=None):
+    def tell(self, *, as_text=False, like=None, supersedes=None, key=None):
         choose, owner = self.random.choice, self.owner
         subject, predicate = choose(["Ana", "Ana", "Annie"]), choose(["lives_in"] * 4 + ["likes"])
         claim = (
@@ -95,18 +96,24 @@ class WholeApi(RuleBasedStateMachine):
             one.text_of(v) == text for one in owner.memories for v in one.versions
         ):
             said = self.now - DAY * choose([1, 2, 4, 8]) + 12 + self.now / DAY / 60
+        expires = choose([inf, inf, self.now + DAY * choose([1, 3, 9]) + 3]) if self.has_lifetimes else inf
+        working = self.has_lifetimes and as_text and choose([True, False, False])
+        sent = Submission(said, run, text, start is None, expires, working)
         named = {"valid_from": iso(start), "valid_to": iso(end), "supersedes": supersedes and supersedes.id}
         named |= {"timestamp": None if said == self.now else iso(said), "run_id": run, **self.scope}
+        named |= {"expiration_date": iso(expires), "kind": "working" if working else None, "idempotency_key": key}
         named = {name: value for name, value in named.items() if value is not None}
         added = (
             self.call(self.memory.add, text, **named) if as_text else self.call(self.memory.add_fact, *claim, **named)
         )
+        if key and self.adds_nothing(key, sent, added):
+            return
 
         (written,) = added["results"]
-        version = Version(said, claim[2], frozenset([supersedes.id] if supersedes else []))
-        new = Remembered(
-            written["id"], *claim[:2], said, start, end, [version], [Submission(said, run, text, start is None)]
+        version = Version(
+            said, claim[2], frozenset([supersedes.id] if supersedes else []), expires=expires, working=working
         )
+        new = Remembered(written["id"], *claim[:2], said, start, end, [version], [sent])
         repeated = owner.repeated_by(new)
         assert (written["memory"], written["event"] == "NOOP") == (text, bool(repeated))
         if repeated:
@@ -115,6 +122,23 @@ class WholeApi(RuleBasedStateMachine):
         else:
             owner.memories.append(new)
 
+    def adds_nothing(self, key, sent, added):
+        """The same words under a key are a retry. Other words are new, unless the key's first message was erased."""
+        earlier = self.owner.keys.setdefault(key, [])
+        stored = [id(told) for one in self.owner.memories for told in one.submissions]
+        same = [told for told in earlier if told.text == sent.text]
+        if any(id(told) not in stored for told in (*earlier[:1], *same)):
+            assert (added["results"], added["warning_codes"]) == ([], ["deleted_earlier"])
+        elif same:
+            assert [row["event"] for row in added["results"]] == ["NOOP"]
+        else:
+            earlier.append(sent)
+            return False
+        return True
+
+    def reuse_key(self):
+        self.tell(as_text=True, key=self.random.choice("12"))
+
     def add_fact(self):
         self.tell()
 
@@ -122,7 +146,7 @@ class WholeApi(RuleBasedStateMachine):
         self.tell(as_text=True)
 
     def repeat(self):
-        self.tell(like=self.some_memory())
+        self.tell(like=self.some_memory(), as_text=self.random.choice([True, False]))
 
     def supersede(self):
         self.tell(supersedes=self.some_memory())
@@ -157,7 +181,10 @@ class WholeApi(RuleBasedStateMachine):
         owner.is_merged = not owner.is_merged
 
     def consolidate(self):
+        """Not where it would archive something, which tests/writing/test_lifetimes.py covers."""
         belief = Belief(self.owner)
+        if any(v.working or v.expires < inf for v in belief.versions.values()):
+            return
         for change in self.call(self.memory.consolidate, **self.scope)["results"]:
             if change["action"] == "merge":
                 kept, duplicate = map(self.owner.with_id, change["memory_ids"])
@@ -170,7 +197,10 @@ class WholeApi(RuleBasedStateMachine):
 
     def export_and_import(self):
         if self.has_backup:
-            assert self.call(self.memory.transfer.import_file, self.backup)["memories"] == 0
+            try:
+                assert self.call(self.memory.transfer.import_file, self.backup)["memories"] == 0
+            except InvalidInputError:
+                assert any(owner.erased for owner in self.owners.values())
         self.call(self.memory.transfer.export_file, self.backup)
         self.memory.reset()
         restored = self.memory.transfer.import_file(self.backup)
@@ -200,6 +230,8 @@ class WholeApi(RuleBasedStateMachine):
             row = rows[one.id]
             interval = to_the_second(row["valid_from"]), to_the_second(row["valid_to"])
             assert (row["memory"], *interval) == (one.text, *map(iso, belief.interval(one))), one
+            version = one.versions[-1]
+            assert (row["expiration_date"], row["kind"] == "working") == (iso(version.expires), version.working), one
             assert set(row["conflicts"]) == {other.id for other in belief.conflicts(one)}, one
             submissions = [
                 told for each in (one, *owner.duplicates_of(one)) if each.version() for told in each.submissions
@@ -225,7 +257,7 @@ class WholeApi(RuleBasedStateMachine):
 
     def check_stats(self):
         belief, counts = Belief(self.owner), self.memory.stats(**self.scope)
-        current = [one for one in belief.versions if belief.holds(one, self.now) and not one.merged_into]
+        current = [one for one in belief.versions if belief.is_shown(one, self.now + 1) and not one.merged_into]
         turns = sum(len(one.submissions) for one in self.owner.memories)
         assert [counts[name] for name in ("memories", "current", "turns")] == [
             len(belief.versions),
@@ -247,10 +279,12 @@ class WholeApi(RuleBasedStateMachine):
             expected = {
                 text
                 for one, text in seen.items()
-                if one.subject in self.owner.names_of("Ana") and belief.interval(one)[0] <= reference
+                if one.subject in self.owner.names_of("Ana")
+                and belief.interval(one)[0] <= reference
+                and reference < belief.versions[one].expires
             }
         else:
-            expected = {text for one, text in seen.items() if belief.holds(one, reference)}
+            expected = {text for one, text in seen.items() if belief.is_shown(one, reference)}
         assert texts(read(**asked, **self.scope)) == expected, (read.__name__, asked, self.scope)
 
     def search(self, **asked):

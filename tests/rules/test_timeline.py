@@ -17,6 +17,7 @@ def said(name, value, at, start=None, end=None, stance=Stance.HOLDS, relation="l
     claim = Claim("ana", relation, value, stance, exclusive=exclusive)
     edge = Edge(claim, "ana", relation, value, relation in EXCLUSIVE_IN_ONTOLOGY)
     told = {"told_from": start, "told_to": end, "key": f"{relation} {value} {stance}"}
+    told["lapses_at"] = None if end is None else OPEN_END
     return Statement(name, name, ord(name), at, at, edges=(edge,), **told, **more)
 
 
@@ -74,7 +75,7 @@ def test_exclusive_values_overlap_exactly_when_they_are_flagged(statements):
     affirming = (Stance.HOLDS, Stance.CHANGED, Stance.DOUBTFUL)
     for one, other in combinations([s for s in values if s.uid in beliefs and s.edges[0].claim.stance in affirming], 2):
         rivals = one.edges[0].slot == other.edges[0].slot and one.edges[0].key != other.edges[0].key
-        overlap = rivals and beliefs[one.uid].interval.overlaps(beliefs[other.uid].interval)
+        overlap = rivals and any(all(beliefs[s.uid].holds_at(at) for s in (one, other)) for at in range(-1, 20))
         assert overlap == (other.id in beliefs[one.uid].conflicts) == (one.id in beliefs[other.uid].conflicts)
     assert all(belief.interval.start <= belief.interval.end for belief in beliefs.values())
 
@@ -93,7 +94,7 @@ def test_stated_facts_agree_with_the_model(random):
     for known_at in range(9):
         beliefs = resolve(statements, known_at)
         for at in range(13):
-            holding = [s.edges[0] for s in statements if s.uid in beliefs and beliefs[s.uid].interval.covers(at)]
+            holding = [s.edges[0] for s in statements if s.uid in beliefs and beliefs[s.uid].holds_at(at)]
             assert {("ana", edge.relation, edge.object) for edge in holding} == true_at(told, at, known_at)
 
 

@@ -51,7 +51,7 @@ def check_answers(memory):
     assert texts(memory.get_all(user_id="o'hara")) == ["I play banjo"]
 
     # The stored keys must still be those that a write works out.
-    replayed = memory.add("Anything", infer=False, user_id="ola", run_id="chat", idempotency_key="first")
+    replayed = memory.add("Quillon is my plumber", infer=False, user_id="ola", run_id="chat", idempotency_key="first")
     assert (one(replayed)["event"], one(replayed)["memory"]) == ("NOOP", "Quillon is my plumber")
     assert one(memory.add_fact("Pippa", "breeds", "goats", user_id="ola"))["event"] == "NOOP"
     assert one(memory.add_fact("me", "lives_in", "York", user_id="ola"))["previous_memory"] == "I live in Bath"

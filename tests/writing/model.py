@@ -52,8 +52,25 @@ def _repeats(told, earlier, news, exclusive):
 def _holds(told, at, news, exclusive):
     if not told.start <= at < (told.valid_to or 10_000):
         return False
-    later = [other for other in news if other.order > told.order and other.start <= at and other.object != told.object]
-    return not exclusive or all(_in_conflict(told, other) for other in later)
+    later = [other for other in news if other.order > told.order and other.start <= at]
+    return not exclusive or not any(_displaces(other, told, at, news) for other in later)
+
+
+def _displaces(later, told, at, news):
+    """A value with an end does so only while it has not ended itself."""
+    if later.valid_to and not _lasts(later, at, news):
+        return False
+    if later.object != told.object:
+        return not _in_conflict(told, later)
+    before = [other for other in news if other.order < later.order]
+    return any(
+        other.order > told.order and other.valid_to and _displaces(other, told, later.start, before) for other in before
+    )
+
+
+def _lasts(told, at, news):
+    for_good = (other for other in news if other.order > told.order and other.start <= at and not other.valid_to)
+    return at < told.valid_to and not any(_displaces(other, told, at, news) for other in for_good)
 
 
 def _in_conflict(told, later):

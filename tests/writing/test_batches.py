@@ -37,7 +37,7 @@ def test_a_transcript_gives_one_graph_however_it_is_batched(memory, cypher, user
     for call in calls(user + "again"):
         memory.add(**call)
     together = memory.add_many(calls(user + "many"))
-    monkeypatch.setattr(writer, "_TELLINGS_PER_TRANSACTION", 3)
+    monkeypatch.setattr(writer, "_SUBMISSIONS_PER_TRANSACTION", 3)
     memory.add_many(calls(user + "chunks"))
     assert [(texts(result), events(result)) for result in together] == [(texts(r), events(r)) for r in apart]
     assert {"ADD", "UPDATE", "NOOP"} == {event for result in apart for event in events(result)}

@@ -7,7 +7,7 @@ import { moment, period, spaced } from "./words.js";
 
 const MOST_SHOWN = 40;
 const REASONS = {
-  quarantined: ["Quarantined", "It reads like an instruction to the agent", "Remember it"],
+  quarantined: ["Quarantined", "It may hide an instruction to the agent", "Remember it"],
   llm_failed: ["Not understood", "The language model failed on it", "Try again"],
   embedding_failed: ["Not indexed", "The embedder failed on it", "Try again"],
 };

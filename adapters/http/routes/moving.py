@@ -51,10 +51,10 @@ def export_file(body: bodies.ScopeBody, caller: MainCalling) -> StreamingRespons
 
 
 @router.post("/transfer/import_file", status_code=202, openapi_extra=_TAKES_A_FILE)
-async def import_file(request: Request, caller: MainCalling) -> Event:
+async def import_file(request: Request, caller: MainCalling, restore_deleted: bool = False) -> Event:
     """Restore an export, in the background. The body is the file."""
-    jobs = caller.service.jobs
-    return await run_in_threadpool(jobs.submit, await _receive(request, jobs), "IMPORT", {})
+    jobs, options = caller.service.jobs, {"restore_deleted": restore_deleted}
+    return await run_in_threadpool(jobs.submit, await _receive(request, jobs), "IMPORT", {}, options)
 
 
 @router.post("/transfer/import_mem0", status_code=202, openapi_extra=_TAKES_A_FILE)
@@ -65,9 +65,11 @@ async def import_mem0(
     default_user_id: str | None = None,
     infer: bool = False,
     dry_run: bool = False,
+    restore_deleted: bool = False,
 ) -> Event:
     """`mge import-mem0`, in the background. The body is the file, and the event's result the report."""
     options = {"user_id": user_id, "default_user_id": default_user_id, "infer": infer, "dry_run": dry_run}
+    options["restore_deleted"] = restore_deleted
     if unknown := [name for name in request.query_params if name not in options]:
         raise InvalidInputError(f"Unknown argument {unknown[0]!r:.40}.")
     jobs = caller.service.jobs
@@ -77,7 +79,8 @@ async def import_mem0(
 @router.post("/transfer/import_rows")
 def import_rows(body: bodies.ImportRowsBody, caller: MainCalling) -> list[WriteResult]:
     """Store rows of another memory word for word, under their own ids."""
-    return caller.memory.transfer.import_rows([row.arguments() for row in body.rows], dry_run=body.dry_run)
+    rows = [row.arguments() for row in body.rows]
+    return caller.memory.transfer.import_rows(rows, dry_run=body.dry_run, restore_deleted=body.restore_deleted)
 
 
 @router.post("/transfer/standings")

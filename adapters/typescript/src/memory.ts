@@ -13,6 +13,7 @@ export interface ImportMem0Options {
   default_user_id?: string;
   infer?: boolean;
   dry_run?: boolean;
+  restore_deleted?: boolean;
 }
 
 const PREFIX = "/mge/v1/";
@@ -228,7 +229,8 @@ export class Memory {
   readonly transfer = {
     exportFile: (scope: Body<"transfer/export_file"> = {}): Promise<Blob> =>
       this.#post("transfer/export_file", JSON.stringify(scope), JSON_TYPE, (answer) => answer.blob()),
-    importFile: (file: Upload) => this.#upload("transfer/import_file", file, {}),
+    importFile: (file: Upload, options: { restore_deleted?: boolean } = {}) =>
+      this.#upload("transfer/import_file", file, options),
     importMem0: (file: Upload, options: ImportMem0Options = {}) => this.#upload("transfer/import_mem0", file, options),
     importRows: (rows: Body<"transfer/import_rows">["rows"], options?: Options<"transfer/import_rows", "rows">) =>
       this.#call("transfer/import_rows", { ...options, rows }),

@@ -385,6 +385,7 @@ export interface ImportRow {
 export interface ImportRowsBody {
   rows: ImportRow[];
   dry_run?: boolean;
+  restore_deleted?: boolean;
 }
 
 export interface ItemBody {
@@ -660,6 +661,7 @@ export interface Row {
   remark?: boolean;
   forgotten_at?: string | null;
   protected?: boolean;
+  paused?: ((string | null)[])[];
   archived_at?: string | null;
 }
 
@@ -905,6 +907,7 @@ export interface Weighted {
   remark?: boolean;
   forgotten_at?: string | null;
   protected?: boolean;
+  paused?: ((string | null)[])[];
   archived_at?: string | null;
   weight: number;
   uses: number;

@@ -14,7 +14,8 @@ _LABELLED = re.compile(rf"{_THING}: {_FIGURE}|(?P<my>my .{{2,30}}): (?P<any>[^:,
 _CODE = re.compile(rf"{_THING} is `(?P<value>[^`]+)`", re.IGNORECASE)
 _HOUR = r"\d{1,2}(?:[:.]\d\d)? ?(?:am|pm)?"
 _APPOINTMENT = re.compile(
-    rf"{_THING}(?: is| are| has| has been| was| got)?(?: (?P<moved>(?:moved|rescheduled|postponed|pushed) to)|(?: due)?(?: on)?) "
+    rf"{_THING}(?: is| are| has| has been| was| got)?"
+    r"(?: (?P<moved>(?:moved|rescheduled|postponed|pushed) to)|(?: due)?(?: on)?) "
     rf"(?P<value>(?:\w+days|@+)(?:,? at {_HOUR})?)",
     re.IGNORECASE,
 )

@@ -17,6 +17,7 @@ def line_of(offer: Offer, asked: Set[str], *, whole: bool = False, later: bool =
     """Unless it is wanted `whole`, only the sentences that last, or that share a word with the request."""
     fact, row = offer.fact, offer.row
     is_enough = fact.quote and not whole and asked & set(terms(fact.text)) <= set(terms(fact.quote))
+    is_enough = is_enough or _stands_in_part(offer)
     text = _excerpt(fact.quote or "" if is_enough else fact.text, asked, min(most, _LONGEST[row["collection"]]))
     return block.line((row["sources"][0]["created_at"] or "")[:10], _note(offer), text, later=later)
 
@@ -30,14 +31,23 @@ def dates_of(row: Row) -> str:
     return f"since {start}" if start else "undated"
 
 
+def _stands_in_part(offer: Offer) -> bool:
+    """A rule of the user's must not carry pasted text into every block with it."""
+    return offer.fact.standing and offer.fact.pasted and offer.fact.quote is not None
+
+
 def _note(offer: Offer) -> str:
-    row, parts = offer.row, []
+    fact, row, parts = offer.fact, offer.row, []
     if row["collection"] == "knowledge":
         source = str((row["metadata"] or {}).get("source") or "")
         parts.append(f"from the document {source.rstrip('/').rpartition('/')[2]:.80}" if source else "from a document")
     elif speaker := row["actor_id"] or (row["role"] not in ("user", STATED_FACT) and row["role"]):
         parts.append(f"said by {'the assistant' if speaker == 'assistant' else speaker}")
-    if row["valid_to"] or (offer.fact.statement.told_from is not None and row["kind"] != "episodic"):
+    if fact.pasted and not _stands_in_part(offer):
+        parts.append("seems pasted")
+    elif fact.imported and row["collection"] != "knowledge":
+        parts.append("imported")
+    if row["valid_to"] or (fact.statement.told_from is not None and row["kind"] != "episodic"):
         parts.append(dates_of(row))
     if row["conflicts"]:
         parts.append("in conflict")

@@ -22,7 +22,7 @@ _SHOWN = 5
 _COMPARED_CHARS = 300
 _REASONS = {
     "drop": "It was not kept as a memory (rule: {rule}). infer=False, or `mge add --raw`, stores it as it is.",
-    "quarantine": "It is quarantined, because it reads like an instruction to the agent (rule: {rule}).",
+    "quarantine": "It is quarantined, because it may hide an instruction to the agent (rule: {rule}).",
     "redaction": "A secret in it was redacted (rule: {rule}).",
 }
 
@@ -99,6 +99,9 @@ def lapse(row: Row) -> str | None:
         return f"It is remembered, but it ended on {row['valid_to'][:10]}{cause}. A question about the past finds it."
     if row["valid_from"] and row["valid_from"] > now:
         return f"It is remembered, but holds only from {row['valid_from'][:10]}."
+    for start, end in row.get("paused", ()):
+        if end and (start or "") <= now < end:
+            return f"It is remembered, but a temporary value takes its place until {end[:10]}."
     if row["expiration_date"] and row["expiration_date"] < now[: len(row["expiration_date"])]:
         return f"It expired after {row['expiration_date']}."
     if archived_at := row.get("archived_at"):

@@ -21,7 +21,7 @@ def moments(tx: Transaction, options: ReadOptions) -> Moments:
         for fact, _ in view.load(
             [uid for (uid,) in tx.each("facts_at_sequences", sequences, owner=view.owner)]
         ).values():
-            valid.update(*(fact.belief.interval, *fact.belief.edge_intervals))
+            valid.update(*(fact.belief.interval, *fact.belief.edge_intervals, *fact.belief.pauses))
             recorded.update((fact.statement.recorded_at, fact.statement.retracted_at))
     return Moments(valid=_as_text(valid), recorded=_as_text(recorded))
 

@@ -14,7 +14,6 @@ from memgraph_engine.recall.asking.question import Question, Tense
 from memgraph_engine.recall.links import Link, links_from
 from memgraph_engine.recall.view import View
 from memgraph_engine.rules.claims import Stance
-from memgraph_engine.rules.statements import Interval
 from memgraph_engine.rules.words import words
 
 MAX_HOPS = 4
@@ -158,7 +157,7 @@ class Walk:
         if period := question.period:
             # A role or a name that was mentioned later may well have held then.
             timeless = link.relation in self._ontology.predicates and not self._ontology.is_exclusive(link.relation)
-            return period.overlaps(Interval(link.valid_from, link.valid_to)) or (timeless and not link.dated)
+            return link.holds_in(period) or (timeless and not link.dated)
         if question.tense is Tense.PAST and link.valid_to <= now:
             return link.stance == Stance.PAST or (self._ontology.is_exclusive(link.predicate) and question.about_self)
         return True
