@@ -148,7 +148,7 @@ def test_a_conflict_is_shown_and_settled(mge, options, left):
 @pytest.mark.parametrize(("verdict", "kept"), [("accept", [PLANTED]), ("reject", [])])
 def test_quarantined_text_waits_for_a_verdict(mge, verdict, kept):
     assert "quarantined" in mge("add", PLANTED, "--raw").err
-    assert PLANTED in mge.text("review")
+    assert PLANTED.replace("\u202e", "\\u202e") in mge.text("review")
     assert mge.json("review", "retry") == {"results": []}
     item = told(mge, "review", "list")
     assert "No message that a model failed on" in mge("review", "retry", item).error
