@@ -39,6 +39,7 @@ def test_every_call_has_a_route_that_takes_its_arguments(description):
             schema = body and body.get("requestBody", {}).get("content", {}).get("application/json", {}).get("schema")
             fields = schema and description["components"]["schemas"][schema["$ref"].rpartition("/")[2]]["properties"]
             wanted = {"id" if one == "item_id" else one for one in argument_names(call)} - NOT_SENT
+            wanted -= {one["name"] for one in (body or {}).get("parameters", ())}  # An upload has them in its query.
             missing += [(name, one) for one in wanted - set(fields or ())] if body else [name]
     assert missing == []
 
