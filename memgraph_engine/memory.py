@@ -136,7 +136,7 @@ class Memory:
     ) -> WriteResult:
         """Remember what is worth keeping of some messages; with `infer=False`, each word for word.
 
-        A second call with the same `idempotency_key` adds nothing, unless `refine` lets the LLM read it.
+        The same words under the same `idempotency_key` add nothing, unless `refine` lets the LLM read them.
         `read_later` leaves the LLM's reading to `log.read`. `reading` is that of a caller who is a model itself.
         """
         options: dict[str, Any] = {"kind": kind, "memory_type": memory_type, "idempotency_key": idempotency_key}

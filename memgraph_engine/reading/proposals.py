@@ -54,6 +54,7 @@ class Proposal:
     label: str | None = None
     cues: str | None = None
     standing: bool = False
+    pasted: bool = False
     change: float | None = None
 
 

@@ -185,8 +185,9 @@ def with_ratings(engine: Engine, submission: Submission, proposals: Sequence[Pro
 
 
 def is_owners(submission: Submission) -> bool:
-    owner = submission.scope.owner
-    return submission.role == "user" and entity_uid(owner, submission.speaker or SELF) == entity_uid(owner, SELF)
+    """Another store's row may be anyone's words."""
+    owner, is_typed = submission.scope.owner, submission.role == "user" and submission.memory_id is None
+    return is_typed and entity_uid(owner, submission.speaker or SELF) == entity_uid(owner, SELF)
 
 
 def _is_rated(submission: Submission) -> bool:

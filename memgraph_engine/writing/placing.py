@@ -118,6 +118,6 @@ def dates_of(submission: Submission, proposal: Proposal) -> tuple[Instant | None
 
 def take_rating(fact: Fact, proposal: Proposal) -> None:
     fact.lasting, fact.change = proposal.lasting, proposal.change
-    fact.label, fact.cues = proposal.label, proposal.cues
+    fact.label, fact.cues, fact.pasted = proposal.label, proposal.cues, proposal.pasted
     fact.quote = proposal.quote if fact.pinned is None else None
     fact.standing = proposal.standing if fact.pinned is None else fact.pinned

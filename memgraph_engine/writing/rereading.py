@@ -40,7 +40,7 @@ class Stored(NamedTuple):
     def as_proposal(self) -> Proposal:
         fact, told = self.fact, self.fact.statement
         claims = tuple(edge.claim for edge in fact.statement.edges)
-        kept = ("passing", "lasting", "change", "label", "cues", "quote", "standing", "mentions", "event_at")
+        kept = ("passing", "lasting", "change", "label", "cues", "quote", "standing", "pasted", "mentions", "event_at")
         fields: dict[str, Any] = {name: getattr(fact, name) for name in kept}
         fields |= {"valid_from": told.told_from, "valid_to": told.told_to, "says_more": told.says_more}
         return Proposal(fact.text, self.span, fact.quality, fact.kind, claims, **fields)
@@ -199,7 +199,7 @@ def _state(logged: Logged) -> Any:
 
 
 def _rating(rated: Fact | Proposal) -> Sequence[object]:
-    return rated.lasting, rated.change, rated.quote, rated.label, rated.standing
+    return rated.lasting, rated.change, rated.quote, rated.label, rated.standing, rated.pasted
 
 
 def _reread(change: Change, old: Fact, reading: Reading, index: int, at: int) -> Fact:

@@ -112,6 +112,7 @@ def _proposal(given: GivenMemory, message: Message, span: Span, ontology: Ontolo
         change=float(is_a_change or bool(given.follows_up)),
         label=label,
         cues="; ".join(given.cues[:_MOST_CUES]),
+        pasted=given.pasted,
         standing=given.standing and not given.pasted,
     )
 
