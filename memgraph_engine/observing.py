@@ -26,11 +26,24 @@ class Count:
             self.total += amount
 
 
+class Level:
+    """A gauge that gives its last known value, so that collecting it never waits for Neo4j."""
+
+    def __init__(self, name: str, description: str) -> None:
+        self.name, self.description = name, description
+        self.value: int | None = None
+        _meter.create_observable_gauge(name, [self._observe], description=description)
+
+    def _observe(self, _: metrics.CallbackOptions) -> list[metrics.Observation]:
+        return [] if self.value is None else [metrics.Observation(self.value)]
+
+
 BLOCKS = Count("mge.blocks", "Blocks that recall gave, empty or not.")
 EMPTY_BLOCKS = Count("mge.empty_blocks", "Blocks that had no line.")
 LLM_FAILURES = Count("mge.llm_failures", "Calls of a language model that failed or gave no text.")
 EMBEDDER_FAILURES = Count("mge.embedder_failures", "Calls of an embedder that failed.")
 COUNTS = (BLOCKS, EMPTY_BLOCKS, LLM_FAILURES, EMBEDDER_FAILURES)
+UNREAD = Level("mge.unread_messages", "Messages in the store that wait for a language model.")
 
 
 @contextmanager

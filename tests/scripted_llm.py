@@ -58,6 +58,22 @@ Step: TypeAlias = str | dict[str, Any] | Reply | Status | Raw | Hang | Callable[
 """Text, or a dictionary as JSON text, is the content of a Reply. A function gets the request's body."""
 
 
+def reading(quote: str, *claims: tuple[str, str, str], message: int = 1, label: str = "a note") -> dict[str, Any]:
+    """The reply of a model that finds one memory in a stretch of the log."""
+    listed = [dict(zip(("subject", "predicate", "object"), claim, strict=True)) for claim in claims]
+    return {"memories": [{"id": "n1", "message": message, "quote": quote, "label": label, "claims": listed}]}
+
+
+def labelling_all(body: Any) -> dict[str, Any]:
+    """A step that makes a memory of each message of the user's. A host may put more around the engine's JSON."""
+    contents = [message["content"] for message in body["messages"]]
+    texts = [part for one in contents for part in ([one] if isinstance(one, str) else [each["text"] for each in one])]
+    given = next(text[text.index('{"known"') :] for text in texts if '{"known"' in text)
+    said = [one for one in json.JSONDecoder().raw_decode(given)[0]["messages"] if one["role"] == "user"]
+    found = [{"id": f"n{one['id']}", "message": one["id"], "quote": one["text"], "label": "a note"} for one in said]
+    return {"memories": found}
+
+
 class ScriptedLLM:
     def __init__(
         self, *steps: Step, default: Step | None = None, models: Sequence[str] = ("scripted",), dimensions: int = 8

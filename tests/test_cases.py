@@ -16,7 +16,7 @@ import time
 import pytest
 
 from memgraph_engine import InvalidInputError, Memory, ModelError, StoreError
-from tests.scripted_llm import ScriptedLLM
+from tests.scripted_llm import ScriptedLLM, reading
 from tests.writing.checks import Words, events, one, texts
 
 INJECTION = "x`) RETURN 1 //"
@@ -126,15 +126,12 @@ def test_full_text_syntax(memory, user, say):
 def test_identifier_in_cypher(neo4j_settings, user):
     relations = ["half-owns", "属于…的", "2nd home"]
     text = "Gudrun half-owns the boat, her 2nd home"
-    claims = [{"subject": "Gudrun", "predicate": r, "object": "boat", "object_type": "pet`s toy"} for r in relations]
     with (
-        ScriptedLLM({"facts": [{"message": 0, "quote": text, "text": text, "claims": claims}]}) as server,
+        ScriptedLLM(reading(text, *(("Gudrun", relation, "boat") for relation in relations))) as server,
         Memory(neo4j_settings.model_copy(update={"llm_base_url": server.base_url})) as memory,
     ):
         row = memory.get(one(memory.add(text, user_id=user))["id"])
-    assert [(claim["predicate"], claim["object_type"]) for claim in row["claims"]] == [
-        (relation, "pet`s toy") for relation in relations
-    ]
+    assert [claim["predicate"] for claim in row["claims"]] == relations
 
 
 def test_cypher_injection(memory, cypher, user, say):

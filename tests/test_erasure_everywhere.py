@@ -15,6 +15,7 @@ from memgraph_engine.rules.sentences import without_sentences
 from tests.cli.runner import mge  # noqa: F401
 from tests.hooks.harness import ClaudeSession
 from tests.http.harness import Server, eventually
+from tests.scripted_llm import reading
 from tests.writing.checks import check_graph, one, texts
 
 
@@ -177,8 +178,7 @@ class Echo:
     def complete(self, messages, *, schema=None):
         self.calls += 1
         word = self.backwards[::-1]
-        text, claim = f"I {word} with {word.title()}.", {"subject": "user", "predicate": word, "object": word.title()}
-        return json.dumps({"facts": [{"message": 0, "quote": text, "text": text, "claims": [claim]}]})
+        return json.dumps(reading(f"I {word} with {word.title()}.", ("user", word, word.title())))
 
 
 def test_no_cache_of_any_engine_in_the_process_keeps_the_words(neo4j_settings, memory, user):

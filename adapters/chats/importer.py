@@ -102,9 +102,10 @@ def _turns(messages: list[Message]) -> list[list[Message]]:
 def _new_calls(
     turns: sqlite3.Connection, memory: "Memory", user_id: str, report: dict[str, Any]
 ) -> Iterator[Call | None]:
-    """None for a turn that is stored. Its key would make it add nothing, but only after it had been read again."""
+    """None for a turn that is stored, unless a model may have to read it. Its key would skip it too, but slowly."""
     in_order = turns.execute("SELECT key, call FROM turns ORDER BY at, rowid")
     while rows := in_order.fetchmany(_LOOKED_UP_AT_ONCE):
         stored = memory.log.has([key for key, _ in rows], user_id=user_id)
         report["already_here"] += sum(stored)
-        yield from (None if is_stored else json.loads(call) for (_, call), is_stored in zip(rows, stored, strict=True))
+        for (_, call), is_stored in zip(rows, stored, strict=True):
+            yield None if is_stored and not memory.llm else json.loads(call)

@@ -18,6 +18,7 @@ _KINDS: dict[str, Kind] = {
     "SessionStart": "start",
     "UserPromptSubmit": "prompt",
     "Stop": "reply",
+    "SessionEnd": "end",
     "PostToolUse": "forgot",  # hooks.json asks for it only after memory_forget.
     TOOL_CALL: "tool",
     ALIVE: "alive",

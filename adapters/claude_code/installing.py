@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from memgraph_engine.adapters.claude_code.config import AGENT_ID
 from memgraph_engine.adapters.hooks.installing.plugin import NAME, Plugin
 from memgraph_engine.adapters.hooks.installing.settings_file import SettingsFile
 from memgraph_engine.adapters.hooks.launching import engine_command
@@ -25,8 +26,16 @@ def config_folder(given: Path | None) -> Path:
 
 
 class ClaudeCodePlugin(Plugin):
+    agent_id, program = AGENT_ID, "claude"
+
     def __init__(self, folder: Path | None) -> None:
         super().__init__(config_folder(folder) / "settings.json", json.loads)
+
+    def variables(self) -> dict[str, str]:
+        """Naming even the usual folder makes Claude Code look for its login elsewhere."""
+        folder = self.settings.path.parent
+        is_usual = not os.environ.get("CLAUDE_CONFIG_DIR") and folder == config_folder(None)
+        return {} if is_usual else {"CLAUDE_CONFIG_DIR": str(folder)}
 
     def uninstall(self) -> list[str]:
         """Claude Code has copied our entries into records of its own, and would go on listing the plugin."""

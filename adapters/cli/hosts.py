@@ -7,11 +7,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from memgraph_engine.adapters.cli.models import (
+    COST,
+    HostModel,
+    ModelName,
+    ask_for_host_model,
+    checked_for_model,
+    settings_with,
+)
 from memgraph_engine.adapters.cli.options import AsJson, Yes
 from memgraph_engine.adapters.cli.output import bold, confirm, dim, note, progress, say, show, warn
 from memgraph_engine.adapters.cli.rows import counted
 from memgraph_engine.adapters.cli.seeding import Seeding, offer_seeds
-from memgraph_engine.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from memgraph_engine import Settings
@@ -91,9 +98,7 @@ def uninstall_hermes(
 def backfill_hermes(
     hermes_home: HermesHome = None,
     profile: Profile = None,
-    model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Also extract with this model, at MGE_LLM_BASE_URL.")
-    ] = None,
+    model: ModelName = None,
     user_id: Annotated[
         str | None, typer.Option(metavar="ID", help="Who used Hermes on this machine. Default: MGE_USER_ID.")
     ] = None,
@@ -113,8 +118,8 @@ def backfill_hermes(
     config = load_config(home)
     variables = {**os.environ, **profile_variables(home), "MGE_LLM_MODEL": model or ""}
     settings = engine_settings(config, variables.get, with_llm=bool(model))
-    if model and not settings.llm_base_url:
-        raise InvalidInputError("--model needs MGE_LLM_BASE_URL, the address of an OpenAI-compatible server.")
+    if model:
+        checked_for_model(settings)
     history = read_history(home, config, settings.user_id if user_id is None else user_id)
     result: dict[str, Any] = {
         "conversations": len({turn.exchange.session_id for turn in history.turns}),
@@ -125,7 +130,7 @@ def backfill_hermes(
     }
     if not dry_run:
         with Memory(settings) as memory, progress("Turns", len(history.turns)) as report:
-            result["added"] = store_history(memory, history.turns, refine=bool(model), progress=report)
+            result["added"] = store_history(memory, history.turns, progress=report)
     show(result, as_json, _describe_backfill)
 
 
@@ -134,13 +139,14 @@ def install_claude_code(
     folder: ClaudeFolder = None,
     yes: Yes = False,
     seed: Seeding = None,
+    host_model: HostModel = None,
     dry_run: ShowOnly = False,
     as_json: AsJson = False,
 ) -> None:
     """Add the plugin to Claude Code's user settings, and do the downloads."""
     from memgraph_engine.adapters.claude_code.installing import ClaudeCodePlugin
 
-    _install_plugin(ClaudeCodePlugin(folder), "Claude Code", yes, seed, dry_run, as_json)
+    _install_plugin(ClaudeCodePlugin(folder), "Claude Code", yes, seed, host_model, dry_run, as_json)
 
 
 @uninstall.command("claude-code")
@@ -148,26 +154,26 @@ def uninstall_claude_code(folder: ClaudeFolder = None, yes: Unasked = False, as_
     """Remove the plugin and its lines in the settings. The memories stay."""
     from memgraph_engine.adapters.claude_code.installing import ClaudeCodePlugin
 
-    show({"changes": ClaudeCodePlugin(folder).uninstall()}, as_json, _describe_undone)
+    _uninstall_plugin(ClaudeCodePlugin(folder), as_json)
 
 
 @backfill.command("claude-code")
 def backfill_claude_code(
     folder: ClaudeFolder = None,
     user_id: Annotated[str | None, typer.Option(metavar="ID", help="Default: MGE_USER_ID.")] = None,
+    model: ModelName = None,
     dry_run: CountOnly = False,
     as_json: AsJson = False,
 ) -> None:
     """Learn from Claude Code's transcripts, each turn under its own date and project.
 
-    The files are only read, and no language model is called. It is safe to stop this and run it again.
+    The files are only read, and no model is called without --model. It is safe to stop this and run it again.
     """
-    from memgraph_engine import Settings
     from memgraph_engine.adapters.claude_code.installing import config_folder
     from memgraph_engine.adapters.claude_code.transcripts import read_history
     from memgraph_engine.adapters.hosting.backfill import store_calls
 
-    settings = Settings(llm_base_url=None, llm_api_key=None, llm_model=None)
+    settings = settings_with(model)
     user_id = settings.user_id if user_id is None else user_id
     history = read_history(config_folder(folder), settings.home, user_id, claim=not dry_run)
     result: dict[str, Any] = {
@@ -192,13 +198,14 @@ def install_openclaw(
     file: OpenClawFile = None,
     yes: Yes = False,
     seed: Seeding = None,
+    host_model: HostModel = None,
     dry_run: ShowOnly = False,
     as_json: AsJson = False,
 ) -> None:
     """Put the plugin in OpenClaw's memory slot, let it read conversations, and do the downloads."""
     from memgraph_engine.adapters.openclaw.installing import OpenClawPlugin
 
-    _install_plugin(OpenClawPlugin(file), "OpenClaw", yes, seed, dry_run, as_json)
+    _install_plugin(OpenClawPlugin(file), "OpenClaw", yes, seed, host_model, dry_run, as_json)
 
 
 @uninstall.command("openclaw")
@@ -206,13 +213,25 @@ def uninstall_openclaw(file: OpenClawFile = None, yes: Unasked = False, as_json:
     """Remove the plugin, and give the memory slot back. The memories stay."""
     from memgraph_engine.adapters.openclaw.installing import OpenClawPlugin
 
-    show({"changes": OpenClawPlugin(file).uninstall()}, as_json, _describe_undone)
+    _uninstall_plugin(OpenClawPlugin(file), as_json)
 
 
-def _install_plugin(plugin: "Plugin", host: str, yes: bool, seed: bool | None, dry_run: bool, as_json: bool) -> None:
+def _install_plugin(
+    plugin: "Plugin", host: str, yes: bool, seed: bool | None, host_model: bool | None, dry_run: bool, as_json: bool
+) -> None:
     from memgraph_engine import Settings
+    from memgraph_engine.adapters.hooks import own_model
+    from memgraph_engine.adapters.hooks.folder import Folder
 
     settings, steps = Settings(), plugin.plan()
+    consent = Folder(settings.home).consent(plugin.agent_id)
+    if host_model is None:
+        host_model = consent.is_file() or (not dry_run and ask_for_host_model(host, yes=yes))
+    program = own_model.find_program(plugin.program) if host_model else None
+    if program:
+        steps.append(f"let {host}'s model read conversations in the background: {COST}")
+    elif consent.is_file():
+        steps.append(f"stop {host}'s model from reading conversations")
     tell = say if dry_run and not as_json else note
     tell("This would:" if dry_run else "This will:")
     for step in steps:
@@ -229,9 +248,24 @@ def _install_plugin(plugin: "Plugin", host: str, yes: bool, seed: bool | None, d
         with Memory(settings) as memory:
             memory.server.install()
         plugin.install(settings.home)
+        if program:
+            own_model.turn_on(consent, program, plugin.variables())
+        else:
+            consent.unlink(missing_ok=True)
         offer_seeds(settings, [plugin.notes_folder()], seed, yes=yes)
     done = "Nothing was changed." if dry_run else f"{host} now remembers. Restart it if it is running."
     show({"changes": steps, "dry_run": dry_run}, as_json, lambda _: say(done))
+
+
+def _uninstall_plugin(plugin: "Plugin", as_json: bool) -> None:
+    from memgraph_engine import Settings
+    from memgraph_engine.adapters.hooks.folder import Folder
+
+    changes = plugin.uninstall()
+    if (consent := Folder(Settings().home).consent(plugin.agent_id)).is_file():
+        consent.unlink()
+        changes.append(f"remove {consent}")
+    show({"changes": changes}, as_json, _describe_undone)
 
 
 def _hermes_settings(home: "Home") -> "Settings":

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from memgraph_engine.adapters.cli.models import ModelName, settings_with
 from memgraph_engine.adapters.cli.options import AsJson, UserId
 from memgraph_engine.adapters.cli.output import dim, note, progress, say, show
 from memgraph_engine.adapters.cli.rows import counted
@@ -23,18 +24,19 @@ _LEFT_OUT = {
 def import_chats(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="The zip, its folder, or its conversations.json.")],
     user_id: UserId = None,
+    model: ModelName = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only read the export, and say what it holds.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Learn from ChatGPT's or Claude's data export, each turn under its own date.
 
-    No language model is called. It can be stopped, and run again: nothing is imported twice.
+    No language model is called without --model. It can be stopped, and run again: nothing is imported twice.
     """
-    from memgraph_engine import Memory, Settings
+    from memgraph_engine import Memory
     from memgraph_engine.adapters.chats import importer
     from memgraph_engine.toolkit import checked_id
 
-    settings = Settings(llm_base_url=None, llm_api_key=None, llm_model=None)
+    settings = settings_with(model)
     user = str(checked_id(settings.user_id if user_id is None else user_id, "user_id"))
     with Memory(settings) as memory:
         try:

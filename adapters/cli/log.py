@@ -19,7 +19,7 @@ from memgraph_engine.adapters.cli.output import Styled, bold, confirm, dim, note
 from memgraph_engine.adapters.cli.rows import counted, describe_done, minute
 
 if TYPE_CHECKING:
-    from memgraph_engine.results import LogEntries, Rebuilt
+    from memgraph_engine.results import LogEntries, LogRead, Rebuilt
 
 app = typer.Typer()
 log = typer.Typer()
@@ -36,7 +36,7 @@ def list_entries(
     run_id: RunId = None,
     as_json: AsJson = False,
 ) -> None:
-    """List every message and edit, newest first, or erase one."""
+    """List every message and edit, newest first, erase one, or have the unread ones read."""
     if not has_subcommand(context):
         with open_memory() as memory:
             found = memory.log.list(top_k=top_k, offset=offset, **read_scope(user_id, agent_id, run_id))
@@ -53,6 +53,13 @@ def erase(
     confirm(f"Erase entry {entry_id} and its memories for good?", yes)
     with open_memory() as memory:
         show(memory.log.erase(entry_id), as_json, describe_done)
+
+
+@log.command()
+def read(user_id: UserId = None, agent_id: AgentId = None, run_id: RunId = None, as_json: AsJson = False) -> None:
+    """Have the model at MGE_LLM_BASE_URL read the messages that wait for one."""
+    with open_memory() as memory:
+        show(memory.log.read(**read_scope(user_id, agent_id, run_id)), as_json, _describe_read)
 
 
 @app.command()
@@ -86,6 +93,16 @@ def _describe_entries(found: "LogEntries") -> None:
         note(f"There are more: add --offset {found['next_offset']}.")
 
 
+def _spent(done: "LogRead | Rebuilt") -> str:
+    return f"{counted(done['calls'], 'call')} and about {counted(done['tokens'], 'token')}"
+
+
+def _describe_read(done: "LogRead") -> None:
+    say(f"Read {counted(done['messages'], 'message')}, with {_spent(done)}.")
+    if done["unread"]:
+        note(f"Still unread: {done['unread']:,}. `mge review` lists those that the model failed on.")
+
+
 def _describe_rebuilt(done: "Rebuilt") -> None:
     changes = {"added": done["added"], "changed": done["changed"], "removed": done["removed"]}
     for name, texts in changes.items():
@@ -93,5 +110,9 @@ def _describe_rebuilt(done: "Rebuilt") -> None:
             say(bold(f"{name:<9}"), " ".join(text.split()))
     counts = ", ".join(f"{name} {len(texts):,}" for name, texts in changes.items())
     say(f"Read {counted(done['messages'], 'message')}: kept {done['kept']:,}, {counts}.")
+    if done["calls"] and done["dry_run"]:
+        say(f"The language model would take {_spent(done)}, and its replies some more.")
+    elif done["calls"]:
+        say(f"The language model took {_spent(done)}.")
     if done["dry_run"]:
         say("This was a dry run: nothing was changed.")

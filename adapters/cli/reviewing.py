@@ -97,6 +97,13 @@ def reject(item_id: ItemId, as_json: AsJson = False) -> None:
 
 
 @review.command()
+def reopen(memory_id: MemoryId, as_json: AsJson = False) -> None:
+    """Let a memory that was wrongly ended hold again."""
+    with open_memory() as memory:
+        show(memory.review.reopen(memory_id), as_json, describe_done)
+
+
+@review.command()
 def retry(
     item_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="Only this one. Default: all.")] = None,
     user_id: UserId = None,

@@ -52,7 +52,8 @@ def path_in_words(path: Sequence["Hop"]) -> str:
 def describe_row(row: "Row", *, with_path: bool = True) -> None:
     lead = "- " if row["score"] is None else f"{row['score']:.2f}  "
     margin = " " * len(lead)
-    say(dim(lead), bold(row["memory"].replace("\n", "\n" + margin)))
+    label = dim(f"{row['label']}: " if row["label"] else "")
+    say(dim(lead), label, bold(row["memory"].replace("\n", "\n" + margin)))
     details: list[str | Styled] = [Styled(period(row), "cyan"), *_marks(row), dim(row["id"])]
     say(margin, *_spaced(details))
     if with_path and len(row["path"]) > 1:

@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from memgraph_engine import Memory, Settings
-from memgraph_engine.adapters.hosting.backfill import model_failure
 from memgraph_engine.adapters.hosting.engine import HostedEngine
 from memgraph_engine.adapters.hosting.identity import digest
-from memgraph_engine.adapters.hosting.patience import in_background
+from memgraph_engine.adapters.hosting.reader import Reader, Whose
 from memgraph_engine.adapters.hosting.wording import describe
 from memgraph_engine.adapters.inbox import Call, Inbox
 
@@ -62,8 +61,7 @@ class Backend:
         self._opening: Future[None] | None = None
         self._waiting: dict[str, str] = {}
         """The user of each turn that may still be in the inbox, by its key."""
-        self._readings: set[Future[None]] = set()
-        self._one_reading = threading.Lock()
+        self._reader = Reader(self._engine)
         memory.upkeep.before_close(self.close)
 
     def call(self, user_id: str, work: Callable[[], T], seconds: float) -> T:
@@ -85,14 +83,13 @@ class Backend:
         return self._engine.patience.call(when_ready, seconds)
 
     def keep(self, call: Call, llm: "LLM | None") -> None:
-        """It is on disk when this returns, and is stored in the background."""
-        self._inbox.put(call)
+        """It is on disk when this returns, and is stored and read in the background."""
+        llm = self._memory.llm if llm is None else llm
+        self._inbox.put(call | {"read_later": llm is not None})
         self._waiting[call["idempotency_key"]] = call["user_id"]
         self._engine.drainer.wake()
         if llm is not None:
-            reading = in_background(lambda: self._read_when_stored(call, llm))
-            self._readings.add(reading)
-            reading.add_done_callback(self._readings.discard)
+            self._reader.look(llm, Whose(call["user_id"], call["agent_id"]))
 
     def _open(self, user_id: str) -> Future[None]:
         opening = self._opening
@@ -109,27 +106,12 @@ class Backend:
             self._waiting.pop(key, None)
         return any(keys[key] == user_id for key in left)
 
-    def _read_when_stored(self, call: Call, llm: "LLM") -> None:
-        try:
-            with self._one_reading:
-                self._engine.drain()
-                self._read(call, llm)
-        except Exception as error:
-            _log.warning("A turn was kept, but not read by the language model. %s", describe(error))
-
-    def _read(self, call: Call, llm: "LLM") -> None:
-        """Hand a stored turn to the agent's model."""
-        if self._memory.log.has([call["idempotency_key"]], user_id=call["user_id"])[0]:  # Else it was erased.
-            with Memory(self._memory.settings, llm=llm) as reader:
-                if failure := model_failure(reader.add(**call, refine=True)):
-                    _log.warning("%s", failure)
-
     def close(self) -> None:
         with _lock:
             if _backends.get(key := (os.getpid(), self._memory)) is not self:  # It is closed, or a parent process's.
                 return
             del _backends[key]
-        futures.wait(set(self._readings), _SECONDS_TO_CLOSE)
+        self._reader.close(_SECONDS_TO_CLOSE)
         self._engine.close(_SECONDS_TO_CLOSE)
         if left := self._inbox.holding(self._waiting):
             cause = describe(fault) if (fault := self._engine.drainer.fault) else "Storing them took too long."

@@ -55,8 +55,8 @@ def read_history(home: Home, config: Config, local_user: str) -> History:
     return history
 
 
-def store_history(memory: "Memory", turns: Sequence[PastTurn], *, refine: bool, progress: Callable[[int], None]) -> int:
-    return store_calls(memory, (exchange.as_call(user_id, refine=refine) for user_id, exchange in turns), progress)
+def store_history(memory: "Memory", turns: Sequence[PastTurn], *, progress: Callable[[int], None]) -> int:
+    return store_calls(memory, (exchange.as_call(user_id) for user_id, exchange in turns), progress)
 
 
 def _take(history: History, session: Session, turns: Sequence[Turn], user_id: str) -> None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from memgraph_engine.adapters.hermes import host, status
-from memgraph_engine.adapters.hermes.config import Home, load_config
+from memgraph_engine.adapters.hermes.config import AGENT_ID, Home, load_config
 from memgraph_engine.adapters.hosting.wording import describe
 from memgraph_engine.errors import InvalidInputError, MemoryEngineError
 
@@ -57,8 +57,10 @@ def _prepare(home: Home, *, retry: bool) -> bool:
         return False
     with Memory(settings, llm=model) as memory:
         items = [item for item in memory.review.list(user_id=user_id)["results"] if item["reason"].endswith("_failed")]
+        memory.log.read(user_id=user_id, agent_id=AGENT_ID)  # In few calls. It leaves what has failed too often.
+        left = {item["id"] for item in memory.review.list(user_id=user_id)["results"]}
         for item in items:
-            if warnings := memory.review.accept(item["id"]).get("warnings"):
+            if item["id"] in left and (warnings := memory.review.accept(item["id"]).get("warnings")):
                 raise MemoryEngineError(warnings[0])
     output.say(f"{len(items)} message(s) were read again.")
     return True

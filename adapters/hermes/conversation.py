@@ -1,6 +1,7 @@
 """One agent's conversation: what is recalled into it, and what is kept of it. No method waits without a bound."""
 
 import contextvars
+import threading
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -10,17 +11,16 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
-from memgraph_engine.adapters.hermes import refinement
 from memgraph_engine.adapters.hermes.config import AGENT_ID, Config
 from memgraph_engine.adapters.hermes.exchange import Exchange, scope_of
-from memgraph_engine.adapters.hermes.host import Warnings
+from memgraph_engine.adapters.hermes.host import HostModel, Warnings
 from memgraph_engine.adapters.hermes.identity import Origin, user_of
 from memgraph_engine.adapters.hermes.mirror import mirror
 from memgraph_engine.adapters.hermes.own_words import own_words
 from memgraph_engine.adapters.hermes.store import Store
 from memgraph_engine.adapters.hermes.transcript import read_turns
 from memgraph_engine.adapters.hosting.identity import digest
-from memgraph_engine.adapters.hosting.patience import in_background
+from memgraph_engine.adapters.hosting.reader import Whose
 from memgraph_engine.adapters.hosting.summary import STANDING_CHARS, system_block
 from memgraph_engine.adapters.hosting.wording import as_query, describe
 from memgraph_engine.adapters.inbox import without_secrets
@@ -43,13 +43,11 @@ class Conversation:
     def __init__(self, store: Store, config: Config, origin: Origin, warnings: Warnings, *, automatic: bool) -> None:
         self._store, self._config, self._origin, self._warnings = store, config, origin, warnings
         self._captures = config.capture and not (automatic or origin.is_automatic)
-        # The profile, its secrets and the chosen model live in context variables, which new threads lack.
         self._context = contextvars.copy_context()
         self._said = ""
         self._repeats: Counter[str] = Counter()
-        self._unrefined: dict[str, Exchange] = {}
         self._forgetting: set[str] = set()
-        self._refining: Future[None] | None = None
+        self._speakers: set[str] = set()
         self._opening: Future[None] | None = None
         self._recalled = 0
 
@@ -64,6 +62,7 @@ class Conversation:
             with self._reported("ledger"):
                 self._store.ledger.keep_shown(self._origin.session_id, ())
         self._opening = self._store.open(self._user())
+        self._resume_reading()
         if self._config.recall:
             # The first recall reports whatever is still wrong by then.
             with suppress(MemoryEngineError, OSError):
@@ -127,13 +126,15 @@ class Conversation:
         if self._forgetting & {said, ""}:
             self._forgetting -= {said, ""}
             return
+        model = self._model()
         with self._reported("inbox", "this turn is not remembered. "):
-            store.inbox.add(exchange.messages, **exchange.arguments(user_id))
+            store.inbox.add(exchange.messages, read_later=model is not None, **exchange.arguments(user_id))
         with self._reported("ledger"):
-            store.ledger.record(exchange, user_id, refine=self._config.host_model)
-        if self._config.host_model:
-            self._unrefined[exchange.key] = exchange
+            store.ledger.record(exchange, user_id)
         store.drainer.wake()
+        if model:
+            self._speakers.add(user_id)
+            store.reader.look(model, Whose(user_id, AGENT_ID))
 
     def capture_delegation(self, task: str, result: str, child_id: str) -> None:
         if not (self._captures and task.strip() and result.strip()):
@@ -160,9 +161,6 @@ class Conversation:
         toolbox = Toolbox(store.memory, query_tool=self._config.query_tool, lane=self._lane(), **scope)
         if name == FORGETTING_TOOL:
             self._forgetting.add(self._said)  # Empty in a turn with an image.
-            self._unrefined.clear()
-            with self._reported("ledger"):  # The model could find the erased fact again in a reply that repeated it.
-                store.ledger.skip_refinement(scope["user_id"])
 
         def work() -> Mapping[str, Any]:
             store.drain()  # A search must find the last turn, and an erasure must reach it.
@@ -180,22 +178,24 @@ class Conversation:
                 ledger.copy_shown(parent_id or left, session_id)
         self._follow_transcript()
         if left != session_id:
-            self._refine_after(left)
+            self._read_the_rest()
 
     def end(self) -> None:
         """A compaction, or the end of the conversation."""
         self._mirror_files()
-        self._refine_after(self._origin.session_id)
+        self._read_the_rest()
 
     def close(self) -> None:
         """What is not finished in time is taken up at the next start."""
         store = self._store
-        self.end()
+        self._mirror_files()
+        readings = self._read_the_rest()
         with suppress(MemoryEngineError, OSError):
             if store.inbox.waiting():
                 store.patience.call(store.drain, _EXIT_SECONDS)
-            if self._refining:
-                store.patience.wait(self._refining, _EXIT_SECONDS)
+            if readings:
+                store.patience.call(lambda: [one.wait(_EXIT_SECONDS) for one in readings], _EXIT_SECONDS)
+        self._report_reading()
         if store.loading:  # Python may crash if it exits under a thread that is inside a model.
             futures.wait([store.loading], _CATCH_UP_SECONDS)
 
@@ -236,7 +236,6 @@ class Conversation:
             for turn in turns:
                 was_stored = turn.undone and turn.exchange.answer and not turn.forgets
                 if was_stored and (stored := store.ledger.take_undone(session_id, turn.row_id, turn.exchange.said)):
-                    self._unrefined.pop(stored.key, None)
                     store.inbox.withdraw(stored.key, user_id=stored.user_id)
                     store.drainer.wake()
 
@@ -247,24 +246,32 @@ class Conversation:
             with self._reported("mirror"):
                 mirror(self._store, lambda entry: user_id if local or entry == just_written else None)
 
-    def _refine_after(self, session_id: str) -> None:
-        store = self._store
-        if not (self._captures and self._config.host_model):
-            return
-        with self._reported("ledger"):
-            store.ledger.end(session_id)
-            if refinement.due_turns(store):
-                context, at_hand = self._context.copy(), dict(self._unrefined)
-                self._refining = in_background(lambda: context.run(self._refine, at_hand))
+    def _model(self) -> HostModel | None:
+        return HostModel.find(self._context) if self._captures and self._config.host_model else None
 
-    def _refine(self, at_hand: dict[str, Exchange]) -> None:
-        # An outage has its own warning, and the turns stay due.
-        with self._reported("model", "local extraction stands. "), suppress(StoreUnavailableError):
-            refinement.refine(self._store, at_hand)
-            for key in at_hand:
-                self._unrefined.pop(key, None)
+    def _resume_reading(self) -> None:
+        """Once in a process, for all of the profile's users: some of a gateway's never write again."""
+        store = self._store
+        if not self._config.host_model:
+            store.reader.clear()
+        elif not store.has_resumed_reading and (model := self._model()):
+            store.has_resumed_reading = True
+            with self._reported("ledger"):
+                for user_id in store.ledger.users():
+                    store.reader.look(model, Whose(user_id, AGENT_ID))
+
+    def _read_the_rest(self) -> list[threading.Event]:
+        model, users = self._model(), {self._user(), *self._speakers}
+        return [self._store.reader.finish(model, Whose(user_id, AGENT_ID)) for user_id in users] if model else []
+
+    def _report_reading(self) -> None:
+        if fault := self._store.reader.fault:
+            self._warnings.tell("model", fault)
+        else:
+            self._warnings.clear("model")
 
     def _report_background(self) -> None:
+        self._report_reading()
         store = self._store
         fault = store.drainer.fault
         # If a recall has just worked, an outage is over.

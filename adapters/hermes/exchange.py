@@ -28,8 +28,8 @@ class Exchange:
     def arguments(self, user_id: str) -> dict[str, Any]:
         return {"key": self.key, "timestamp": self.at, **scope_of(user_id, self.session_id)}
 
-    def as_call(self, user_id: str, *, refine: bool) -> Call | None:
-        return make_call(self.messages, refine=refine, **self.arguments(user_id))
+    def as_call(self, user_id: str) -> Call | None:
+        return make_call(self.messages, **self.arguments(user_id))
 
 
 def scope_of(user_id: str, session_id: str) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Callable
+from contextvars import Context, copy_context
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ from memgraph_engine.adapters.hosting.host_model import HostLLM
 if TYPE_CHECKING:
     from memgraph_engine import Settings
 
-_MODEL_SECONDS = 60
+_MODEL_SECONDS = 180
 
 _log = logging.getLogger(__name__)
 
@@ -33,20 +34,22 @@ def current_settings(config: Config) -> "Settings":
 class HostModel(HostLLM):
     """The user's own model and login, as the engine's `llm`."""
 
-    def __init__(self, client: Any) -> None:
-        self._client = client
+    def __init__(self, client: Any, context: Context) -> None:
+        self._client, self._context = client, context
 
     @classmethod
-    def find(cls) -> "HostModel | None":
+    def find(cls, context: Context | None = None) -> "HostModel | None":
+        """The profile, its secrets and the chosen model live in context variables, which our threads lack."""
         try:
             from agent.plugin_llm import PluginLlm
 
-            return cls(PluginLlm(plugin_id=NAME))
+            return cls(PluginLlm(plugin_id=NAME), copy_context() if context is None else context)
         except (ImportError, TypeError):
             return None
 
     def _reply(self, turns: list[dict[str, str]]) -> str:
-        return str(self._client.complete(turns, timeout=_MODEL_SECONDS, purpose="memory extraction").text or "")
+        ask = self._client.complete
+        return str(self._context.copy().run(ask, turns, timeout=_MODEL_SECONDS, purpose="memory extraction").text or "")
 
 
 class Warnings:

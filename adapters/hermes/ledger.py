@@ -15,12 +15,11 @@ from memgraph_engine.errors import StoreUnavailableError
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
--- A turn is 'open' until its conversation ends, then 'due' for the host's model, and at last 'done' or 'undone'.
+-- A turn's state is 'done', or 'undone' after /undo.
 CREATE TABLE IF NOT EXISTS turns (
     key TEXT PRIMARY KEY, session TEXT, words TEXT, repeat INTEGER, user TEXT, at REAL, state TEXT
 );
 CREATE INDEX IF NOT EXISTS turns_by_words ON turns (session, words);
-CREATE INDEX IF NOT EXISTS turns_by_state ON turns (state);
 CREATE TABLE IF NOT EXISTS undone_rows (session TEXT, row INTEGER, PRIMARY KEY (session, row));
 CREATE TABLE IF NOT EXISTS shown (session TEXT, memory TEXT, words TEXT, at REAL, PRIMARY KEY (session, memory));
 CREATE TABLE IF NOT EXISTS mirrored (file TEXT, words TEXT, key TEXT, user TEXT, PRIMARY KEY (file, words));
@@ -33,13 +32,6 @@ _KEPT_SECONDS = 90 * 86_400
 class Stored(NamedTuple):
     key: str
     user_id: str
-
-
-class Unrefined(NamedTuple):
-    key: str
-    user_id: str
-    session_id: str
-    at: float
 
 
 class Ledger:
@@ -55,11 +47,10 @@ class Ledger:
         with self._open() as database:
             return int(database.execute(query, (session_id, digest(said))).fetchone()[0])
 
-    def record(self, exchange: Exchange, user_id: str, *, refine: bool) -> None:
+    def record(self, exchange: Exchange, user_id: str) -> None:
         row = (exchange.key, exchange.session_id, digest(exchange.said), exchange.repeat, user_id, exchange.at)
         with self._open() as database:
-            state = "open" if refine else "done"
-            database.execute("INSERT OR REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, state))
+            database.execute("INSERT OR REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, 'done')", row)
 
     def take_undone(self, session_id: str, row_id: int, said: str) -> Stored | None:
         """The turn that an undone row of state.db stands for, the first time that this row is named."""
@@ -75,28 +66,9 @@ class Ledger:
                 database.execute("UPDATE turns SET state = 'undone' WHERE key = ?", found[:1])
             return Stored(*found) if found else None
 
-    def end(self, session_id: str) -> None:
+    def users(self) -> list[str]:
         with self._open() as database:
-            database.execute("UPDATE turns SET state = 'due' WHERE session = ? AND state = 'open'", (session_id,))
-
-    def unrefined(self, quiet_since: float) -> list[Unrefined]:
-        """The turns of conversations that have ended or gone quiet, in order."""
-        with self._open() as database:
-            rows = database.execute(
-                "SELECT key, user, session, at FROM turns WHERE state = 'due' OR state = 'open' AND session IN"
-                " (SELECT session FROM turns WHERE state = 'open' GROUP BY session HAVING max(at) < ?) ORDER BY at",
-                (quiet_since,),
-            )
-            return [Unrefined(*row) for row in rows]
-
-    def mark_refined(self, keys: Iterable[str]) -> None:
-        with self._open() as database:
-            update = "UPDATE turns SET state = 'done' WHERE key = ? AND state <> 'undone'"
-            database.executemany(update, [(key,) for key in keys])
-
-    def skip_refinement(self, user_id: str) -> None:
-        with self._open() as database:
-            database.execute("UPDATE turns SET state = 'done' WHERE user = ? AND state <> 'undone'", (user_id,))
+            return [row[0] for row in database.execute("SELECT DISTINCT user FROM turns")]
 
     def shown(self, session_id: str) -> list[str]:
         with self._open() as database:

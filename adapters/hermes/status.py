@@ -47,13 +47,13 @@ def report(home: Home) -> dict[str, Any]:
     except MemoryEngineError as error:
         return {PROBLEM: str(error)}
     user_id = local_user(home, config, settings)
-    refines = config.host_model and host.HostModel.find() is not None
+    reads = config.host_model and host.HostModel.find() is not None
     found: dict[str, Any] = {
         "user": user_id,
         "recall": f"on, up to {config.budget} characters a turn" if config.recall else "off",
         **({"lane": config.lane} if config.lane else {}),
         "capture": "on" if config.capture else "off",
-        "extraction": "local, then Hermes's model" if refines else "local only",
+        "extraction": "local, then Hermes's model" if reads else "local only",
         "settings": str(home.config_file),
         "inbox": f"{len(inbox.waiting())} waiting",
     }

@@ -16,7 +16,7 @@ from memgraph_engine.errors import MemoryEngineError
 QUESTIONS: tuple[dict[str, Any], ...] = (
     {
         "key": "host_model",
-        "description": "Also let Hermes's model read finished conversations for facts (uses tokens)",
+        "description": "Let Hermes's model read conversations in the background (about 25,000 tokens for 100 messages)",
         "default": "yes",
         "choices": ["yes", "no"],
     },

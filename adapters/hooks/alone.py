@@ -20,9 +20,9 @@ def handle_alone(home: str, letter: Letter, failure: Exception) -> dict[str, Any
     host, folder = host_named(letter.host), Folder(Path(home))
     try:
         event = host.read(folder.home, letter)
-        if event is None or event.kind == "alive":
+        if event is None or event.kind in ("alive", "end"):
             return {}
-        event.capture(folder.inbox)
+        event.capture(folder)
         if isinstance(failure, NotRunningError):
             return _after_a_start(folder, letter, event)
         answer = folder.failure(letter, event, str(failure))

@@ -8,6 +8,7 @@ from memgraph_engine.adapters.hooks import context
 from memgraph_engine.adapters.hooks.client import Letter
 from memgraph_engine.adapters.hooks.events import Answer, Event, host_named
 from memgraph_engine.adapters.hooks.folder import Folder
+from memgraph_engine.adapters.hooks.reading import HostsReading
 from memgraph_engine.adapters.hooks.sessions import Session, Sessions
 from memgraph_engine.adapters.hosting.engine import HostedEngine
 from memgraph_engine.adapters.hosting.wording import describe
@@ -26,6 +27,7 @@ class Desk:
         self._folder = Folder(settings.home)
         self._engine = HostedEngine(memory, settings, self._folder.inbox, "mge doctor")
         self._sessions = Sessions()
+        self._reading = HostsReading(self._engine, self._folder)
         self._users: set[str] = set()
         self._opening: Future[None] | None = None
 
@@ -35,13 +37,15 @@ class Desk:
         failed = opening is not None and opening.done() and opening.exception() is not None
         if opening is None or failed or isinstance(engine.drainer.fault, StoreUnavailableError):
             opening = self._opening = engine.open(user_id)
+            self._reading.resume()
         elif user_id not in self._users:
             engine.memory.upkeep.start(user_id=user_id)
         self._users.add(user_id)
         return opening
 
     def is_busy(self) -> bool:
-        return self._engine.drainer.is_busy or not (self._opening is None or self._opening.done())
+        is_opening = self._opening is not None and not self._opening.done()
+        return self._engine.drainer.is_busy or self._reading.is_busy() or is_opening
 
     def store(self) -> None:
         self._engine.drainer.wake()
@@ -52,12 +56,17 @@ class Desk:
             read = host.read(self._folder.home, letter)
             if read is None or read.kind == "alive":
                 return {}
+            if read.kind == "end":
+                self._reading.finish(read)
+                return {}
             session = self._sessions.of(read)
             self._keep(read, session)
             event = read
             answer = self._answer(letter, event, session)
         except (MemoryEngineError, OSError) as error:
             answer = self._folder.failure(letter, event, describe(error))
+        if event and event.is_captured:  # Not sooner, since storing a prompt would slow down its own recall.
+            self._reading.look(event)
         return host.write(letter, answer)
 
     def _keep(self, event: Event, session: Session) -> None:
@@ -73,7 +82,7 @@ class Desk:
             while session.prompt_keys:
                 inbox.withdraw(session.prompt_keys.pop(), user_id=event.user_id)
         if not session.forgets:
-            event.capture(inbox)
+            event.capture(self._folder)
 
     def _answer(self, letter: Letter, event: Event, session: Session) -> Answer:
         engine, opening = self._engine, self.open(event.user_id)
@@ -109,6 +118,8 @@ class Desk:
             return self._folder.once(letter, event, f"Messages wait in {inbox.folder}. {describe(fault)}")
         if inbox.failed():
             return self._folder.once(letter, event, f"Some messages could not be stored: see {inbox.failed_folder}.")
+        if failure := self._reading.fault(event):
+            return self._folder.once(letter, event, failure)
         self._folder.clear_warning(letter)
         return ""
 

@@ -4,18 +4,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal, Protocol, cast
+from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
 
 from memgraph_engine.adapters.hooks.client import Letter
 from memgraph_engine.adapters.hosting.identity import digest
-from memgraph_engine.adapters.inbox import Call, Inbox, Message, make_call
+from memgraph_engine.adapters.inbox import Call, Message, make_call
 from memgraph_engine.errors import InvalidInputError
 
-Kind = Literal["start", "prompt", "reply", "tool", "forgot", "alive"]
+if TYPE_CHECKING:
+    from memgraph_engine.adapters.hooks.folder import Folder
+
+Kind = Literal["start", "prompt", "reply", "tool", "forgot", "alive", "end"]
 
 DEFAULT_USER = "me"
 
-_MODULES = {"claude-code": "claude_code", "openclaw": "openclaw"}
+HOSTS = {"claude-code": "claude_code", "openclaw": "openclaw"}
+"""The package of each, by its agent id."""
 _ROLES = {"prompt": "user", "reply": "assistant"}
 
 
@@ -71,9 +75,10 @@ class Event:
     def as_call(self) -> Call | None:
         return make_call(self.messages, key=self.key, timestamp=self.at, **self.origin)
 
-    def capture(self, inbox: Inbox) -> None:
+    def capture(self, folder: "Folder") -> None:
         if self.is_captured:
-            inbox.add(self.messages, key=self.key, timestamp=self.at, **self.origin)
+            later = folder.consent(self.agent_id).is_file()
+            folder.inbox.add(self.messages, key=self.key, timestamp=self.at, read_later=later, **self.origin)
 
 
 @dataclass(slots=True)
@@ -95,9 +100,9 @@ class Host(Protocol):
 
 
 def host_named(name: str) -> Host:
-    if name not in _MODULES:
-        raise InvalidInputError(f"There is no host {name!r:.40}. Use {' or '.join(_MODULES)}.")
-    return cast(Host, import_module(f"memgraph_engine.adapters.{_MODULES[name]}.events"))
+    if name not in HOSTS:
+        raise InvalidInputError(f"There is no host {name!r:.40}. Use {' or '.join(HOSTS)}.")
+    return cast(Host, import_module(f"memgraph_engine.adapters.{HOSTS[name]}.events"))
 
 
 def text_at(values: Mapping[str, Any], name: str) -> str:

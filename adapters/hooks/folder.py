@@ -20,6 +20,10 @@ class Folder:
     def create(self) -> None:
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
 
+    def consent(self, host: str) -> Path:
+        """It exists while the host's own model may read. It names the program, which no event may choose."""
+        return self.home / host / "host-model.json"
+
     def failure(self, letter: Letter, event: Event | None, cause: str) -> Answer:
         """A tool's failure is told each time, and any other once a conversation. `event` is None if unreadable."""
         if event is None or event.kind == "tool":

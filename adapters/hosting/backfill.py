@@ -6,28 +6,39 @@ from typing import TYPE_CHECKING
 
 from memgraph_engine.adapters.inbox import Call
 from memgraph_engine.errors import ModelError
-from memgraph_engine.results import WriteResult
 
 if TYPE_CHECKING:
     from memgraph_engine import Memory
 
 _CALLS_PER_BATCH = 32
+# Several calls' worth, since the last call of each reading is only part full.
+_MESSAGES_PER_READING = 200
 
 
 def store_calls(memory: "Memory", calls: Iterable[Call | None], progress: Callable[[int], None]) -> int:
-    """Gives the number of new memories. Each batch is committed, and a call that is stored already adds nothing."""
+    """Gives the number of new memories. Each batch is committed, and a call that is stored already adds nothing.
+
+    If `memory` has a language model, it reads the turns that no model has read, stored earlier or now.
+    """
     added = done = 0
-    left = iter(calls)
+    left, unread = iter(calls), set[tuple[str, str | None]]()
+    marks = {"read_later": True, "refine": True} if memory.llm else {}
     while batch := list(islice(left, _CALLS_PER_BATCH)):
-        for result in memory.add_many([call for call in batch if call]):
+        given = [call | marks for call in batch if call]
+        for result in memory.add_many(given):
             added += sum(written["event"] != "NOOP" for written in result["results"])
-            if failure := model_failure(result):
-                raise ModelError(f"{failure} The backfill has stopped; run it again to go on.")
+        scopes = {(call["user_id"], call.get("agent_id")) for call in given if marks and call.get("infer", True)}
+        _read(memory, scopes, _MESSAGES_PER_READING)
+        unread |= scopes
         done += len(batch)
         progress(done)
+    _read(memory, unread, 1)
     return added
 
 
-def model_failure(result: WriteResult) -> str | None:
-    warned = dict(zip(result.get("warning_codes", ()), result.get("warnings", ()), strict=True))
-    return warned.get("llm_failed")
+def _read(memory: "Memory", scopes: Iterable[tuple[str, str | None]], at_least: int) -> None:
+    try:
+        for user_id, agent_id in scopes:
+            memory.log.read(at_least=at_least, user_id=user_id, agent_id=agent_id)
+    except ModelError as error:
+        raise ModelError(f"{error} This has stopped; run it again to go on.") from error

@@ -66,12 +66,24 @@ class WriteBody(ScopeBody):
     standing: bool | None = None
 
 
+@with_config(ConfigDict(extra="forbid"))
+class Reading(TypedDict, total=False):
+    """What a caller that is itself a model has made of the text."""
+
+    label: str | None
+    cues: Texts
+    claims: Annotated[list[Annotated[list[str], Field(min_length=3, max_length=3)]], Batch]
+    follows_up: Texts
+
+
 class AddCall(WriteBody):
     messages: Messages
     infer: bool = True
     kind: Kind | None = None
     idempotency_key: str | None = None
     refine: bool = False
+    read_later: bool = False
+    reading: Reading | None = None
 
 
 class FactCall(WriteBody):
@@ -207,6 +219,10 @@ class CommunitiesBody(ReadBody):
 
 class TopBody(ScopeBody):
     top_k: Count | None = None
+
+
+class LogReadBody(ScopeBody):
+    at_least: Count | None = None
 
 
 class QueryBody(Body):

@@ -6,14 +6,14 @@ from http import HTTPMethod
 
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
-from prometheus_client.core import CounterMetricFamily
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from typing_extensions import TypedDict
 
 from memgraph_engine.adapters.http.callers import MainCalling, Serving
 from memgraph_engine.adapters.http.service import Service, State
-from memgraph_engine.observing import COUNTS
+from memgraph_engine.observing import COUNTS, UNREAD
 
 router = APIRouter(tags=["monitoring"])
 
@@ -43,8 +43,10 @@ async def metrics(request: Request, _: MainCalling) -> Response:
 
 
 class _EngineCounts(Collector):
-    def collect(self) -> Iterator[CounterMetricFamily]:
-        return (CounterMetricFamily(one.name.replace(".", "_"), one.description, one.total) for one in COUNTS)
+    def collect(self) -> Iterator[Metric]:
+        if UNREAD.value is not None:
+            yield GaugeMetricFamily(UNREAD.name.replace(".", "_"), UNREAD.description, UNREAD.value)
+        yield from (CounterMetricFamily(one.name.replace(".", "_"), one.description, one.total) for one in COUNTS)
 
 
 def new_registry(service: Service) -> CollectorRegistry:

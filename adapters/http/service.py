@@ -11,6 +11,7 @@ from memgraph_engine.adapters.http.events import Events
 from memgraph_engine.adapters.http.jobs import Jobs
 from memgraph_engine.adapters.http.keys import Keys
 from memgraph_engine.errors import MemoryEngineError
+from memgraph_engine.observing import UNREAD
 from memgraph_engine.settings import Settings
 from memgraph_engine.toolkit import SCOPE_KEYS, Scope
 
@@ -108,6 +109,7 @@ class Service:
             self.memory.server.ping()
             if self._state != "ok":
                 self.memory.server.load_models()
+            UNREAD.value = self.memory.log.count_unread()
             self._state = "ok"
         except Exception as error:  # The next call that needs the engine tries again, and its caller is told.
             if self._state != "unavailable":

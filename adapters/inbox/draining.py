@@ -101,7 +101,8 @@ def _read(inbox: Inbox, path: Path) -> _Entry | None:
 def _store(inbox: Inbox, memory: "Memory", entries: Sequence[_Entry]) -> None:
     try:
         if entries[0].action == "add":
-            memory.add_many([entry.arguments for entry in entries])
+            later = {"read_later": True} if memory.llm else {}  # No turn waits for a model.
+            memory.add_many([entry.arguments | later for entry in entries])
         else:
             for entry in entries:
                 memory.withdraw(**entry.arguments)

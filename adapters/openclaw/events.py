@@ -16,7 +16,7 @@ from memgraph_engine.adapters.openclaw.own_words import own_words
 
 AGENT_ID = "openclaw"
 
-_KINDS: dict[str, Kind] = {"prompt": "prompt", "reply": "reply", "tool": "tool", "alive": "alive"}
+_KINDS: dict[str, Kind] = {"prompt": "prompt", "reply": "reply", "tool": "tool", "alive": "alive", "end": "end"}
 _OWN_CHANNELS = ("", "webchat")
 _OWN_SESSION = re.compile(r"agent:[^:]+:(?:[^:]+|(?:explicit|dashboard):.+)")
 _AUTOMATIC_SESSION = re.compile(r"agent:[^:]+:(?:subagent|cron|hook):")

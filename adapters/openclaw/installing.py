@@ -15,6 +15,7 @@ from memgraph_engine.adapters.tools import tool_schemas
 
 _TEMPLATE = Path(__file__).with_name("plugin")
 _MANIFEST = "openclaw.plugin.json"
+_PLACES = ("OPENCLAW_HOME", "OPENCLAW_PROFILE", "OPENCLAW_STATE_DIR")
 _ALLOWED = ("plugins", "allow")
 _PATHS = ("plugins", "load", "paths")
 _SLOT = ("plugins", "slots", "memory")
@@ -33,12 +34,18 @@ def config_file(given: Path | None) -> Path:
 
 
 class OpenClawPlugin(Plugin):
+    agent_id, program = AGENT_ID, "openclaw"
+
     def __init__(self, path: Path | None) -> None:
         super().__init__(config_file(path), json5.loads)
 
     def notes_folder(self) -> Path:
         chosen = self.settings.get(("agents", "defaults", "workspace"))
         return Path(chosen).expanduser() if isinstance(chosen, str) and chosen else super().notes_folder() / "workspace"
+
+    def variables(self) -> dict[str, str]:
+        found = {name: os.environ[name] for name in _PLACES if os.environ.get(name)}
+        return found | {"OPENCLAW_CONFIG_PATH": str(self.settings.path)}
 
     def _files(self, home: Path) -> dict[str, Any]:
         tools = [
@@ -54,7 +61,10 @@ class OpenClawPlugin(Plugin):
         manifest["contracts"] = {"tools": [tool["name"] for tool in tools]}
         manifest["toolMetadata"] = {tool["name"]: {"profiles": ["coding", "messaging", "full"]} for tool in tools}
         return {
-            **{name: (_TEMPLATE / name).read_text(encoding="utf-8") for name in ("index.js", "package.json")},
+            **{
+                name: (_TEMPLATE / name).read_text(encoding="utf-8")
+                for name in ("index.js", "model.js", "package.json")
+            },
             _MANIFEST: manifest,
             "engine.json": {"command": [*engine_command("hooks"), AGENT_ID], "home": str(home), "tools": tools},
         }

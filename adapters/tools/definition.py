@@ -47,24 +47,30 @@ class Parameter:
     name: str
     description: str
     type: Literal["string", "integer", "boolean", "array", "object"] = "string"
-    """An array holds strings."""
+    """An array holds strings, or with `fields` objects that have a string for each."""
     required: bool = False
     choices: tuple[str, ...] = ()
     minimum: int = 0
     maximum: int | None = None
+    fields: tuple[str, ...] = ()
 
     def schema(self) -> dict[str, Any]:
         schema: dict[str, Any] = {"type": self.type, "description": self.description}
         if self.choices:
             schema["enum"] = list(self.choices)
         if self.type == "array":
-            schema["items"] = {"type": "string"}
+            texts = {name: {"type": "string"} for name in self.fields}
+            schema["items"] = (
+                {"type": "object", "properties": texts, "required": [*texts]} if texts else {"type": "string"}
+            )
         if self.type == "integer":
             schema |= {"minimum": self.minimum} | ({} if self.maximum is None else {"maximum": self.maximum})
         return schema
 
     def checked(self, value: object) -> object:
         """Takes what models often send in the wrong shape: 2024 for "2024", "5" for 5, one id for a list."""
+        if self.fields:
+            return [self._record(item) for item in (value if isinstance(value, list) else [value])]
         match self.type, value:
             case "boolean", bool() | "true" | "false":
                 return value in (True, "true")
@@ -89,6 +95,13 @@ class Parameter:
         wanted = {"string": "text", "integer": "a whole number", "array": "a list of texts", "object": "an object"}
         wanted["boolean"] = "true or false"
         raise InvalidInputError(f"{self.name} must be {wanted[self.type]}, not {value!r:.40}.")
+
+    def _record(self, item: object) -> list[object]:
+        """The values in the order of `fields`, which is also how some models send them."""
+        values = [item.get(name) for name in self.fields] if isinstance(item, dict) else item
+        if not isinstance(values, list) or len(values) != len(self.fields) or None in values:
+            raise InvalidInputError(f"Each of {self.name} must be an object with {', '.join(self.fields)}.")
+        return values
 
     def _in_range(self, number: int) -> int:
         if number < self.minimum:

@@ -41,6 +41,7 @@ def brief(row: "Row", text_chars: int = _TEXT_CHARS) -> Result:
         {
             "id": row["id"],
             "memory": cut(row["memory"], text_chars),
+            "label": cut(row["label"], 200) if row["label"] else None,
             "kind": row["kind"],
             "standing": row["standing"] or None,
             "said_by": cut(row["actor_id"] or ("user" if row["role"] == "fact" else row["role"]), 80),

@@ -46,7 +46,7 @@ def memory_handoff(caller: Caller, topic: str | None = None) -> Result:
 
 @tool(
     "Standing memories",
-    "The user's rules for you and their constraints of health or safety, newest first. memory_update pins and unpins.",
+    "The user's rules for you and their constraints of health or safety, newest first. memory_pin pins and unpins.",
     OFFSET,
 )
 def memory_standing(caller: Caller, offset: int = 0) -> Result:

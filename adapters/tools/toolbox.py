@@ -23,6 +23,9 @@ _TOOLS = (
     themes.memory_think,
     themes.memory_communities,
     writes.memory_update,
+    writes.memory_end,
+    writes.memory_pin,
+    writes.memory_settle,
     writes.memory_forget,
     overviews.memory_standing,
     overviews.memory_handoff,
@@ -35,6 +38,8 @@ _TOOLS_OF_A_LANE = (
     reads.memory_search,
     reads.memory_ask,
     writes.memory_update,
+    writes.memory_end,
+    writes.memory_pin,
     writes.memory_forget,
     overviews.memory_standing,
 )

@@ -4,7 +4,7 @@ import pytest
 
 from memgraph_engine import Memory
 from tests.evaluation.samples import locomo, longmemeval, saved
-from tests.scripted_llm import ScriptedLLM
+from tests.scripted_llm import ScriptedLLM, labelling_all
 
 
 @pytest.fixture(autouse=True)
@@ -17,14 +17,14 @@ def leaves_no_user_behind(cypher):
 
 @pytest.fixture
 def model(mge, monkeypatch):
-    """It extracts nothing, always gives one answer, and judges by `verdicts`."""
+    """It keeps every message, always gives one answer, and judges by `verdicts`."""
 
     def reply(body):
         given = json.loads(body["messages"][-1]["content"])
         if "expected" in given:
             server.judged.append(given)
             return server.verdicts.pop(0)
-        return {"answer": "<b>A kayak</b>"} if "evidence" in given else {"facts": []}
+        return {"answer": "<b>A kayak</b>", "memories": [1]} if "question" in given else labelling_all(body)
 
     with ScriptedLLM(default=reply) as server:
         server.judged, server.verdicts = [], []

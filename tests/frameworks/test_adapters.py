@@ -17,7 +17,7 @@ from memgraph_engine.adapters.frameworks.turns import Turns
 from memgraph_engine.rules.block import HEADER
 from tests.frameworks.agents_under_test import FRAMEWORKS, INSTRUCTIONS, GoogleAdk, LangChain, OpenAIAgents
 from tests.frameworks.conftest import REPLY
-from tests.scripted_llm import Reply, ScriptedLLM, Status
+from tests.scripted_llm import Reply, ScriptedLLM, Status, reading
 from tests.store.proxy import CuttingProxy
 
 ALLERGY = "Careful, my son is allergic to peanuts."
@@ -116,8 +116,7 @@ def test_a_turn_that_erases_a_memory_is_not_kept(framework, own_memory, memory, 
 @every_framework
 def test_the_agents_model_reads_a_turn_only_if_it_is_handed_over(framework, own_memory, memory, server, user):
     said = "Gudrun half-owns the boat"
-    claim = {"subject": "Gudrun", "predicate": "co_owner_of", "object": "boat"}
-    found = {"facts": [{"message": 0, "quote": said, "text": said, "claims": [claim]}]}
+    found = reading(said, ("Gudrun", "co_owner_of", "boat"))
     with ScriptedLLM(f"```json\n{json.dumps(found)}\n```") as reader:
         framework(own_memory, server, llm=framework.llm(reader)).say(f"{said}.", user, "chat")
         own_memory.close()

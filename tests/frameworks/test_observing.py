@@ -14,7 +14,7 @@ from prometheus_client import generate_latest
 from memgraph_engine import InvalidInputError, Memory, ModelError
 from memgraph_engine.adapters.http.monitoring import new_registry
 from memgraph_engine.adapters.http.service import Service
-from memgraph_engine.observing import LLM_FAILURES
+from memgraph_engine.observing import LLM_FAILURES, UNREAD
 from tests.frameworks.agents_under_test import LangChain
 from tests.scripted_llm import Status
 from tests.writing.checks import Words
@@ -60,7 +60,9 @@ def test_calls_are_traced_and_counted_without_the_users_words(sdk, neo4j_setting
     assert (llm.parent.span_id, llm.status.is_ok) == (add.context.span_id, False)
     assert [span.attributes["mge.lines"] for span in recalls] == [0, 1]
     assert [span.attributes["error.type"] for span in searches] == ["InvalidInputError", "ModelError"]
-    assert totals(reader) == {"mge.blocks": 2, "mge.empty_blocks": 1, "mge.llm_failures": 1, "mge.embedder_failures": 1}
+    counts = {"mge.blocks": 2, "mge.empty_blocks": 1, "mge.llm_failures": 1, "mge.embedder_failures": 1}
+    UNREAD.value = 7
+    assert totals(reader) == {**counts, "mge.unread_messages": 7}
     assert "recall: done after" in caplog.text
     everything = caplog.text + "".join(span.to_json() for span in spans)
     assert "wombat" not in everything

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from memgraph_engine.adapters.cli.app import run
-from tests.scripted_llm import ScriptedLLM
+from tests.scripted_llm import ScriptedLLM, labelling_all
 
 SCHEMA = """
 CREATE TABLE sessions (id, source, user_id, session_key, chat_id, chat_type, thread_id, parent_session_id);
@@ -94,13 +94,16 @@ def test_a_profile_gets_its_own_sessions_from_a_gateway_that_serves_several(back
 
 def test_a_model_is_called_only_when_it_is_named(backfill, monkeypatch):
     assert "needs MGE_LLM_BASE_URL" in backfill("--model", "small")
-    with ScriptedLLM(default={"facts": []}) as server:
+    with ScriptedLLM(default=labelling_all) as server:
         monkeypatch.setenv("MGE_LLM_BASE_URL", server.base_url)
         monkeypatch.setenv("MGE_LLM_MODEL", "large")
         assert backfill()["added"] == 3
         assert server.requests == []
         backfill("--model", "small")
         assert {body["model"] for body in server.chat_bodies} == {"small"}
+        server.requests.clear()
+        backfill("--model", "small")
+        assert server.chat_bodies == []
 
 
 def test_a_missing_or_foreign_file_gets_one_clear_error(backfill, home):

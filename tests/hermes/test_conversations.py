@@ -7,7 +7,7 @@ from memgraph_engine.adapters.hermes.backfill import read_history, store_history
 from memgraph_engine.adapters.hermes.config import Config, Home, load_config
 from memgraph_engine.adapters.inbox import Inbox
 from tests.hermes.harness import Prompt
-from tests.scripted_llm import Reply
+from tests.scripted_llm import Reply, labelling_all
 
 
 def remembered(memory, user):
@@ -110,7 +110,7 @@ def test_undo_takes_a_turn_back_and_a_backfill_adds_nothing_to_what_was_captured
     history = read_history(Home(driver.hermes.home), Config(), user)
     turns = [turn for turn in history.turns if "Quarteira" in turn.exchange.said or turn.exchange.session_id == session]
     assert [turn.exchange.said for turn in turns] == ["I live in Lisbon.", "I moved to Quarteira."]
-    assert store_history(memory, turns, refine=False, progress=lambda _: None) == 0
+    assert store_history(memory, turns, progress=lambda _: None) == 0
     assert memory.stats(user_id=user)["turns"] == 2
 
 
@@ -136,9 +136,9 @@ def test_the_model_adds_searches_and_forgets_through_the_tools(driver, model, me
 def proposal(body):
     if "fits this schema" not in str(body["messages"][0]):
         return "Okay."
-    claim = {"subject": "user", "predicate": "sails", "object": "Marigold"}
-    quote = "Out on the Marigold, sails up."
-    return {"facts": [{"message": 0, "text": "I sail the Marigold.", "quote": quote, "claims": [claim]}]}
+    found = labelling_all(body)
+    found["memories"][0]["claims"] = [{"subject": "user", "predicate": "sails", "object": "Marigold"}]
+    return found
 
 
 def predicates(memory, user):
@@ -174,10 +174,10 @@ def test_a_model_that_fails_leaves_local_extraction_and_one_warning(driver, memo
     driver("close", "chat")
     assert remembered(memory, user) == ["I live in Lisbon."]
     (warning,) = driver("warnings")
-    assert "local extraction stands" in warning
+    assert "local reading stands" in warning
 
 
-def test_turns_of_an_agent_that_was_dropped_are_read_from_hermes_own_record(driver, model, memory, user):
+def test_turns_of_an_agent_that_was_dropped_are_read_by_the_next(driver, model, memory, user):
     model.default = proposal
     driver.hermes.configure(host_model=True)
     session = driver("agent", "chat", "nobody", platform="telegram", user_id=user, chat_type="dm")

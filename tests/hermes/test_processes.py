@@ -8,6 +8,7 @@ import pytest
 
 from memgraph_engine import Memory
 from tests.hermes.harness import Driver
+from tests.scripted_llm import labelling_all
 
 
 @pytest.fixture
@@ -18,7 +19,7 @@ def silent_database():
 
 
 def test_a_move_told_in_one_process_is_current_in_the_next(hermes, model, memory, user):
-    model.default = lambda body: "Okay." if body.get("tools") else {"facts": []}
+    model.default = lambda body: "Okay." if body.get("tools") else labelling_all(body)
     hermes.configure(host_model=True)
     first = hermes.say("I live in Lisbon.")
     hermes.say("I moved to Porto.")

@@ -144,3 +144,24 @@ def test_a_linked_file_stays_linked_and_the_installed_commands_run(mge, home, us
 def test_the_repositorys_marketplace_leads_to_the_plugin():
     (listed,) = read(ROOT / ".claude-plugin" / "marketplace.json")["plugins"]
     assert read(ROOT / listed["source"] / ".claude-plugin" / "plugin.json")["name"] == listed["name"]
+
+
+@pytest.mark.parametrize(("host", "program"), [("claude-code", "claude"), ("openclaw", "openclaw")])
+def test_the_hosts_model_is_off_until_it_is_asked_for(mge, tmp_path, monkeypatch, host, program):
+    monkeypatch.setenv("MGE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    consent, option = tmp_path / "home" / host / "host-model.json", place(host, tmp_path / "host")[1]
+
+    def install(*flags):
+        told = mge("install", host, "--yes", *option, *flags).err
+        return consent.exists(), "5 calls and 25,000 tokens for 100 messages" in told
+
+    assert install() == (False, True)
+    assert "not on PATH" in mge("install", host, "--yes", *option, "--host-model").error
+    (tmp_path / (program + ".exe" * (os.name == "nt"))).touch(0o700)
+    assert install("--host-model", "--dry-run")[0] is False
+    assert install("--host-model") == install() == (True, True)
+    assert install("--no-host-model") == (False, False)
+    install("--host-model")
+    mge.text("uninstall", host, *option)
+    assert not consent.exists()

@@ -9,6 +9,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from memgraph_engine import Memory
 from tests.http.harness import eventually, refused
+from tests.scripted_llm import ScriptedLLM, labelling_all
 
 MANUAL = Path(__file__).parents[2] / "docs" / "http.md"
 # About the calling process, or about a path or an address that the server would have to open.
@@ -16,7 +17,8 @@ NOT_SERVED = {"close", "from_config", "transfer/import_catalog", "upkeep/start",
 NOT_SERVED |= {f"server/{name}" for name in ("start", "stop", "hold", "install", "ping", "load_models")}
 NOT_SERVED |= {"server/verify"}  # It can take minutes.
 NOT_SERVED |= {"upkeep/before_close", "log/has"}  # For the adapters and importers in a process.
-NOT_SENT = {"limit", "data", "memory_type", "path", "progress"}
+NOT_SERVED |= {"log/count_unread"}  # It is in /metrics.
+NOT_SENT = {"limit", "data", "memory_type", "path", "progress", "llm"}
 
 
 def public_calls(thing, prefix=""):
@@ -67,6 +69,20 @@ def test_a_null_clears_an_expiry_and_leaving_it_out_does_not(api, user):
     assert api("get", memory_id=added["id"])["expiration_date"] == "2999-01-01"
     api("update", memory_id=added["id"], expiration_date=None)
     assert api("get", memory_id=added["id"])["expiration_date"] is None
+
+
+def test_what_is_added_for_later_shows_in_the_metrics_until_it_is_read(start_server, neo4j_settings, memory, user):
+    with ScriptedLLM(default=labelling_all) as model:
+        settings = neo4j_settings.model_copy(update={"llm_base_url": model.base_url})
+        with start_server(memory=Memory(settings)) as server:
+            api, waiting = server.main, memory.log.count_unread() + 1
+            api("add", messages="I play the oboe", user_id=user, read_later=True)
+            eventually(lambda: f"mge_unread_messages {waiting}.0" in api.get("/metrics").text)
+            assert (api("log/read", user_id=user, at_least=2)["unread"], model.chat_bodies) == (1, [])
+            assert api("log/read", user_id=user)["messages"] == 1
+            assert api("get_all", user_id=user)["results"][0]["label"] == "a note"
+            later = api.attempt("add_in_background", messages="x", infer=False, user_id=user, reading={"label": "y"})
+            assert "Use add" in refused(later, 400)
 
 
 def test_metrics_count_by_route_and_hold_no_ids(server, api, user):

@@ -99,7 +99,9 @@ def test_the_tools_of_a_lane_keep_to_it(memory, sam):
     offered = {tool["name"] for tool in tool_schemas(query_tool=True, lane="kitchen")}
     for name in {tool["name"] for tool in tool_schemas(query_tool=True)} - offered:
         assert "There is no tool" in toolbox.call(name)["error"]
-    assert offered == {"memory_add", "memory_search", "memory_ask", "memory_update", "memory_forget", "memory_standing"}
+    assert offered == {
+        f"memory_{name}" for name in ("add", "search", "ask", "update", "end", "pin", "forget", "standing")
+    }
 
 
 def test_a_wrong_lane_is_an_error_and_never_the_whole_memory(memory, sam, user):

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from memgraph_engine import AsyncMemory, InvalidInputError, Memory
 from memgraph_engine.api.mem0_config import read_config
-from tests.scripted_llm import ScriptedLLM
+from tests.scripted_llm import ScriptedLLM, labelling_all
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -125,7 +125,7 @@ def test_the_defaults_of_a_config_object_are_not_taken_for_wishes():
 def test_an_llm_with_a_base_url_is_used_with_only_its_own_key(graph_store, user, monkeypatch, provider, key):
     monkeypatch.setenv("OPENAI_API_KEY", "from-the-environment")
     monkeypatch.setenv("MGE_LLM_API_KEY", "for-another-host")
-    with ScriptedLLM(default={"facts": []}) as server:
+    with ScriptedLLM(default=labelling_all) as server:
         url = server.base_url.removesuffix("/v1" if provider == "ollama" else "")
         options = {f"{provider}_base_url": url, "model": "small", "api_key": key, "temperature": 0.2}
         with pytest.warns(UserWarning, match="llm.config.temperature"):

@@ -5,7 +5,7 @@ import pytest
 from memgraph_engine.adapters.mem0 import sending
 from memgraph_engine.api.transfer import Transfer
 from tests.mem0.exports import CAFE, CELLO, as_database, as_json, event, openmemory, renamed, rows
-from tests.scripted_llm import ScriptedLLM, Status
+from tests.scripted_llm import ScriptedLLM, Status, reading
 
 
 @pytest.fixture
@@ -237,9 +237,8 @@ def test_a_mem0_graph_is_read_and_left_as_it_is(mge, cypher, memory, neo4j_setti
 @pytest.mark.parametrize("fails_first", [False, True])
 def test_infer_takes_claims_from_the_llm_and_keeps_the_words(mge, save, row, memory, monkeypatch, fails_first):
     told = row("a", "Calls Braga home,  at last", "2024-01-01")
-    claim = {"subject": "user", "predicate": "calls_home", "object": "Braga"}
-    fact = {"message": 0, "quote": "Calls Braga home", "text": "The user calls Braga home", "claims": [claim]}
-    with ScriptedLLM(*[Status(401)] * fails_first, default={"facts": [fact]}) as server:
+    found = reading("Calls Braga home", ("user", "calls_home", "Braga"))
+    with ScriptedLLM(*[Status(401)] * fails_first, default=found) as server:
         monkeypatch.setenv("MGE_LLM_BASE_URL", server.base_url)
         mge.text("import-mem0", save([told | {"id": told["id"] + "-plain", "memory": "Keeps bees"}]))
         assert server.chat_bodies == []

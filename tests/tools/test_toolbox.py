@@ -50,7 +50,10 @@ def test_another_owners_id_is_an_unknown_id(memory, tools, user):
         before = memory.get(theirs)
         for name, arguments in (
             ("memory_update", lambda id: {"id": id, "text": "Dr Vale plays tennis"}),
-            ("memory_forget", lambda id: {"id": id}),
+            *((f"memory_{name}", lambda id: {"id": id}) for name in ("forget", "pin", "settle")),
+            ("memory_end", lambda id: {"id": id, "text": "Dr Vale has retired"}),
+            ("memory_end", lambda id: {"id": id, "undo": True}),
+            ("memory_add", lambda id: {"text": "Dr Vale plays tennis", "follows_up": [id]}),
             ("memory_add", lambda id: {"text": "Dr Vale plays tennis", "supersedes": [id]}),
         ):
             refused, unknown = (tools.call(name, arguments(id))["error"] for id in (theirs, "nothing"))
@@ -173,3 +176,32 @@ def test_pinning_and_unpinning(tools):
     assert "standing" not in tools.call("memory_update", {"id": added["id"], "standing": "false"})["updated"]
     assert tools.call("memory_standing") == {"results": []}
     assert "true or false" in tools.call("memory_update", {"id": added["id"], "standing": 2})["error"]
+
+
+def test_a_model_gives_its_own_reading(memory, tools, user):
+    plan = add(tools, "We fly to Oslo in May", cues=[], claims=[], follows_up=[])
+    claim = {"subject": "Wren", "predicate": "allergic_to", "object": "sesame"}
+    add(tools, "no hummus for her", label="Wren, allergy", cues=["plan meals"], claims=[claim])
+    add(tools, "we take the train instead", follows_up=plan)
+    assert tools.call("memory_search", {"query": "Plan our meals"})["results"][0]["label"] == "Wren, allergy"
+    assert tools.call("memory_ask", {"question": "What is Wren allergic to?"})["answer"] == "sesame"
+    assert "later, " in memory.recall("When do we fly to Oslo?", user_id=user)["text"]
+    for claims in ("Wren likes jam", [{"subject": "Wren"}], [{**claim, "object": {}}]):
+        assert "claim" in tools.call("memory_add", {"text": "Wren likes jam", "claims": claims})["error"]
+
+
+def test_a_model_ends_reopens_pins_and_settles(memory, tools, user):
+    boat = add(tools, "The user has a boat", valid_from="2020")
+    assert "text is required" in tools.call("memory_end", {"id": boat})["error"]
+    assert tools.call("memory_end", {"id": boat, "text": "It sank", "when": "2023-05-01"})["ended"] == boat
+    assert memory.get(boat)["valid_to"].startswith("2023-05-01")
+    tools.call("memory_end", {"id": boat, "undo": True})
+    assert tools.call("memory_pin", {"id": boat})["updated"]["standing"]
+    assert texts(memory.standing.list(user_id=user)["results"]) == ["The user has a boat"]
+    assert "standing" not in tools.call("memory_pin", {"id": boat, "undo": True})["updated"]
+
+    for town in ("Oslo", "Lima"):
+        home = memory.add_fact("Ana", "lives_in", town, user_id=user, valid_from="2020")["results"][0]["id"]
+    assert len(memory.conflicts(user_id=user)["results"]) == 2
+    assert tools.call("memory_settle", {"id": home})["settled"]["memory"] == "Ana lives in Lima"
+    assert memory.conflicts(user_id=user)["results"] == []

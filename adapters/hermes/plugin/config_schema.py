@@ -13,7 +13,7 @@ CONFIG_SCHEMA = ProviderConfigSchema(
             "Extract with Hermes's model",
             KIND_BOOL,
             "true",
-            "At a compaction and at the end, let the model find what local extraction missed. Uses tokens.",
+            "Let the model read conversations in the background: about 5 calls and 25,000 tokens for 100 messages.",
             inline=True,
         ),
         ProviderField("budget", "Budget", KIND_NUMBER, "3000", "The most characters recalled in one turn."),

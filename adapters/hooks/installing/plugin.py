@@ -19,6 +19,9 @@ _MARK = ".installed-by-mge"
 class Plugin(ABC):
     """Making one reads the settings and changes nothing. Each step may be interrupted and run again."""
 
+    agent_id: str
+    program: str
+
     def __init__(self, path: Path, parse: Callable[[str], Any]) -> None:
         path = path.expanduser().absolute()
         self.settings, self._parse = SettingsFile(path, parse), parse
@@ -66,6 +69,10 @@ class Plugin(ABC):
             shutil.rmtree(self.folder)
             done.append(f"remove {self.folder}")
         return done
+
+    @abstractmethod
+    def variables(self) -> dict[str, str]:
+        """Those with which `program` finds these settings."""
 
     @abstractmethod
     def _files(self, home: Path) -> dict[str, Any]:

@@ -15,6 +15,12 @@ def list_log(body: bodies.LogBody, caller: Calling) -> results.LogEntries:
     return caller.memory.log.list(**caller.scoped(body.arguments()))
 
 
+@router.post("/log/read")
+def read_log(body: bodies.LogReadBody, caller: Calling) -> results.LogRead:
+    """Have the server's language model read what was added with `read_later`, or what it failed on."""
+    return caller.memory.log.read(**caller.scoped(body.arguments()))
+
+
 @router.post("/log/erase")
 def erase_entry(body: bodies.EntryBody, caller: Calling) -> results.Done:
     """Erase an entry, with the memories that were told nowhere else."""

@@ -45,6 +45,12 @@ def settle(body: bodies.SettleBody, caller: Calling) -> results.Done:
     return caller.memory.review.settle(caller.own(body.memory_id), keep_both=body.keep_both)
 
 
+@router.post("/review/reopen")
+def reopen(body: bodies.IdBody, caller: Calling) -> results.Done:
+    """Let a memory that was wrongly ended hold again."""
+    return caller.memory.review.reopen(caller.own(body.memory_id))
+
+
 @router.post("/review/split")
 def split(body: bodies.SplitBody, caller: Calling) -> results.Done:
     """In these memories, a name means a namesake."""

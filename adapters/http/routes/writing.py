@@ -106,6 +106,8 @@ def _batch(
 
 def _check(caller: Caller, call: dict[str, Any]) -> None:
     """What can be refused without Neo4j is refused now, while the caller is listening."""
+    if "reading" in call:  # It would wait on disk, where neither the guard nor an erasure looks at it.
+        raise InvalidInputError("reading is not taken in the background. Use add, which then waits for no model.")
     given = call["messages"]
     messages = given if isinstance(given, list) else [given]
     check_nesting(messages, "messages")

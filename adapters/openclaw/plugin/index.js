@@ -1,12 +1,13 @@
 // OpenClaw calls `register` several times in one command, so nothing starts until an event arrives.
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { registerModel } from "./model.js";
 
 // `mge install openclaw` writes it.
 const engine = JSON.parse(readFileSync(new URL("./engine.json", import.meta.url), "utf8"));
 
 // OpenClaw gives up on a prompt hook after 15 s.
-const SECONDS = { prompt: 12, reply: 2, alive: 2, tool: 90 };
+const SECONDS = { prompt: 12, reply: 2, alive: 2, end: 1, tool: 90 };
 const SECONDS_TO_EXIT = 2;
 const MS_BETWEEN_SIGNS_OF_LIFE = 300_000;
 
@@ -92,6 +93,9 @@ export default {
         await tell("reply", isThisRun ? began : originOfRun(ctx), { text: textOf(last.content) });
       }
     });
+
+    api.on("session_end", (event) => send({ kind: "end", settings, session_id: event.sessionId }).then(() => {}));
+    registerModel(api);
 
     for (const tool of engine.tools) {
       api.registerTool(

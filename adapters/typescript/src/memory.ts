@@ -184,6 +184,7 @@ export class Memory {
 
   readonly log = {
     list: (options: Body<"log/list"> = {}) => this.#call("log/list", options),
+    read: (options: Body<"log/read"> = {}) => this.#call("log/read", options),
     erase: (entryId: string) => this.#call("log/erase", { entry_id: entryId }),
   };
 
@@ -200,6 +201,7 @@ export class Memory {
     reject: (id: string) => this.#call("review/reject", { id }),
     settle: (memoryId: string, options?: Options<"review/settle", "memory_id">) =>
       this.#call("review/settle", { ...options, memory_id: memoryId }),
+    reopen: (memoryId: string) => this.#call("review/reopen", { memory_id: memoryId }),
     split: (name: string, other: string, memoryIds: string[], scope?: Options<"review/split", "name" | "other" | "memory_ids">) =>
       this.#call("review/split", { ...scope, name, other, memory_ids: memoryIds }),
     why: (text: string, scope?: Options<"review/why", "text">) => this.#call("review/why", { ...scope, text }),

@@ -41,6 +41,7 @@ export interface Calls {
   "lanes/memories": { body: LaneMemoriesBody; result: Rows };
   "lanes/remove": { body: LaneBody; result: Done };
   "log/list": { body: LogBody; result: LogEntries };
+  "log/read": { body: LogReadBody; result: LogRead };
   "log/erase": { body: EntryBody; result: Done };
   "rebuild": { body: ConsolidateBody; result: Rebuilt };
   "explore/graph": { body: GraphBody; result: Graph };
@@ -54,6 +55,7 @@ export interface Calls {
   "review/accept": { body: ItemBody; result: WriteResult };
   "review/reject": { body: ItemBody; result: Done };
   "review/settle": { body: SettleBody; result: Done };
+  "review/reopen": { body: IdBody; result: Done };
   "review/split": { body: SplitBody; result: Done };
   "review/why": { body: WhyBody; result: Why };
   "consolidate": { body: ConsolidateBody; result: Consolidated };
@@ -91,6 +93,8 @@ export interface AddCall {
   kind?: "semantic" | "episodic" | "procedural" | "working" | null;
   idempotency_key?: string | null;
   refine?: boolean;
+  read_later?: boolean;
+  reading?: Reading | null;
 }
 
 export interface AddFactsBody {
@@ -479,6 +483,20 @@ export interface LogEntry {
   memory_ids: string[];
 }
 
+export interface LogRead {
+  messages: number;
+  calls: number;
+  tokens: number;
+  unread: number;
+}
+
+export interface LogReadBody {
+  user_id?: string | null;
+  agent_id?: string | null;
+  run_id?: string | null;
+  at_least?: number | null;
+}
+
 export interface MergeBody {
   user_id?: string | null;
   agent_id?: string | null;
@@ -567,12 +585,21 @@ export interface QueryResult {
   truncated: boolean;
 }
 
+export interface Reading {
+  label?: string | null;
+  cues?: string[];
+  claims?: string[][];
+  follows_up?: string[];
+}
+
 export interface Rebuilt {
   messages: number;
   kept: number;
   added: string[];
   changed: string[];
   removed: string[];
+  calls: number;
+  tokens: number;
   dry_run: boolean;
 }
 

@@ -85,6 +85,13 @@ same((await memory.rebuild({ dry_run: true })).dry_run, true);
 await memory.log.erase((await memory.log.list({ top_k: 2 })).results[1]!.id);
 same(await memory.get(pinned!.id), null);
 
+const [boat] = (await memory.add("She floats", { infer: false, reading: { label: "the boat" } })).results;
+same((await memory.get(boat!.id))?.label, "the boat");
+await memory.add("She sank", { infer: false, supersedes: boat!.id, read_later: true });
+await memory.review.reopen(boat!.id);
+same((await memory.get(boat!.id))?.superseded_by, []);
+same(await failure(memory.log.read()), 400); // This server has no language model.
+
 await memory.upkeep.pause();
 same((await memory.upkeep.status()).results[0]?.paused, true);
 await memory.upkeep.resume();
