@@ -4,6 +4,7 @@ import pytest
 
 from memgraph_engine.adapters.chats.importer import import_chats
 from tests.chats.exports import MARCH_2024, MARCH_2025, as_zip, branched_chatgpt, branched_claude, chatgpt
+from tests.scripted_llm import ScriptedLLM, labelling_all
 
 
 def logged(memory, user):
@@ -48,3 +49,14 @@ def test_an_import_that_was_stopped_goes_on(memory, user, tmp_path):
         run(stop)
     assert (run(counts.append)["already_here"], counts) == (32, [32, 40])
     assert logged(memory, user) == [f"thanks {number}" for number in range(40)]
+
+
+def test_a_model_reads_only_when_it_is_named_in_few_calls_and_once(mge, memory, user, tmp_path, monkeypatch):
+    chats = [chatgpt(f"c{number}", MARCH_2024 + number, f"Shelf {number} has the jam") for number in range(40)]
+    path = as_zip(tmp_path / "export.zip", {"conversations.json": chats})
+    with ScriptedLLM(default=labelling_all) as server:
+        monkeypatch.setenv("MGE_LLM_BASE_URL", server.base_url)
+        for options, calls in (([], 0), (["--model", "small"], 2), (["--model", "small"], 2)):
+            mge.json("import-chats", path, *options)
+            assert len(server.chat_bodies) == calls
+    assert {row["label"] for row in memory.get_all(user_id=user)["results"]} == {"a note"}
