@@ -33,7 +33,7 @@ _STANDING = Parameter(
     Parameter("cues", '3 to 6 kinds of request for which it would matter, such as "plan meals".', "array"),
     Parameter(
         "claims",
-        'Up to 3 relations that it plainly states, such as Wren, allergic_to, sesame. The user is "user".',
+        'Up to 3 relations that it plainly states, such as Wren, plays, cello. The user is "user".',
         "array",
         fields=("subject", "predicate", "object"),
     ),
