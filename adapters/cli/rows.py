@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from memgraph_engine.adapters.cli.output import Styled, bold, dim, note, say
+from memgraph_engine.adapters.hosting.wording import added_label
 
 if TYPE_CHECKING:
     from memgraph_engine.results import Done, Hop, Row, Rows
@@ -52,8 +53,8 @@ def path_in_words(path: Sequence["Hop"]) -> str:
 def describe_row(row: "Row", *, with_path: bool = True) -> None:
     lead = "- " if row["score"] is None else f"{row['score']:.2f}  "
     margin = " " * len(lead)
-    label = dim(f"{row['label']}: " if row["label"] else "")
-    say(dim(lead), label, bold(row["memory"].replace("\n", "\n" + margin)))
+    label = added_label(row)
+    say(dim(f"{lead}{label}: " if label else lead), bold(row["memory"].replace("\n", "\n" + margin)))
     details: list[str | Styled] = [Styled(period(row), "cyan"), *_marks(row), dim(row["id"])]
     say(margin, *_spaced(details))
     if with_path and len(row["path"]) > 1:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from memgraph_engine.adapters.hermes import host, status
 from memgraph_engine.adapters.hermes.config import AGENT_ID, Home, load_config
-from memgraph_engine.adapters.hosting.wording import describe
+from memgraph_engine.adapters.hosting.wording import describe, poor_reply
 from memgraph_engine.errors import InvalidInputError, MemoryEngineError
 
 
@@ -57,7 +57,9 @@ def _prepare(home: Home, *, retry: bool) -> bool:
         return False
     with Memory(settings, llm=model) as memory:
         items = [item for item in memory.review.list(user_id=user_id)["results"] if item["reason"].endswith("_failed")]
-        memory.log.read(user_id=user_id, agent_id=AGENT_ID)  # In few calls. It leaves what has failed too often.
+        # In few calls. It leaves what has failed too often.
+        if failure := poor_reply(memory.log.read(user_id=user_id, agent_id=AGENT_ID)):
+            raise MemoryEngineError(failure)
         left = {item["id"] for item in memory.review.list(user_id=user_id)["results"]}
         for item in items:
             if item["id"] in left and (warnings := memory.review.accept(item["id"]).get("warnings")):

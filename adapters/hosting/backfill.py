@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from memgraph_engine.adapters.hosting.wording import poor_reply
 from memgraph_engine.adapters.inbox import Call
 from memgraph_engine.errors import ModelError
 
@@ -39,6 +40,9 @@ def store_calls(memory: "Memory", calls: Iterable[Call | None], progress: Callab
 def _read(memory: "Memory", scopes: Iterable[tuple[str, str | None]], at_least: int) -> None:
     try:
         for user_id, agent_id in scopes:
-            memory.log.read(at_least=at_least, user_id=user_id, agent_id=agent_id)
+            report = memory.log.read(at_least=at_least, user_id=user_id, agent_id=agent_id)
+            # While the model reads most of it, what it failed on is tried again with the next.
+            if (failure := poor_reply(report)) and (at_least == 1 or not report["messages"]):
+                raise ModelError(failure)
     except ModelError as error:
-        raise ModelError(f"{error} This has stopped; run it again to go on.") from error
+        raise ModelError(f"{error} What is stored stays, and the same command goes on from here.") from error

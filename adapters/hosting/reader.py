@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from filelock import FileLock
 
-from memgraph_engine.adapters.hosting.wording import describe
-from memgraph_engine.errors import StoreUnavailableError
+from memgraph_engine.adapters.hosting.wording import describe, poor_reply
+from memgraph_engine.errors import ModelError, StoreUnavailableError
 from memgraph_engine.observing import UNREAD
 
 if TYPE_CHECKING:
@@ -141,6 +141,8 @@ class Reader:
         UNREAD.value = log.count_unread()
         with FileLock(engine.inbox.folder / "read.lock"):  # Two processes would pay twice for the same turns.
             report = log.read(llm=llm, at_least=at_least, **whose._asdict())
+        if failure := poor_reply(report):
+            raise ModelError(failure)
         if report["calls"]:
             self.fault, self._pause, UNREAD.value = None, 0, log.count_unread()
         return report["unread"]
@@ -150,7 +152,7 @@ class Reader:
         if not is_outage:
             self._pause = min(2 * self._pause or _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS)
             if self.fault is None:
-                self.fault = f"Reading in the background failed. {describe(error)}"
+                self.fault = f"Reading in the background failed, and is tried again later. {describe(error)}"
                 _log.warning("%s", self.fault)
         self._paused_until = time.monotonic() + (_FIRST_PAUSE_SECONDS if is_outage else self._pause)
         self._release_waiters()

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from memgraph_engine.adapters.hosting.wording import added_label
 from memgraph_engine.adapters.tools.definition import Result
 
 if TYPE_CHECKING:
@@ -36,12 +37,12 @@ def without_empty(fields: dict[str, Any]) -> Result:
 
 
 def brief(row: "Row", text_chars: int = _TEXT_CHARS) -> Result:
-    project = (row["metadata"] or {}).get("project")
+    project, label = (row["metadata"] or {}).get("project"), added_label(row)
     return without_empty(
         {
             "id": row["id"],
             "memory": cut(row["memory"], text_chars),
-            "label": cut(row["label"], 200) if row["label"] else None,
+            "label": label and cut(label, 200),
             "kind": row["kind"],
             "standing": row["standing"] or None,
             "said_by": cut(row["actor_id"] or ("user" if row["role"] == "fact" else row["role"]), 80),

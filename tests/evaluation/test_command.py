@@ -17,14 +17,16 @@ def leaves_no_user_behind(cypher):
 
 @pytest.fixture
 def model(mge, monkeypatch):
-    """It keeps every message, always gives one answer, and judges by `verdicts`."""
+    """It keeps every message, has one answer for all but Zoltan, and judges by `verdicts`."""
 
     def reply(body):
         given = json.loads(body["messages"][-1]["content"])
         if "expected" in given:
             server.judged.append(given)
             return server.verdicts.pop(0)
-        return {"answer": "<b>A kayak</b>", "memories": [1]} if "question" in given else labelling_all(body)
+        if "question" not in given:
+            return labelling_all(body)
+        return {"answer": None if "Zoltan" in given["question"] else "<b>A kayak</b>", "memories": [1]}
 
     with ScriptedLLM(default=reply) as server:
         server.judged, server.verdicts = [], []

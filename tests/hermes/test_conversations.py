@@ -167,14 +167,14 @@ def test_the_hosts_model_reads_a_conversation_once_at_its_end_and_only_if_allowe
     assert driver("warnings") == []
 
 
-def test_a_model_that_fails_leaves_local_extraction_and_one_warning(driver, memory, user):
+def test_a_model_that_fails_leaves_the_local_reading_and_one_warning(driver, memory, user):
     driver.hermes.configure(host_model=True)
     driver("agent", "chat", user, platform="cli")
     driver.say("chat", "I live in Lisbon.")
     driver("close", "chat")
     assert remembered(memory, user) == ["I live in Lisbon."]
     (warning,) = driver("warnings")
-    assert "local reading stands" in warning
+    assert "tried again later" in warning
 
 
 def test_turns_of_an_agent_that_was_dropped_are_read_by_the_next(driver, model, memory, user):

@@ -18,8 +18,16 @@ def silent_database():
         yield f"bolt://127.0.0.1:{listener.getsockname()[1]}"
 
 
+def home_in(body):
+    found = labelling_all(body)
+    for one in found["memories"]:
+        towns = [town for town in ("Lisbon", "Porto") if town in one["quote"]]
+        one["claims"] = [{"subject": "user", "predicate": "lives_in", "object": town} for town in towns]
+    return {"memories": [one for one in found["memories"] if one["claims"]]}
+
+
 def test_a_move_told_in_one_process_is_current_in_the_next(hermes, model, memory, user):
-    model.default = lambda body: "Okay." if body.get("tools") else labelling_all(body)
+    model.default = lambda body: "Okay." if body.get("tools") else home_in(body)
     hermes.configure(host_model=True)
     first = hermes.say("I live in Lisbon.")
     hermes.say("I moved to Porto.")

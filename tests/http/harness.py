@@ -72,5 +72,5 @@ class Server:
 def refused(answer, status):
     """The one line of a refusal."""
     assert answer.status_code == status, answer.text
-    assert list(answer.json()) == ["detail"]
+    assert set(answer.json()) - {"code"} == {"detail"}
     return answer.json()["detail"]

@@ -488,6 +488,8 @@ export interface LogRead {
   calls: number;
   tokens: number;
   unread: number;
+  warnings?: string[];
+  warning_codes?: string[];
 }
 
 export interface LogReadBody {
@@ -601,6 +603,8 @@ export interface Rebuilt {
   calls: number;
   tokens: number;
   dry_run: boolean;
+  warnings?: string[];
+  warning_codes?: string[];
 }
 
 export interface RecallBody {

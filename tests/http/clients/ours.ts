@@ -90,6 +90,7 @@ same((await memory.get(boat!.id))?.label, "the boat");
 await memory.add("She sank", { infer: false, supersedes: boat!.id, read_later: true });
 await memory.review.reopen(boat!.id);
 same((await memory.get(boat!.id))?.superseded_by, []);
+same(await failure(memory.review.split("Ana", "Ana Lund", [])), 400);
 same(await failure(memory.log.read()), 400); // This server has no language model.
 
 await memory.upkeep.pause();
