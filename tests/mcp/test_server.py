@@ -110,6 +110,13 @@ def test_every_tool(transport, neo4j_env, memory, user):
             assert rows == {"results": [{"text": "I live in Braga"}]}
             await use("memory_forget", id=sister["id"])
             assert (await use("memory_status"))["current"] == 1
+            boat = (await use("memory_add", text="She floats", label="the boat"))["results"][0]["id"]
+            assert (await use("memory_pin", id=boat))["updated"]["label"] == "the boat"
+            assert (await use("memory_end", id=boat, text="She sank"))["ended"] == boat
+            for town in ("Oslo", "Lima"):
+                claim = {"subject": "Ivo", "predicate": "lives_in", "object": town}
+                added = await use("memory_add", text=f"Ivo lives in {town}", claims=[claim], valid_from="2020")
+            assert "conflicts_with" not in (await use("memory_settle", id=added["results"][0]["id"]))["settled"]
             assert used == set(listed)
 
             refused = on_the_wire(await session.call_tool("memory_search", {"query": "home", "user_id": "other"}))
