@@ -23,7 +23,7 @@ def store_calls(memory: "Memory", calls: Iterable[Call | None], progress: Callab
     """
     added = done = 0
     left, unread = iter(calls), set[tuple[str, str | None]]()
-    marks = {"read_later": True, "refine": True} if memory.llm else {}
+    marks: Call = {"read_later": True, "refine": True} if memory.llm else {}
     while batch := list(islice(left, _CALLS_PER_BATCH)):
         given = [call | marks for call in batch if call]
         for result in memory.add_many(given):

@@ -23,6 +23,7 @@ def home_in(body):
     for one in found["memories"]:
         towns = [town for town in ("Lisbon", "Porto") if town in one["quote"]]
         one["claims"] = [{"subject": "user", "predicate": "lives_in", "object": town} for town in towns]
+        one["ends"] = ["k1"] if towns == ["Porto"] else []
     return {"memories": [one for one in found["memories"] if one["claims"]]}
 
 
