@@ -23,7 +23,8 @@ def home_in(body):
     for one in found["memories"]:
         towns = [town for town in ("Lisbon", "Porto") if town in one["quote"]]
         one["claims"] = [{"subject": "user", "predicate": "lives_in", "object": town} for town in towns]
-        one["ends"] = ["k1"] if towns == ["Porto"] else []
+        if towns == ["Porto"]:
+            one["claims"][0]["stance"] = "changed"
     return {"memories": [one for one in found["memories"] if one["claims"]]}
 
 
