@@ -39,7 +39,8 @@ def test_a_move_told_in_one_process_is_current_in_the_next(hermes, model, memory
     assert "For this request:\n- 20" in third.recalled
     assert "I moved to Porto." in third.recalled
     assert "lives in: Porto" in third.system
-    assert "Lisbon" not in third.whole
+    assert "Lisbon" not in third.system + third.recalled.rpartition("Porto")[2], "old news comes only with the new"
+    assert "Lisbon" not in str([row["memory"] for row in memory.get_all(user_id=user)["results"]])
     assert hermes.last.stderr == ""
     assert any("Lisbon" in str(body) for body in model.chat_bodies if not body.get("tools")), "extraction at the end"
     assert {row["agent_id"] for row in memory.get_all(user_id=user, include_history=True)["results"]} == {"hermes"}
