@@ -10,6 +10,22 @@ UNWIND $rows AS uid
 MATCH (session:MemSession {uid: uid}) USING INDEX SEEK session:MemSession(uid)
 RETURN session {.uid, .heard, .threads, .last_call};
 
+// name: turns_before
+// What each turn follows: its session's last message or, if it is stored redacted and comes again, what it followed then.
+UNWIND $rows AS row
+MATCH (session:MemSession {uid: row.session}) USING INDEX SEEK session:MemSession(uid)
+OPTIONAL MATCH (again:MemTurn {uid: row.turn}) USING INDEX SEEK again:MemTurn(uid)
+WITH row, CASE
+  WHEN again IS NULL THEN last(session.exchange)
+  WHEN again.text CONTAINS $placeholder THEN head(COLLECT {
+    MATCH (session)-[:HAS_TURN]->(earlier)
+    WHERE earlier.logged_at < again.logged_at AND earlier.role IN ['user', 'assistant']
+    RETURN earlier.uid ORDER BY earlier.logged_at DESC LIMIT 1
+  })
+END AS uid
+MATCH (before:MemTurn {uid: uid}) USING INDEX SEEK before:MemTurn(uid)
+RETURN row.turn, before.role, coalesce(before.text, '');
+
 // name: turns_on_record
 // Stored, or erased since.
 UNWIND $rows AS uid
@@ -129,7 +145,7 @@ MATCH (turn:MemTurn) USING INDEX turn:MemTurn(owner, unread)
 WHERE turn.owner IS NOT NULL AND turn.unread = true
 RETURN count(*);
 
-// name: turns_before
+// name: turns_before_turn
 MATCH (next:MemTurn {uid: $uid}) USING INDEX SEEK next:MemTurn(uid)
 MATCH (next)<-[:HAS_TURN]-()-[:HAS_TURN]->(turn) WHERE turn.logged_at < next.logged_at
 RETURN turn.uid ORDER BY turn.logged_at DESC LIMIT $limit;
