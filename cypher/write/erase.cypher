@@ -174,3 +174,11 @@ RETURN links + nodes;
 // name: forget_embedder
 MATCH (store:MemStore {uid: 'store'}) USING INDEX SEEK store:MemStore(uid)
 REMOVE store.embedder, store.dimension, store.reembedding, store.reembedding_dimension, store.reembedded_through;
+
+// name: described_with_term
+// For each term and its token, the facts that have it, if a model has described any of them.
+UNWIND $rows AS row
+CALL db.index.fulltext.queryNodes('mem_fact_terms', row[1], {limit: $limit}) YIELD node AS fact
+WITH row[0] AS term, fact WHERE fact.owner = $owner
+WITH term, collect(fact.uid) AS uids, count(fact.cues) AS described WHERE described > 0
+RETURN term, uids;

@@ -174,4 +174,7 @@ REMOVE turn.unread, turn.failures, turn.failure;
 // name: note_failed_reading
 UNWIND $rows AS uid
 MATCH (turn:MemTurn {uid: uid}) USING INDEX SEEK turn:MemTurn(uid)
-SET turn.unread = true, turn.failure = $cause, turn.failures = coalesce(turn.failures, 0) + $count;
+WITH turn, coalesce(turn.failures, 0) + $count AS failures
+// An assistant's turn is only context, so it does not go on waiting for a person.
+SET turn.unread = CASE WHEN turn.role = 'user' OR failures < $most THEN true END, turn.failure = $cause,
+    turn.failures = failures;

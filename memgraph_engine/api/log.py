@@ -25,8 +25,6 @@ from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.writing import erasure, model_reading, rebuilding
 
-_MOST_FAILURES = 3
-"""After so many poor replies a message costs no more tokens, until `review.accept` or `rebuild` asks again."""
 _LONGEST_WAIT = 1800 * SECOND
 
 
@@ -62,7 +60,7 @@ class Log:
         report = LogRead(messages=0, calls=0, tokens=0, unread=0)
         for owner in engine.database.read(lambda tx: owners_of(tx, [named])):
             waiting = engine.database.read(partial(_unread, owner, named))
-            due = [turn for turn in waiting if turn["failures"] < _MOST_FAILURES]
+            due = [turn for turn in waiting if turn["failures"] < model_reading.MOST_FAILURES]
             is_time = len(due) >= least or any(clock() - (turn["logged_at"] or 0) > _LONGEST_WAIT for turn in due[:1])
             outcome = model_reading.read(engine, reader, owner, [turn["uid"] for turn in due if is_time])
             outcome.report_failure(report)

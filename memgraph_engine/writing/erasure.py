@@ -17,7 +17,7 @@ from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.findings import duplicates_of
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.store.transaction import Transaction
-from memgraph_engine.writing import echoes, lent_names, lifetimes, merging
+from memgraph_engine.writing import echoes, labels, lent_names, lifetimes, merging
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.edits import find
 from memgraph_engine.writing.intake import blanked
@@ -191,7 +191,9 @@ def _remove(change: Change, facts: list[Fact], turns: list[str], *, for_good: bo
     _release_named(change, [fact for fact in facts if fact.latest])
     names = {name for fact in facts for name in fact.names}
     entities = list({uid(owner, name) for name in names for uid in (entity_uid, former_entity_uid)})
-    entities += lent_names.take_back(change, facts) if for_good else []
+    if for_good:
+        entities += lent_names.take_back(change, facts)
+        labels.take_back(change, facts)
     for (alias,) in tx.each("aliases_to_part", entities, ids=ids):
         merging.part(change, alias)
     save_with_comebacks(change)

@@ -27,6 +27,10 @@ from memgraph_engine.writing.rereading import Difference
 from memgraph_engine.writing.stretches import Stretch, is_only_courtesy, known_before, stretches, turns_before
 
 
+MOST_FAILURES = 3
+"""After so many poor replies a message costs no more tokens, until `review.accept` or `rebuild` asks again."""
+
+
 @dataclass(slots=True)
 class Outcome:
     messages: int = 0
@@ -80,7 +84,7 @@ def read(
 
 
 def _note_failure(uids: list[str], cause: str, counts: bool, tx: Transaction) -> None:
-    tx.each("note_failed_reading", uids, cause=cause, count=int(counts))
+    tx.each("note_failed_reading", uids, cause=cause, count=int(counts), most=MOST_FAILURES)
 
 
 def _read_stretch(

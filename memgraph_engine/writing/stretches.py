@@ -9,9 +9,10 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.reading.model.prompt import Known, Prompter
 from memgraph_engine.reading.proposals import Message
-from memgraph_engine.rules.instants import LATEST
+from memgraph_engine.rules.instants import LATEST, UNKNOWN_START
 from memgraph_engine.rules.weights import EXTRACTED_CONFIDENCE
 from memgraph_engine.rules.words import terms
+from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.neighbourhood import Neighbourhood
 from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.writing import rereading
@@ -85,13 +86,22 @@ def known_before(engine: Engine, owner: str, messages: Sequence[Message], unread
     """The memories that held then: the nearest to each message in turn. Those of `unread` turns are left out."""
     vectors = embed_checked(engine.embedder, [one.text for one in messages if one.role != "assistant" or one.speaker])
     times = [one.said_at for one in messages]
-    then = {"owner": owner, "start": min(times), "end": max(times) + 1, "known_at": LATEST, "limit": _NEAR_EACH}
+    then = {"owner": owner, "start": UNKNOWN_START, "end": max(times) + 1, "known_at": LATEST, "limit": _NEAR_EACH}
 
     def work(tx: Transaction) -> list[Known]:
         near = [tx.column("nearest_memories", vector=vector.tolist(), **then) for vector in vectors]
         uids = list(dict.fromkeys(uid for rank in zip_longest(*near) for uid in rank if uid))
-        facts = {fact.uid: fact for fact in Neighbourhood(tx).with_uids(uids)}
-        held = (facts[uid] for uid in uids if uid in facts and facts[uid].hidden_from() > min(times))
+        graph = Neighbourhood(tx)
+        facts = {fact.uid: fact for fact in graph.with_uids(uids)}
+        successors = graph.with_ids(other for fact in facts.values() for other in fact.belief.superseded_by)
+        # What the local reader took one of these very messages to end is for the model to judge.
+        pending = {fact.id for fact in successors if fact.turn in unread}
+
+        def has_held(fact: Fact) -> bool:
+            is_open = fact.belief.interval.end > min(times) or not pending.isdisjoint(fact.belief.superseded_by)
+            return is_open and fact.hidden_from() > min(times)
+
+        held = (facts[uid] for uid in uids if uid in facts and has_held(facts[uid]))
         told = [fact for fact in held if fact.turn not in unread and (fact.role != "assistant" or fact.speaker)]
         return [Known(one.id, one.statement.said_at, one.shown_label, one.text) for one in told[:_MOST_KNOWN]]
 

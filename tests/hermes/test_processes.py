@@ -8,6 +8,7 @@ import pytest
 
 from memgraph_engine import Memory
 from tests.hermes.harness import Driver
+from tests.scripted_llm import labelling_all
 
 
 @pytest.fixture
@@ -17,8 +18,18 @@ def silent_database():
         yield f"bolt://127.0.0.1:{listener.getsockname()[1]}"
 
 
+def home_in(body):
+    found = labelling_all(body)
+    for one in found["memories"]:
+        towns = [town for town in ("Lisbon", "Porto") if town in one["quote"]]
+        one["claims"] = [{"subject": "user", "predicate": "lives_in", "object": town} for town in towns]
+        if towns == ["Porto"]:
+            one["claims"][0]["stance"] = "changed"
+    return {"memories": [one for one in found["memories"] if one["claims"]]}
+
+
 def test_a_move_told_in_one_process_is_current_in_the_next(hermes, model, memory, user):
-    model.default = lambda body: "Okay." if body.get("tools") else {"facts": []}
+    model.default = lambda body: "Okay." if body.get("tools") else home_in(body)
     hermes.configure(host_model=True)
     first = hermes.say("I live in Lisbon.")
     hermes.say("I moved to Porto.")
@@ -28,7 +39,8 @@ def test_a_move_told_in_one_process_is_current_in_the_next(hermes, model, memory
     assert "For this request:\n- 20" in third.recalled
     assert "I moved to Porto." in third.recalled
     assert "lives in: Porto" in third.system
-    assert "Lisbon" not in third.whole
+    assert "Lisbon" not in third.system + third.recalled.rpartition("Porto")[2], "old news comes only with the new"
+    assert "Lisbon" not in str([row["memory"] for row in memory.get_all(user_id=user)["results"]])
     assert hermes.last.stderr == ""
     assert any("Lisbon" in str(body) for body in model.chat_bodies if not body.get("tools")), "extraction at the end"
     assert {row["agent_id"] for row in memory.get_all(user_id=user, include_history=True)["results"]} == {"hermes"}

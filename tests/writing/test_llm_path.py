@@ -189,6 +189,17 @@ def test_it_reaches_no_other_owner_ends_nothing_pinned_and_makes_no_paste_standi
     assert "keep bees" not in json.dumps(server.chat_bodies)
 
 
+def test_a_model_is_shown_what_the_local_reader_ended_and_an_erased_word_leaves_its_labels(
+    with_llm, server, user, traces_of
+):
+    moved = given("I moved to Porto", label="home is Porto, was Plimsworth", cues=["visit Plimsworth"], ends=["k1"])
+    server.queue(reply(given("I live in Plimsworth", "user", "lives_in", "Plimsworth")), reply(moved))
+    old, new = (one(with_llm.add(text, user_id=user)) for text in ("I live in Plimsworth", "I moved to Porto"))
+    assert new["previous_memory"] == old["memory"]
+    with_llm.delete(old["id"])
+    assert (traces_of("Plimsworth"), with_llm.get(new["id"])["label"]) == ([], "home is Porto, was …")
+
+
 def test_a_caller_that_is_a_model_gives_its_own_reading(memory, user):
     plan = one(memory.add("We fly to Oslo in May", user_id=user, infer=False))
     reading = {"label": "Wren, allergy", "cues": ["plan meals"], "claims": [("Wren", "allergic_to", "sesame")]}
