@@ -28,10 +28,10 @@ def load(memory: Memory, data: Path, only: str | None = None) -> None:
 
 
 def passes(memory: Memory, story: dict[str, Any], check: dict[str, Any]) -> bool:
-    found = set(
-        found_ids(memory, check["ask"], 5, user_id=story["story"], reference_date=check.get("as_of") or ASKED_ON)
-    )
-    return found >= set(check["want"]) and not found & set(check["not"])
+    """All that is wanted is in the top 5, and some of it above every outdated message."""
+    found = found_ids(memory, check["ask"], 5, user_id=story["story"], reference_date=check.get("as_of") or ASKED_ON)
+    first = next((row for row in found if row in (*check["want"], *check["not"])), None)
+    return set(found) >= set(check["want"]) and first in check["want"]
 
 
 def score(memory: Memory, data: Path, only: str | None = None) -> dict[str, float]:

@@ -18,13 +18,18 @@ CALL db.index.fulltext.queryNodes('mem_fact_terms', words, {limit: $text_limit})
 WITH fact WHERE fact.owner = $owner AND fact.listed AND <<fact_in_view>>
 
 // name: candidate_values
-// Takes the lists `near`, `matching` and `dated`. Adds $also, and the facts of the turns around the best of each list.
+// Takes the lists `near`, `matching` and `dated`. Adds $also, and for the best of each list its later news and the
+// facts of the turns around it.
 CALL (near, matching, dated) {
   UNWIND near + matching + dated AS fact
   RETURN fact
   UNION
   UNWIND $also AS uid
   MATCH (fact:MemFact {uid: uid}) USING INDEX SEEK fact:MemFact(uid)
+  RETURN fact
+  UNION
+  UNWIND near[..$seeds] + matching[..$seeds] AS seed
+  MATCH (seed)<-[:FOLLOWS_UP*1..3]-(fact) WHERE fact.listed AND <<fact_in_view>>
   RETURN fact
   UNION
   UNWIND near[..$seeds] + matching[..$seeds] AS seed
@@ -36,11 +41,13 @@ CALL (near, matching, dated) {
   CALL (other) { MATCH (other)<-[:FROM]-(fact) WHERE fact.listed AND <<fact_in_view>> RETURN fact LIMIT 6 }
   RETURN fact
 }
-WITH near, matching, COUNT { (fact)-[:FROM]->() } AS tellings, properties(fact) AS fact WHERE fact.expires_at > $now
+WITH near, matching, COUNT { (fact)-[:FROM]->() } AS tellings,
+     [(fact)-[:FOLLOWS_UP]->(earlier) | earlier.uid] AS follows_up, properties(fact) AS fact
+WHERE fact.expires_at > $now
 WITH coalesce(max(size(near)), 0) AS near, coalesce(max(size(matching)), 0) AS matching, collect([
   fact.uid, fact.id, 2 * vector.similarity.cosine(fact.embedding, $vector) - 1, fact.terms, fact.turn, fact.sitting,
   fact.position, fact.speaker, fact.role, fact.said_at, fact.event_at, fact.valid_from, fact.valid_to, fact.is_state,
-  fact.superseded_by, fact.text ENDS WITH '?', <<record_of_fact>>
+  fact.superseded_by, fact.text ENDS WITH '?', follows_up, <<record_of_fact>>
 ]) AS facts
 RETURN near, matching, facts, COLLECT {
   // In how many of the owner's facts each term stands, up to $cap: BM25's statistics, for this owner alone.

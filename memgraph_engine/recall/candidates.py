@@ -36,6 +36,7 @@ class Candidate(NamedTuple):
     superseded_by: Sequence[str] | None
     asks: bool
     """It ends in a question."""
+    follows_up: Sequence[str]
     weight: float = 0
 
     @property

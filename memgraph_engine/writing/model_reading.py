@@ -26,7 +26,6 @@ from memgraph_engine.writing.repeats import save_with_comebacks
 from memgraph_engine.writing.rereading import Difference
 from memgraph_engine.writing.stretches import Stretch, is_only_courtesy, known_before, stretches, turns_before
 
-
 MOST_FAILURES = 3
 """After so many poor replies a message costs no more tokens, until `review.accept` or `rebuild` asks again."""
 

@@ -31,9 +31,9 @@ _UNRATED, _LASTS = 0.7, 0.3
 # Each relative to the cosine between request and memory.
 _FOR_WORDS, _FOR_LASTING, _FOR_CHANGE = 0.2, 0.25, 0.1
 # The first are weighed here instead. A task's "next week" says little of when its memories were told.
-_SHARE_OF_SIGNAL = dict.fromkeys(("meaning", "words", "words_nearby", "second_of_turn", "assistant"), 0) | {
-    "date": 0.25
-}
+_SHARE_OF_SIGNAL = dict.fromkeys(
+    ("meaning", "words", "words_nearby", "second_of_turn", "assistant", "later_news"), 0
+) | {"date": 0.25}
 
 
 @dataclass(slots=True, eq=False)

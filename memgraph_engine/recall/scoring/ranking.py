@@ -18,6 +18,7 @@ from memgraph_engine.rules.statements import Interval
 
 WEIGHTS = Weights()
 _PATH_TEMPERATURE = 0.35
+_OUTDATED_AT_MOST = 2
 _CHAINS, _CHAINED_FACTS = 6, 6
 DAYS_TO_TELL = 10
 """People speak of a day for about this long afterwards."""
@@ -34,6 +35,8 @@ def rank(evidence: Evidence, weights: Weights = WEIGHTS) -> list[Hit]:
     hits.sort(key=_order)
     if evidence.question.tense is Tense.PREDECESSOR:
         _bring_predecessors(hits, evidence.predecessor)
+    elif not evidence.speakers and not evidence.question.asks_when:
+        _put_news_first(hits)
     _prefer_variety(hits, weights)
     _bring_paths_along(hits)
     if evidence.question.tense is not Tense.PREDECESSOR:
@@ -114,6 +117,18 @@ def _bring_predecessors(hits: list[Hit], predecessor: Path | None) -> None:
             floor, hit.covers = max(leaders.values()) + 1e-3, np.maximum(hit.covers, hits[0].covers)
         if floor > hit.score:
             hit.signals["predecessor"], hit.score = floor - hit.score, floor
+    hits.sort(key=_order)
+
+
+def _put_news_first(hits: list[Hit]) -> None:
+    """Later news goes just above what it may have outdated. It is a guess, so both stay."""
+    leaders = hits[:_OUTDATED_AT_MOST]
+    for hit in sorted(hits, key=lambda hit: hit.candidate.said_at):
+        new = hit.candidate
+        outdated = [old for old in leaders if old.candidate.uid in new.follows_up]
+        if (floor := max((old.score for old in outdated), default=0) + 1e-3) > hit.score and outdated:
+            hit.signals["later_news"], hit.score = floor - hit.score, floor
+            leaders += [hit] * (hit not in leaders)
     hits.sort(key=_order)
 
 
