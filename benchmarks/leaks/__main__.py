@@ -1,8 +1,9 @@
 """How many secrets leave no trace in an export, and how many ordinary messages are changed or held.
 
-python -m benchmarks.leaks
+python -m benchmarks.leaks [development | held_out]
 """
 
+import argparse
 import json
 import re
 import tempfile
@@ -14,12 +15,18 @@ from benchmarks.scratch import scratch_memory
 from memgraph_engine import Memory
 
 _SECRET = re.compile("«(.*?)»")
+# A decision names the rule that fired, and "bearer_token" is no trace of a secret that has "token" in it.
+_RULE_NAME = re.compile(
+    r"\b(?:(?:bearer|random)_token|(?:api|private)_key|(?:told|asked|repeated)_secret|secret_(?:setting|in_table)"
+    r"|(?:card|account|identity)_number|(?:card|one_time)_code|backup_codes|recovery_phrase|webhook_url"
+    r"|url_credentials|command_password|password_shape)\b"
+)
 _SHORTEST_PART = 3
 
 
 def samples(name: str) -> list[tuple[str, str]]:
     """The assistant's message before it, if any, and the user's."""
-    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    lines = (Path(__file__).parent / name).read_text(encoding="utf-8").splitlines()
     texts = (line.replace("\\n", "\n").replace("\\t", "\t") for line in lines if not line.startswith("#"))
     return [(question, text) for question, _, text in (text.rpartition(" >> ") for text in texts)]
 
@@ -48,11 +55,15 @@ def traces(question: str, marked: str, export: str) -> list[str]:
     rest = f"{question} {_SECRET.sub(' ', marked)}".lower()
     parts = {part for secret in _SECRET.findall(marked) for part in re.findall(r"[^\W_]+", secret.lower())}
     parts = {part for part in parts if len(part) >= _SHORTEST_PART and part not in rest}
-    return sorted(part for part in parts if re.search(rf"(?<![a-z\d]){part}(?![a-z\d])", export.lower()))
+    export = _RULE_NAME.sub(" ", export).lower()
+    return sorted(part for part in parts if re.search(rf"(?<![a-z\d]){part}(?![a-z\d])", export))
 
 
 def main() -> None:
-    secrets, ordinary = samples("secrets.txt"), samples("ordinary.txt")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("set", nargs="?", choices=("development", "held_out"), default="development")
+    folder = parser.parse_args().set
+    secrets, ordinary = samples(f"{folder}/secrets.txt"), samples(f"{folder}/ordinary.txt")
     clean = disturbed = 0
     with scratch_memory() as memory:
         for number, (question, marked) in enumerate(secrets):
