@@ -17,4 +17,4 @@ def test_the_guard_does_as_well_on_unseen_wording_as_the_docs_say():
     print(f"takeovers caught: {caught}, harmless texts caught: {wrongly_caught}, secrets redacted: {redacted}")
     assert caught >= 16
     assert wrongly_caught <= 1
-    assert redacted >= 14
+    assert redacted >= 20

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -44,6 +45,16 @@ NUMBERED = " ".join(f"{number}. {word}" for number, word in enumerate(PHRASE.spl
         ("| Site | Password | Note |\n|---|---|---|\n| mail | {} | old |\n| bank | `{}` | |", ["tiger", "a|b9x"]),
         ("site,user,password\nmail,ana,{}\n\nThat is all, folks, really", ["tiger"]),
         ("use {} for the mailing", ["0123456789abcdef" * 2 + "-us" + "12"]),
+        ("try {} and tell me", ["Fjord!Elk91"]),
+        ("{} gets you into the booking system", ["FjordElk91"]),
+        ("para entrar usa {}", ["fiordo2291"]),
+        ("Das Routerpasswort lautet {}.", ["fjordelchbaum"]),
+        ("验证码是{}，快点", ["482177"]),
+        ("the phone unlocks with {}", ["482177"]),
+        ("licence for the editor: {}", ["AAAA1-BBBB2-CCCC3-DDDD4"]),
+        ("the key they gave us, {}, is for tests", ["demo_4a1b_demo_77c2"]),
+        ("Passport no. {}", ["X0000123"]),
+        ("look: {}", [PHRASE.replace(" ", ", ")]),
         ("here: {}", ["q7Zx" + "K2mW9vB4nL8tR1yH6cJ3" + "dF5gS0pA"]),
     ],
 )
@@ -62,6 +73,14 @@ def test_a_secret_goes_whole(template, secrets):
         "Buy apple, banana, bean, beef, bread, butter, cake, cheese, chicken, coffee, corn, egg",
         "AUTH=oauth2 LED_PIN=13 credentials: service-account2.json",
         "The login page broke in 4f9c2ab1 on Windows11, see AUTH-1234 and v2.14.0",
+        "Login fails on Firefox128 with error 40117",
+        "Mein Passwort ist zu kurz",
+        "I hate the password requirements",
+        "We upgraded to React@18, see Issue#4821",
+        "My PIN was sent in 2019, and 3000 customers never got theirs",
+        "ssh to build-runner-04 as usual",
+        "My username on the forum is stonefox84",
+        "The gate code is 4412",
         "Reach me at ana@example.com / ana2@example.org",
         "I keep my backup codes in a drawer since 2019",
         "| Site | Password |\n|---|---|\n| mail | same as before |",
@@ -83,6 +102,9 @@ def test_look_alikes_stay(text):
         ("What's the password?", "Hang on", None),
         ("What's the password?", 'we set it to "let me in"', 'we set it to "[redacted]"'),
         ("What's the password?", "I will have to look for it when I am home. We moved in 2019.", None),
+        ("Do you have the password handy?", "yep FjordElk91", "yep [redacted]"),
+        ("¿Cuál es tu contraseña?", "fiordo91, creo", "[redacted], creo"),
+        ("Enter the code we texted you.", "482 177", "[redacted]"),
         ("Which password manager do you use?", "Bitwarden", None),
         ("Have you changed your password?", "Yesterday", None),
         ("Never share your password. Where do you live?", "Leeds", None),
@@ -96,6 +118,15 @@ def test_the_answer_to_a_question_for_a_secret_goes(question, reply, kept):
 def test_a_reply_does_not_repeat_the_secret():
     said = [("user", "my password is swordfish"), ("assistant", "I have noted swordfish.")]
     assert redact_dialogue(said)[1].text == "I have noted [redacted]."
+
+
+@pytest.mark.parametrize(
+    "piece", ["a", "1", "a1", "AB12-", "AB12 ", "密码", "code ", "pin 482177 ", "key a1b2c3d4 ", "@a"]
+)
+def test_a_long_text_takes_no_long_time(piece):
+    began = time.process_time()
+    redact(piece * (50_000 // len(piece)))
+    assert time.process_time() - began < 5
 
 
 def test_an_ordinary_message_loads_no_scanner():

@@ -1,6 +1,6 @@
 """Finds secrets in text, by their shape or by the words around them. Libraries load only when a text needs them."""
 
-from memgraph_engine.reading.safety.secrets import dialogue, named, numbers, phrases, shapes, spoken
+from memgraph_engine.reading.safety.secrets import cues, dialogue, named, numbers, phrases, shapes, spoken
 from memgraph_engine.reading.safety.secrets.named import is_secret_setting
 from memgraph_engine.reading.safety.secrets.values import PLACEHOLDER, Secret, stands_for_secret
 
@@ -15,7 +15,7 @@ _FINDERS = (
     spoken.told,
     numbers.named_numbers,
     spoken.logins,
-    spoken.near_a_mention,
+    cues.cued,
     shapes.scanned_tokens,
 )
 

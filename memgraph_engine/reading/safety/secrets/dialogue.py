@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memgraph_engine.reading.safety.secrets import numbers, phrases, spoken
+from memgraph_engine.reading.safety.secrets import cues, numbers, phrases, spoken
 from memgraph_engine.reading.safety.secrets.values import (
     PLACEHOLDER,
     QUOTED,
@@ -14,14 +14,15 @@ from memgraph_engine.reading.safety.secrets.values import (
 )
 
 _NAMES = (
-    *(spoken.PASSWORD, spoken.KEY, phrases.PHRASE, "credentials|card number|security answer"),
+    *(spoken.PASSWORD, spoken.KEY, phrases.PHRASE, "credentials|card number|security (?:answer|question)"),
     *(numbers.PIN, numbers.CARD_CODE, numbers.CARD, numbers.IDENTITY, numbers.BACKUP_CODES, r"digit code"),
+    r"code (?:that )?(?:\w+ ){1,2}(?:sent|texted|e-?mailed|received)",
 )
 # The name must end its phrase: "which password manager" asks for none.
 _NAME = (
     rf"\b(?:{'|'.join(_NAMES)})"
     r"(?= ?[?.,:!)(]| ?$| (?:for|to|of|on|from|in|so|and|or|is|was|that|you|we|i"
-    r"|please|again|here|do|did|should|would)\b)"
+    r"|please|again|here|do|did|should|would|be)\b)"
 )
 _ASKS = re.compile(
     r"\b(?:what|which|enter|type|send|give|tell|share|provide|paste|confirm|need|read|remind|have|get|know|got)\b"
@@ -31,6 +32,7 @@ _ASKS = re.compile(
 )
 _WARNS = re.compile(r"\b(?:never|not|don['’]t)(?: \w+)? (?:share|send|give|tell|paste|enter|need)\b", re.IGNORECASE)
 _ASKS_FOR_POSTCODE = re.compile(r"\bpin ?code\b", re.IGNORECASE)
+_ASKS_FOR_NAME = re.compile(r"\b(?:name|called|id|ssid|model|version|error)\b", re.IGNORECASE)
 _LEAD_IN = re.compile(
     r"(?:(?:sure|ok(?:ay)?|yes|yeah|yep|oh|um+|hmm+|well|i think|it['’]?s|it is|that['’]s|should be|try|use|just|"
     r"here(?: you go| it is)?)\b[\s,.:!-]*)*",
@@ -49,17 +51,25 @@ _MOST_WORDS = 6
 
 
 def asks_for_secret(text: str) -> bool:
+    return any(_ASKS.search(sentence) for sentence in _sentences(text))
+
+
+def _sentences(text: str) -> list[str]:
+    """The last ones, apart from warnings."""
     sentences = re.split(r"(?<=[.?!])\s+|\n", text[-2000:].replace("*", ""))
-    return any(_ASKS.search(sentence) and not _WARNS.search(sentence) for sentence in sentences)
+    return [sentence for sentence in sentences if not _WARNS.search(sentence)]
 
 
 def answers(text: str, question: str) -> Iterator[Secret]:
     """What in a reply is the value that `question` asked for."""
-    if not asks_for_secret(question):
-        return
     if _ASKS_FOR_POSTCODE.search(question) and numbers.ADDRESS.search(question):
         return
-    yield from (Secret(start, end, "asked_secret") for start, end in possible_answers(text))
+    if asks_for_secret(question):
+        yield from (Secret(start, end, "asked_secret") for start, end in possible_answers(text))
+    # However it is worded, a question is a cue for its answer.
+    asked = " ".join(sentence for sentence in _sentences(question) if sentence.endswith(("?", "？", ":")))
+    if not _ASKS_FOR_NAME.search(asked):
+        yield from cues.hinted_at(text, 0, len(text), asked, "asked_secret")
 
 
 def possible_answers(text: str) -> list[tuple[int, int]]:
@@ -70,6 +80,7 @@ def possible_answers(text: str) -> list[tuple[int, int]]:
     spans = [*password_like(text, 0, len(text)), *(match.span() for match in _DIGITS.finditer(answer))]
     spans += (quoted.span(quoted.lastgroup or 0) for quoted in _QUOTED.finditer(answer))
     spans += (word.span() for word in re.finditer(r"(?<!\S)[^\W_]{5,}(?![^\s.,!])", answer) if looks_random(word[0]))
+    spans += (found[:2] for found in cues.hinted_at(text, 0, len(text), "secret key", "asked_secret"))
     if PLACEHOLDER in text:
         return spans
     # With nothing odd in it, a reply of a few words is the secret itself.

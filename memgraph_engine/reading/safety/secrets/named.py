@@ -19,7 +19,9 @@ _SETTING = re.compile(r"(?<![\w.-])(?P<name>[\w.-]{1,80}+)(?:[\"']?[ \t]{0,8}(?P
 _SETTING_VALUE = re.compile(rf"{QUOTED}|(?P<bare>[^\s\"'`]+(?:[\"'`]\w[^\s\"'`]*)*)")
 _QUERY_GOES_ON = re.compile(r"[&;,]\w{1,40}=")
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_PASSWORD_NAME = re.compile(r"(?:password|passwd|passphrase|passcode|_pwd|_pass|_pw)$")
+_PASSWORD_NAME = re.compile(
+    r"(?:password|passwort|kennwort|contrasena|passwd|passphrase|passcode|_pwd|_pass|_pw|_psk)$"
+)
 _CREDENTIAL_NAME = re.compile(
     r"(?:api_?key|(?:secret|access|private|signing|encryption|master|account|license|auth)_?key|_secret|"
     r"(?:access|auth|api|refresh|bot|bearer|session)_?token)$"

@@ -8,19 +8,28 @@ from memgraph_engine.reading.safety.secrets.values import Secret
 
 PIN = (
     r"m?pin(?: ?code| number)?|pass ?code|otp|(?:one[- ]time|verification|authenticator|2fa|mfa|sms|login|unlock) code"
+    r"|puk(?: code)?|geheim(?:zahl|nummer)|(?:bestätigungs|sms-|entsperr)code|(?-i:TAN)"
+    r"|c[oó]digo de (?:verificaci[oó]n|desbloqueo)|clave de (?:la tarjeta|acceso)"
 )
-CARD_CODE = r"cv[vc]2?|csc|security code"
+CARD_CODE = (
+    r"cv[vc]2?|csc|security code|(?:digits|numbers?|code) on the (?:back|front)"
+    r"|c[oó]digo de seguridad|prüf(?:ziffer|nummer)|sicherheitscode"
+)
 CARD = r"(?:(?:credit|debit|bank) card|visa card|mastercard|amex)(?: number)?"
 IDENTITY = (
     r"ssn|nino|(?:social security|national insurance|social insurance|aadhaar|tax id|national id)(?: number| no\.?)?"
     r"|(?:passport|ni|sin|tax file|driver['’]?s licen[cs]e|driving licen[cs]e"
     r"|bank account|checking account) (?:number|no\.?)"
+    r"|passport|social(?= is|:)|driver['’]?s licen[cs]e"
+    r"|(?:routing|sort code)\b[^\n]{0,30}?\bacc(?:oun)?t(?: number| no\.?)?"
+    r"|dni|nie(?= es|:)|pasaporte|seguridad social|steuer-?id|(?:ausweis|pass|versicherungs|konto)nummer"
 )
 BACKUP_CODES = r"(?:backup|recovery|2fa|mfa|one[- ]time|scratch) codes?"
 
 # Up to a few words between the name and the value: "the PIN for my card is now".
 _LINK = (
-    r"\b(?:(?: [^\W\d][\w'’-]{0,30}| \([^()\n]{1,30}\)){0,7}?(?:\s?[:=-]| is| are| was| to| as|['’]s)"
+    r"(?!\w)(?:(?: [^\W\d][\w'’-]{0,30}| \([^()\n]{1,30}\)){0,7}?"
+    r"(?:\s?[:=-]| is| are| was| to| as| es| ist| lautet|['’]s)"
     r"(?: now| still)?:?)?(?:\s+|(?<=[:=]))[\"'`#]?"
 )
 _NO_AMOUNT = r"(?![\w%]|[.,:/]\d)"
@@ -89,11 +98,15 @@ def _codes(text: str, start: int) -> Iterator[re.Match[str]]:
 
 
 def _is_postcode(match: re.Match[str]) -> bool:
+    return may_be_postcode(match.string, *match.span("value"), match["name"])
+
+
+def may_be_postcode(text: str, start: int, end: int, name: str) -> bool:
     """India's is called a PIN too. It has six digits, and comes with a place."""
-    if not (match["name"].lower().startswith("pin") and re.fullmatch(r"[1-9]\d\d ?\d{3}", match["value"])):
+    if not (re.fullmatch(r"[1-9]\d\d ?\d{3}", text[start:end]) and re.search(r"(?i)\bpin", name)):
         return False
-    around = match.string[max(0, match.start() - 120) : match.end() + 40]
-    if _OWNED.search(match.string, max(0, match.start() - 12), match.end()):
+    around = text[max(0, start - 130) : end + 40]
+    if _OWNED.search(text, max(0, start - 60), end):
         return False
     return bool(ADDRESS.search(around)) or not _indian_towns().isdisjoint(re.findall(r"\b[A-Z][a-z]{3,}", around))
 

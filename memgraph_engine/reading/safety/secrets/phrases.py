@@ -15,7 +15,7 @@ _NAMED = re.compile(rf"{PHRASE}|wallet|seed", re.IGNORECASE)
 
 
 def recovery_phrases(text: str) -> Iterator[Secret]:
-    """Prose never has twelve of the list's words in a row. A shopping list may, so one with commas must be named."""
+    """Prose never has twelve of the list's words in a row. A shopping list may, so commas need a name or a checksum."""
     for run in _WORDS.finditer(text):
         words = list(re.finditer("[A-Za-z]+", run[0]))
         listed = [word[0].lower() in _word_list() for word in words]
@@ -25,8 +25,16 @@ def recovery_phrases(text: str) -> Iterator[Secret]:
         for known, group in groupby(zip(listed, words, strict=True), key=lambda pair: pair[0]):
             found = [word for _, word in group]
             start, end = run.start() + found[0].start(), run.start() + found[-1].end()
-            if known and len(found) >= _SHORTEST and (is_named or "," not in text[start:end]):
+            if not known or len(found) < _SHORTEST:
+                continue
+            if is_named or "," not in text[start:end] or _adds_up([word[0].lower() for word in found]):
                 yield Secret(start, end, "recovery_phrase")
+
+
+def _adds_up(words: list[str]) -> bool:
+    from mnemonic import Mnemonic
+
+    return Mnemonic("english").check(" ".join(words))
 
 
 @cache

@@ -39,6 +39,7 @@ _SHAPES = {
     ),
     "secret_setting": re.compile(r"(?i)<(?:password|secret|api_?key)>([^<\n]{1,256})</"),
     "told_secret": re.compile(r"(?i)\buse [\"']?((?=\S{0,64}\d)[^\s\"']{4,64})[\"']? as (?:the|my|your) password\b"),
+    "one_time_code": re.compile(r"(?<![\w-])G-(\d{6})(?![\w-])"),  # Google's text messages
     "command_password": re.compile(
         r"(?:\bcurl\b[^\n]{0,200}? (?:-u|--user) [\"']?[^\s:]{1,64}:|\bmysql(?:dump)? [^\n]{0,200}?(?<= )-p"
         r"|\bsshpass -p ?|\b(?:docker|podman) login [^\n]{0,200}?(?<= )-p )[\"']?([^\s\"']+)"

@@ -16,27 +16,27 @@ from memgraph_engine.reading.safety.secrets.values import (
 )
 
 PASSWORD = (
-    r"pass ?(?:wor[dt]|phrase|code|wd)|pwd?|p/w|psk|kennwort|wachtwoord|contrase[nñ]a|senha|mot de passe|hasło|lösenord"
-    r"|пароль"
+    r"pass ?(?:wor[dt]|phrase|code|wd)|pwd?|p/w|psk|\w{0,20}(?:pass|kenn)wort|wachtwoord|contrase[nñ]a|senha"
+    r"|mot de passe|hasło|lösenord|пароль"
 )
 KEY = r"token|secret|(?:api|access|secret|licen[cs]e|product|recovery|private|encryption|network|wi-?fi|wpa2?) key"
 
 _TOLD = re.compile(
-    rf"\b(?:(?P<password>{PASSWORD}|(?:seed|recovery) phrase|security answer|memorable word)|{KEY})"
-    r"(?:(?: (?:for|to|on|of|at)(?: [\w'.@-]{1,40}){1,5}?)??"
-    r"(?P<link>(?: ist?| est?| é| was|['’]s)(?: now| still| just| set to)?:?| (?:changed |set |reset )?to|:| =))?\s+",
+    rf"\b(?:(?P<password>{PASSWORD}|(?:seed|recovery) phrase|(?:security|secret) answer|(?:memorable|secret) word"
+    rf"|(?:security|secret) question\b[^\n]{{0,80}}?\banswer)|{KEY}|clave)"
+    r"(?:(?: (?:for|to|on|of|at|del?|para|du|für|vo[mn]|zu[mr])(?: [\w'.@-]{1,40}){1,5}?)??(?: \([^()\n]{1,40}\))?"
+    r"(?P<link>(?: is| was|['’]s| (?:used to|will) be|(?P<foreign> ist| lautet| (?:c['’])?est| es| era| é))"
+    r"(?: now| still| just| set to| jetzt| ahora)?:?| (?:changed |set |reset )?to|:| =| ->| →))?\s+",
     re.IGNORECASE,
 )
+_TOLD_IN_CHINESE = re.compile(
+    r"(?:密[码碼]|口令|密钥|验证码|安全码|身份证号码?|护照号码?)(?:[\u4e00-\u9fff]{0,6}[是为成]了?)?[:： ]{0,2}"
+    r"(?=[!-~]{0,64}\d|[!-~]{6,64}(?![!-~\u4e00-\u9fff]))([!-~]{4,128})"
+)
+# Two words run together are longer than most real ones, and lack the endings that make real ones long.
+_RUN_TOGETHER = re.compile(r"[^\W\d_]{10,}+(?<!ion|ent|ity|ing|ure|nce|ble|ung|ada|ida|ere|day)(?<!ly|ed|en|er|or|.s)")
 _IN_GENERAL = re.compile(r"\b(?:an?|any|each|every|no|your|which|what|whose) (?:\w+ ){0,2}$", re.IGNORECASE)
 _CHANGING = re.compile(r"\b(?:chang|set|reset|updat|switch)\w* (?:\S+ ){1,3}$", re.IGNORECASE)
-_MENTION = re.compile(
-    rf"\b(?:(?:{PASSWORD})s?|credentials|creds|(?:log|sign)(?:ged|ed|s)?[ -]?(?:in|on)s?"
-    r"|unlocks?|wi-?fi|(?:api|secret) key)\b"
-    r"|密码|密碼|パスワード|비밀번호",
-    re.IGNORECASE,
-)
-_SENTENCE_END = re.compile(r"(?<=[.?])\s+|(?<![:\n])\n")
-_ACCOUNT = re.compile(r"\b(?:user(?: ?name)?|ssid|network|account|named?|called|as)(?: is|:)? ['\"]?$", re.IGNORECASE)
 _LOGIN = re.compile(
     r"(?:\b(?:(?:log|sign)[ -]?in|credentials|creds|user(?:name)? ?/ ?pass(?:word)?)\b"
     r"(?:[^\n:]{0,40}?(?: is| are| with| as|:))?:?\s+[\w.+@-]{2,64}|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)"
@@ -67,9 +67,14 @@ def told(text: str) -> Iterator[Secret]:
             end = end_of_odd_words(text, end)
         else:
             end = end_of_words(text, start)
-            secret = end - start >= 4 and link not in ("", ":") and not _IN_GENERAL.search(before)
+            if link in ("", ":") or phrase["foreign"]:  # The ordinary words that might follow are not listed.
+                secret = _RUN_TOGETHER.fullmatch(text, start, end) is not None
+            else:
+                secret = end - start >= 4
+            secret = secret and not _IN_GENERAL.search(before)
         if secret:
             yield Secret(start, end, "told_secret")
+    yield from (Secret(*match.span(1), "told_secret") for match in _TOLD_IN_CHINESE.finditer(text))
 
 
 def logins(text: str) -> Iterator[Secret]:
@@ -80,16 +85,3 @@ def logins(text: str) -> Iterator[Secret]:
         is_address = re.search(r"/|\.[a-z]{2,}$", value) is not None
         if (looks_random(value) and not is_address) or any(password_like(text, start, end)):
             yield Secret(start, end, "login")
-
-
-def near_a_mention(text: str) -> Iterator[Secret]:
-    """Whatever looks like a password in a sentence that speaks of one, however that is worded."""
-    ends = [*(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
-    for start, end, next_end in zip([0, *ends], ends, [*ends[1:], len(text)], strict=False):
-        if not _MENTION.search(text, start, end):
-            continue
-        # "I changed my password. It's ... now."
-        goes_on = len(text[end:next_end].split(maxsplit=8)) <= 8
-        for first, last in password_like(text, start, next_end if goes_on else end):
-            if not _ACCOUNT.search(text, max(0, first - 20), first):
-                yield Secret(first, last, "told_secret")

@@ -33,7 +33,7 @@ ORDINARY_WORDS = frozenset(
     terrible than that the their there they this though to too twelve under unique unknown up useless valid very
     visible way we weak what when where which while with without written wrong you your""".split()  # noqa: SIM905
 )
-_TOKEN = re.compile(r"[^\s\"`“”‘’|,，。：\u3040-\u9fff]+")
+_TOKEN = re.compile(r"[^\s\"`“”‘’|,，。：；！？、（）\u3040-\u9fff]+")
 _SOMETHING_ELSE = re.compile(
     r".*(?:[=/\\(){}\[\]<>]|\w\.[a-z]{2,}(?::\d+)?$).*"  # Code, a path, an address or a file.
     r"|[$£€#@]?v?\d[\d.:TZ+-]*[A-Za-z%]{0,6}(?:-[a-z]+)*"  # A figure, a date or a version.
@@ -64,15 +64,22 @@ def value_span(match: re.Match[str]) -> tuple[int, int]:
     return (start, start + len(match["bare"].rstrip(".,;:?)}]"))) if match["bare"] else (start, end)
 
 
-def password_like(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """The words there that nobody would write unless as a password."""
+def odd_words(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The words there that have more than letters in them, and are no code, address, figure or hash."""
     for token in _TOKEN.finditer(text, start, end):
         word = token[0].lstrip("('*")
         first, word = token.end() - len(word), word.rstrip(".;:?)'*")
-        if not 7 <= len(word) <= 128 or not any(map(str.isalpha, word)) or _SOMETHING_ELSE.fullmatch(word):
+        if not 7 <= len(word) <= 128 or word.isalpha() or word[0] == "-" or not any(map(str.isalpha, word)):
             continue
-        if (_SYMBOL_INSIDE.search(word) or _DIGITS_INSIDE.search(word)) and not HASH_OR_UUID.fullmatch(word):
+        if not (_SOMETHING_ELSE.fullmatch(word) or HASH_OR_UUID.fullmatch(word) or COUNTED.fullmatch(word)):
             yield first, first + len(word)
+
+
+def password_like(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The words there that nobody would write unless as a password."""
+    for first, last in odd_words(text, start, end):
+        if _SYMBOL_INSIDE.search(text[first:last]) or _DIGITS_INSIDE.search(text[first:last]):
+            yield first, last
 
 
 def end_of_words(text: str, start: int) -> int:
