@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 _LONGEST_MEMORY = 1200
 _HOST_RULES = {"system": "system_text", "developer": "system_text", "tool": "tool_output", "function": "tool_output"}
 _MOST_PARSED, _LONGEST_PARSED = 60, 400
+_FOR_LASTING = 1.4
+"""A fact that is missing costs more than a spare one, so the floor is reached before even odds."""
 _WORDS_BETWEEN_PEOPLE = 4
 _ENGLISH_SHARE = 0.6
 _OPENS_WITH_A_VERB = re.compile(r"(?:just |recently |no longer )?([a-z]+) (?!is\b|are\b|was\b|has\b)", re.IGNORECASE)
@@ -96,7 +98,7 @@ class LocalReader:
     def _quality(self, message: Message, sentences: Sequence[Sentence], proposals: Sequence[Proposal]) -> float:
         """With a named speaker it is part of a talk between people, and no request to the agent."""
         is_talk = message.speaker is not None and len(terms(message.text)) >= _WORDS_BETWEEN_PEOPLE
-        lasting = (min(one.lasting, 0.85) for one in sentences)
+        lasting = (min(_FOR_LASTING * one.lasting, 0.85) for one in sentences)
         return round(max([0.7 * is_talk, *lasting, *(proposal.quality for proposal in proposals)]), 2)
 
     def _statements(self, message: Message, sentences: Sequence[Sentence], background: Background) -> list[Proposal]:

@@ -13,4 +13,4 @@ def test_the_guard_does_as_well_on_unseen_wording_as_the_docs_say():
     secrets = [(template, value or TOKEN) for template, value in SAMPLES["secrets"]]
     redacted = sum(value not in redact(template.format(value)).text for template, value in secrets)
     print(f"secrets redacted: {redacted}")
-    assert redacted >= 14
+    assert redacted == 20
