@@ -24,9 +24,10 @@ from memgraph_engine.api.lanes import Lanes, register
 from memgraph_engine.api.log import Log, rebuild
 from memgraph_engine.api.mem0_calls import also_as_in_mem0
 from memgraph_engine.api.mem0_config import Mem0Config, read_config
-from memgraph_engine.api.recalling import Search, Standing, chat, checked_query, recall
+from memgraph_engine.api.recalling import Search, chat, checked_query, recall
 from memgraph_engine.api.review import Review
 from memgraph_engine.api.server import Server
+from memgraph_engine.api.standing import Standing
 from memgraph_engine.api.transfer import Transfer
 from memgraph_engine.api.upkeep import Upkeep, consolidate
 from memgraph_engine.communities.listing import communities

@@ -1,5 +1,6 @@
 """Settings, read from MGE_* environment variables. docs/settings.md describes each."""
 
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -74,6 +75,13 @@ class Settings(BaseSettings):
     def database_name(self) -> str:
         """For naming what is kept on this machine for a store. Only the server knows a home database's real name."""
         return self.neo4j_database or "neo4j"
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for two processes of one installation that would give the same answer to a read."""
+        values = self.model_dump(exclude={"user_id", "idle_seconds", "api_key"}).values()
+        plain = [value.get_secret_value() if isinstance(value, SecretStr) else value for value in values]
+        return sha256(repr([*plain, __file__, Path(__file__).stat().st_mtime_ns]).encode()).hexdigest()
 
     @field_validator("home", "cache_dir", "neo4j_ca_file", "ontology")
     @classmethod

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from memgraph_engine.adapters.cli import warm
 from memgraph_engine.adapters.cli.options import (
     AgentId,
     AsJson,
@@ -54,10 +55,8 @@ def search(
     arguments = read_arguments(
         (user_id, agent_id, run_id), as_of, known_at, filters, show_expired, collections=collections
     )
-    with open_memory() as memory:
-        rows = memory.search(
-            text_or_stdin(query), top_k=top_k, lane=lane, threshold=threshold, explain=explain, **arguments
-        )
+    given = {"top_k": top_k, "lane": lane, "threshold": threshold, "explain": explain}
+    rows = warm.read("search", query=text_or_stdin(query), **given, **arguments)
     show(rows, as_json, describe_rows)
 
 
@@ -105,17 +104,17 @@ def recall(
 ) -> None:
     """Print the block that an agent would get in its prompt."""
     arguments = read_arguments((user_id, agent_id, run_id), as_of, known_at, filters, collections=collections)
-    with open_memory() as memory:
-        recalled = memory.recall(
-            text_or_stdin(query),
-            max_chars=max_chars,
-            top_k=top_k,
-            lane=lane,
-            task_tags=task_tags,
-            explain=explain,
-            why_not=why_not,
-            **arguments,
-        )
+    recalled = warm.read(
+        "recall",
+        query=text_or_stdin(query),
+        max_chars=max_chars,
+        top_k=top_k,
+        lane=lane,
+        task_tags=task_tags,
+        explain=explain,
+        why_not=why_not,
+        **arguments,
+    )
     show(recalled, as_json, _describe_block)
 
 

@@ -4,13 +4,14 @@ import contextvars
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent import futures
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
+from memgraph_engine import standing_copies
 from memgraph_engine.adapters.hermes.config import AGENT_ID, Config
 from memgraph_engine.adapters.hermes.exchange import Exchange, scope_of
 from memgraph_engine.adapters.hermes.host import HostModel, Warnings
@@ -26,7 +27,7 @@ from memgraph_engine.adapters.hosting.wording import as_query, describe
 from memgraph_engine.adapters.inbox import without_secrets
 from memgraph_engine.adapters.tools.toolbox import FORGETTING_TOOL, Toolbox
 from memgraph_engine.errors import MemoryEngineError, StoreUnavailableError
-from memgraph_engine.results import Recalled, Row
+from memgraph_engine.results import Row
 from memgraph_engine.toolkit import BOTH
 
 # Hermes drops a recall after 8 s, and ends the process 30 s into its clean-up.
@@ -71,22 +72,27 @@ class Conversation:
     def summary(self) -> str:
         if not self._config.recall:
             return ""
-        if not (self._opening and self._opening.done()):
-            return system_block()
         store = self._store
         scope: dict[str, Any] = {"user_id": self._user(), "lane": self._lane()}
+        view = scope | {"max_chars": min(self._config.budget, STANDING_CHARS)}
 
-        def read() -> tuple[Recalled, list[Row]]:
-            standing = store.memory.standing.block(max_chars=min(self._config.budget, STANDING_CHARS), **scope)
-            return standing, store.memory.profile(**scope)["results"]
+        def read() -> tuple[str, Sequence[str], list[Row]]:
+            standing = store.memory.standing.block(**view)
+            store.memory.standing.keep_copy(**view)
+            return (
+                standing["text"],
+                [row["id"] for row in standing["results"]],
+                store.memory.profile(**scope)["results"],
+            )
 
-        try:
-            standing, profile = store.patience.call(read, _SUMMARY_SECONDS)
-        except MemoryEngineError:  # The recall that follows reports it.
-            standing, profile = Recalled(text="", results=[], abstained=True), []
+        found = None
+        if self._opening and self._opening.done():
+            with suppress(MemoryEngineError):  # The recall that follows reports it.
+                found = store.patience.call(read, _SUMMARY_SECONDS)
+        text, ids, profile = found or (*standing_copies.find(store.settings, **view)[:2], [])
         with self._reported("ledger"):
-            store.ledger.mark_in_system_prompt(self._origin.session_id, (row["id"] for row in standing["results"]))
-        return system_block(standing["text"], profile)
+            store.ledger.mark_in_system_prompt(self._origin.session_id, ids)
+        return system_block(text, profile)
 
     def start_turn(self, message: str, author: str | None) -> None:
         self._context = contextvars.copy_context()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from memgraph_engine.adapters.hooks.events import Event
 from memgraph_engine.adapters.hooks.sessions import Session
 from memgraph_engine.adapters.hosting.projects import FOLLOWS_THE_USER, in_view
-from memgraph_engine.adapters.hosting.summary import STANDING_CHARS, system_block
+from memgraph_engine.adapters.hosting.summary import system_block
 from memgraph_engine.adapters.hosting.wording import as_query
 from memgraph_engine.results import Recalled, Row
 from memgraph_engine.toolkit import BOTH, block
@@ -24,7 +24,9 @@ def snapshot(memory: "Memory", event: Event, session: Session) -> tuple[str, lis
     config, filters = event.config, in_view(event.project)
     scope: dict[str, Any] = {"user_id": event.user_id, "lane": config.lane}
     same = {**filters, "id": session.standing} if session.has_snapshot else filters
-    standing = memory.standing.block(max_chars=min(config.budget, STANDING_CHARS), filters=same, **scope)
+    standing = memory.standing.block(**event.standing_view | {"filters": same})
+    if not session.has_snapshot:
+        memory.standing.keep_copy(**event.standing_view)
     profile = memory.profile(filters=filters, **scope)["results"]
     project = _project_lines(memory, event) if event.project and not config.lane else []
     return system_block(standing["text"], profile, project), [row["id"] for row in standing["results"]]

@@ -24,7 +24,7 @@ _SECONDS_TO_RECALL = 1.5
 
 class Desk:
     def __init__(self, memory: "Memory", settings: "Settings") -> None:
-        self._folder = Folder(settings.home)
+        self._folder = Folder(settings.home, settings)
         self._engine = HostedEngine(memory, settings, self._folder.inbox, "mge doctor")
         self._sessions = Sessions()
         self._reading = HostsReading(self._engine, self._folder)

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
 
 from memgraph_engine.adapters.hooks.client import Letter
 from memgraph_engine.adapters.hosting.identity import digest
+from memgraph_engine.adapters.hosting.projects import in_view
+from memgraph_engine.adapters.hosting.summary import STANDING_CHARS
 from memgraph_engine.adapters.inbox import Call, Message, make_call
 from memgraph_engine.errors import InvalidInputError
 
@@ -71,6 +73,12 @@ class Event:
         """What each of its writes carries."""
         scope = {"user_id": self.user_id, "agent_id": self.agent_id, "run_id": self.session_id or None}
         return {**scope, "metadata": {"project": self.project} if self.project else None}
+
+    @property
+    def standing_view(self) -> dict[str, Any]:
+        """The arguments of its standing block."""
+        size = min(self.config.budget, STANDING_CHARS)
+        return {"user_id": self.user_id, "lane": self.config.lane, "filters": in_view(self.project), "max_chars": size}
 
     def as_call(self) -> Call | None:
         return make_call(self.messages, key=self.key, timestamp=self.at, **self.origin)

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from memgraph_engine.private_files import write_private
 
-Address = namedtuple("Address", "url pid key")
-"""`url` has no trailing slash, and `key` is the main key."""
+Address = namedtuple("Address", "url pid key settings", defaults=[None])
+"""`url` has no trailing slash, `key` is the main key, and `settings` is their fingerprint."""
 
 Folder = str | os.PathLike[str]
 

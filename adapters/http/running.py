@@ -34,7 +34,8 @@ def serve(
     with listen(host, port) as listener:
         name = _EVERY_INTERFACE.get(host, host)
         name = f"[{name}]" if ":" in name else name
-        here = address.Address(f"http://{name}:{listener.getsockname()[1]}", os.getpid(), service.keys.main)
+        url = f"http://{name}:{listener.getsockname()[1]}"
+        here = address.Address(url, os.getpid(), service.keys.main, service.settings.fingerprint)
         config = uvicorn.Config(
             create_app(service, hosts=[name, *allowed_hosts], rate=rate),
             ws="none",

@@ -1,10 +1,9 @@
-"""A search as the public calls make it, `recall` on top of that, and `Memory.standing`."""
+"""A search as the public calls make it, and `recall` and `chat` on top of that."""
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Unpack
 
-from memgraph_engine.api.arguments import ReadArguments, SearchArguments, checked_items, read_options, size_of
+from memgraph_engine.api.arguments import SearchArguments, checked_items, read_options, size_of
 from memgraph_engine.consolidation.usage import Usage
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import ModelError
@@ -14,13 +13,13 @@ from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.reading.safety.guard import redact
 from memgraph_engine.recall.answering import answers, by_model
 from memgraph_engine.recall.asking.question import has_unread_tense, read_question
-from memgraph_engine.recall.block.offers import Offer, offers, standing_offers
+from memgraph_engine.recall.block.offers import Offer, offers
 from memgraph_engine.recall.block.prompt_block import Block
 from memgraph_engine.recall.block.why_not import why_not
 from memgraph_engine.recall.reranking import RERANKED, rerank
 from memgraph_engine.recall.search import Finding, search, without_noise
 from memgraph_engine.recall.view import ReadOptions
-from memgraph_engine.results import Answer, Recalled, Rows
+from memgraph_engine.results import Answer, Recalled
 from memgraph_engine.rules import limits
 from memgraph_engine.rules.instants import clock
 from memgraph_engine.rules.limits import checked_count, checked_text
@@ -71,7 +70,7 @@ class Search:
         """What the search finds, and all that a block could be made of."""
         findings = self.findings(_IN_A_LANE if self.lane else max(_WEIGHED, self.top_k or 0), in_a_lane)
         found = offers(self._engine, self.options, self.text, self.vector_of(self.text), findings)
-        return findings, _in_lane(self._engine, self.options, self.lane, found, {one.seen.fact.id for one in findings})
+        return findings, in_lane(self._engine, self.options, self.lane, found, {one.seen.fact.id for one in findings})
 
     def block(self, findings: list[Finding], weighed: list[Offer], max_chars: int) -> Block:
         chosen, is_sure = {one.seen.fact.id for one in findings}, self.lane is not None or self.threshold is not None
@@ -145,28 +144,7 @@ def _locally(engine: Engine, asked: Search) -> Answer:
     return found
 
 
-class Standing:
-    """Rules for the agent and constraints of safety. `update(id, standing=)` pins and unpins one."""
-
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-
-    def block(self, *, max_chars: int = 3000, lane: str | None = None, **arguments: Unpack[ReadArguments]) -> Recalled:
-        """For the start of a conversation: as many as fit, the newest first, each with its later news."""
-        block = Block(checked_count(max_chars, "max_chars"))
-        block.add_standing(_standing(self._engine, read_options(arguments), lane), share=1)
-        return block.recalled()
-
-    def list(self, *, lane: str | None = None, **arguments: Unpack[ReadArguments]) -> Rows:
-        """All that hold, the newest first."""
-        return Rows(results=[offer.row for offer in _standing(self._engine, read_options(arguments), lane)])
-
-
-def _standing(engine: Engine, options: ReadOptions, lane: str | None) -> list[Offer]:
-    return _in_lane(engine, options, lane, engine.database.read(lambda tx: standing_offers(tx, options)), set())
-
-
-def _in_lane(
+def in_lane(
     engine: Engine, options: ReadOptions, lane: str | None, found: list[Offer], chosen: set[str]
 ) -> list[Offer]:
     """Those that the lane has `chosen`, and of the standing ones and the later news those that lie in it."""

@@ -47,6 +47,7 @@ def remove(tx: Transaction, owner: str, name: str) -> None:
 def _lock(tx: Transaction, owner: str) -> None:
     """It also makes the owner's node, by which an export finds a user who has lanes and no memory yet."""
     locked = tx.one("lock_owner", owner=owner, sessions=[])
+    tx.changed_owners.add(owner)
     if locked["last_stamp"] is None:
         raise RaceLostError(f"{owner} is being erased. Try again.")
     schema.check_version(locked["store"])

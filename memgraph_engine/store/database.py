@@ -111,13 +111,19 @@ class Database:
         self._bookmarks: BookmarkManager | None = None
         self.dialect: Dialect = FILTERED
         self.server_version = ""
+        self.after_change: Callable[[str], None] = lambda owner: None
 
     def read(self, work: Callable[[Transaction], T]) -> T:
         return self.in_session(lambda session: session.execute_read(self._managed(work)))
 
     def write(self, work: Callable[[Transaction], T]) -> T:
         """All or nothing. A commit whose answer was lost is tried again, so `work` must notice its own result."""
-        return self.in_session(lambda session: session.execute_write(self._managed(work)))
+        result, owners = self.in_session(
+            lambda session: session.execute_write(self._managed(lambda tx: (work(tx), tx.changed_owners)))
+        )
+        for owner in owners:
+            self.after_change(owner)
+        return result
 
     def streaming(self, work: Callable[[Transaction], T], *, write: bool = False) -> T:
         """For work that uses `Transaction.stream` on more than fits in memory."""

@@ -25,6 +25,7 @@ class Transaction:
     def __init__(self, inner: neo4j.ManagedTransaction, dialect: Dialect) -> None:
         self._inner = inner
         self.dialect = dialect
+        self.changed_owners: set[str] = set()
 
     def run(self, query_name: str, /, **parameters: Any) -> list[neo4j.Record]:
         result = self._inner.run(*bind(query_name, parameters, self.dialect))

@@ -65,6 +65,7 @@ class Restoration:
             if self._position(tx)[0] is not None:  # Else this is a retry of a commit that went through.
                 self._check_turn(tx)
                 tx.run("mark_import", owner=self._owner, run=None, step=None)
+            tx.changed_owners.add(self._owner)
 
         self._engine.database.write(reopen)
 

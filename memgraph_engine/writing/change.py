@@ -41,6 +41,7 @@ class Change:
         locked = tx.one("lock_owner", owner=owner, sessions=list(sessions))
         if locked["last_stamp"] is None:  # Its node was deleted while this waited for the lock.
             raise RaceLostError(f"{owner} is being erased. Try again.")
+        tx.changed_owners.add(owner)
         self._store = locked["store"]
         schema.check_version(self._store)
         schema.check_not_reembedding(self._store)

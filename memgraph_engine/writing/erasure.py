@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from memgraph_engine import inboxes
+from memgraph_engine import inboxes, standing_copies
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import NotFoundError
 from memgraph_engine.rules.instants import DAY, OPEN_END, clock
@@ -56,6 +56,8 @@ def delete(engine: Engine, memory_id: str) -> None:
 def delete_all(engine: Engine, scope: Scope, find_owners: Callable[[], Sequence[str]]) -> None:
     """Remove the sources in scope, and each fact with its last. If it is interrupted, calling again finishes it."""
     inboxes.erase_scope(engine.settings, scope)
+    if scope.agent_id is None and scope.run_id is None:
+        standing_copies.erase(engine.settings, scope.owner)
     for owner in find_owners():
         while engine.database.write(partial(_delete_batch, engine=engine, owner=owner, scope=scope)):
             pass
@@ -109,6 +111,7 @@ def prune_log(engine: Engine, owner: str) -> None:
 def reset(engine: Engine) -> None:
     schema.check_version(engine.database.read(lambda tx: tx.one("read_store")["store"]))
     inboxes.erase_everything(engine.settings)
+    standing_copies.erase(engine.settings)
     while engine.database.write(lambda tx: tx.one("reset_batch", limit=_RESET_BATCH)[0]):
         pass
     engine.database.write(lambda tx: tx.run("forget_embedder"))
