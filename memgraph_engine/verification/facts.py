@@ -94,7 +94,7 @@ def _overlapping_without_conflict(facts: Iterable[Fact]) -> set[str]:
             stretches = held.without([*fact.belief.pauses_of_edge(index), Interval(lapse, OPEN_END)])
             slots[edge.slot] += [_Value(fact, edge, stretch) for stretch in stretches]
     found: set[str] = set()
-    for slot in slots.values():
+    for slot in filter(None, slots.values()):
         if not is_exclusive([(value.fact.statement, value.edge) for value in slot]):
             continue
         running: list[_Value] = []

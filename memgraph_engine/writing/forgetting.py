@@ -17,6 +17,7 @@ from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.submissions import Submission
 
 _SAME_MATTER = 0.6
+_LASTS = 0.5
 _MOST_HIDDEN = 200
 
 
@@ -88,8 +89,9 @@ def _about(change: Change, topic: Topic) -> list[Fact]:
     key = term_token(change.owner, topic.key)
     found = change.tx.run("facts_with_term", owner=change.owner, token=key, vector=topic.vector, limit=_MOST_HIDDEN)
     meant = {uid for uid, held, cosine in found if wanted <= set(held.split()) or (cosine or 0) >= _SAME_MATTER}
-    # A remark is no loss, and the key word alone would give the matter away.
-    return [fact for fact in change.graph.with_uids([uid for uid, *_ in found]) if fact.uid in meant or fact.passing]
+    # What is unlikely to last is no loss, and the key word alone would give the matter away.
+    facts = change.graph.with_uids([uid for uid, *_ in found])
+    return [fact for fact in facts if fact.uid in meant or fact.passing or (fact.lasting or 1) < _LASTS]
 
 
 def hide(change: Change, ids: Sequence[str], at: Instant | None) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 PLUGIN = Path(__file__).parents[2] / "adapters" / "openclaw" / "plugin"
 REGISTER = """
 import plugin from "./index.js";
-const older = { on() {}, registerService() {} };
+const older = { on() {}, registerService() {}, registerCli() {} };
 plugin.register(older);
 plugin.register({ ...older, registerMemoryCapability: (given) => console.log(JSON.stringify(given.promptBuilder())) });
 """

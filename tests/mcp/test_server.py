@@ -162,7 +162,7 @@ def test_output_is_bounded_with_two_thousand_memories(neo4j_env, memory, user):
     results = asyncio.run(drive())
     for tool, result in results.items():
         assert len(json.dumps(result)) < 10_000, tool
-        assert ("more" in result) == (tool not in ("memory_paths", "memory_standing")), tool
+        assert ("more" in result) == (tool not in ("memory_paths", "memory_standing", "memory_status")), tool
     assert len(results["memory_paths"]["results"]) == 2
     assert results["memory_status"]["memories"] == results["memory_get_timeline"]["total"] == 2000
 

@@ -54,7 +54,7 @@ def test_a_write_that_never_commits_says_so_and_leaves_nothing(flaky, user, trac
 
 @pytest.mark.parametrize("per_transaction", [2, 256])
 def test_a_batch_with_one_bad_call_writes_nothing(memory, user, traces_of, monkeypatch, per_transaction):
-    monkeypatch.setattr(writer, "_TELLINGS_PER_TRANSACTION", per_transaction)
+    monkeypatch.setattr(writer, "_SUBMISSIONS_PER_TRANSACTION", per_transaction)
     calls = [{"subject": "Ana", "predicate": "likes", "object": thing, "user_id": user} for thing in "abcd"]
     with pytest.raises(InvalidInputError, match="Call 4: It has no object"):
         memory.add_facts([*calls, {"subject": "Ana", "predicate": "likes", "user_id": user}])

@@ -9,7 +9,7 @@ import pytest
 from memgraph_engine.store.queries import bind, fixed_queries, fixed_query, named_queries
 from memgraph_engine.store.transaction import Transaction
 
-WHOLE_STORE = {"reset_batch", "stats_of_store", "all_owners", "export_tombstones"}
+WHOLE_STORE = {"reset_batch", "stats_of_store", "all_owners", "export_tombstones", "count_unread_turns"}
 # Writes use these too, though their file does not fix their plans.
 OTHERS = {"read_store", "claim_embedder"}
 FRAGMENTS = {name for text in named_queries().values() for name in re.findall(r"<<(\w+)>>", text)}

@@ -17,8 +17,15 @@ def test_it_is_nowhere_however_the_calls_are_cut_or_repeated(memory, user, tmp_p
     memory.transfer.export_file(tmp_path / "export", user_id=user)
     exported, decisions = (tmp_path / "export").read_text(), repr(memory.decisions(user_id=user))
     assert "It's [redacted]" in exported
-    assert "asked_secret" in decisions
+    assert "redaction" in decisions
     assert "Gecko" not in exported + decisions
+
+
+def test_a_plain_word_goes_only_because_it_was_asked_for(memory, user):
+    memory.add(TALK[:1], user_id=user)
+    memory.add("It's Geckotail", user_id=user)
+    assert "asked_secret" in repr(memory.decisions(user_id=user))
+    assert "Geckotail" not in repr(memory.log.list(user_id=user))
 
 
 def test_a_question_in_another_run_takes_nothing(memory, user, tmp_path):

@@ -125,7 +125,9 @@ def _put_news_first(hits: list[Hit]) -> None:
     leaders = hits[:_OUTDATED_AT_MOST]
     for hit in sorted(hits, key=lambda hit: hit.candidate.said_at):
         new = hit.candidate
-        outdated = [old for old in leaders if old.candidate.uid in new.follows_up]
+        # Between two claims there is nothing to guess: the timeline would have ended the one that a path leads to.
+        rivals = [old for old in leaders if not (new.is_state and old.path)]
+        outdated = [old for old in rivals if old.candidate.uid in new.follows_up]
         if (floor := max((old.score for old in outdated), default=0) + 1e-3) > hit.score and outdated:
             hit.signals["later_news"], hit.score = floor - hit.score, floor
             leaders += [hit] * (hit not in leaders)
