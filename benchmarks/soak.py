@@ -1,4 +1,8 @@
-"""Many clients against a real `mge serve` for a long time: python -m benchmarks.soak [--minutes 10]"""
+"""Many clients against a real `mge serve` for a long time: python -m benchmarks.soak [--minutes 10]
+
+It exits with 1 on a 5xx, anything of another owner in an answer, a broken invariant, or, in a run of five minutes or
+more, resident memory that is over 10% higher in the last fifth of the run than in the middle one.
+"""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""The public facade. It checks arguments and hands over; docs/python.md describes each call."""
+"""The public facade. It checks arguments and hands over. Each call's first sentence is in docs/reference.md."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -137,6 +137,7 @@ class Memory:
         """Remember what is worth keeping of some messages; with `infer=False`, each word for word.
 
         The same words under the same `idempotency_key` add nothing, unless `refine` lets the LLM read them.
+        Other words are stored, unless the key's first message was erased: then nothing is, and the result warns.
         `read_later` leaves the LLM's reading to `log.read`. `reading` is that of a caller who is a model itself.
         """
         options: dict[str, Any] = {"kind": kind, "memory_type": memory_type, "idempotency_key": idempotency_key}
@@ -180,7 +181,13 @@ class Memory:
         metadata: Mapping[str, Any] | None = None,
         **scope: Unpack[ScopeArguments],
     ) -> KnowledgeResult:
-        """Keep a text, or the file or folder at a `Path`, beside memory. It replaces the same source's old parts."""
+        """Keep a text, or the file or folder at a `Path`, beside memory. It replaces the same source's old parts.
+
+        The source is `source`, or else the file's absolute path; a text with no `source` replaces nothing. A folder
+        gives its .md, .markdown, .mdx, .txt and .text files, but for hidden ones and node_modules, and the parts of
+        files that have left it are erased. A file may have 20,000 parts. A binary file is refused, and so is one with
+        too few accented letters to tell its code page.
+        """
         from memgraph_engine.knowledge import documents
 
         whose, extra = knowledge_scope(scope), limits.checked_metadata(metadata)
@@ -232,17 +239,30 @@ class Memory:
         domain: str | None = None,
         scope_tags: Sequence[str] | None = None,
     ) -> Lane:
-        """Describe one agent's job, for reads with `lane=name`. It replaces the user's lane of that name."""
+        """Describe one agent's job, for reads with `lane=name`. It replaces the user's lane of that name.
+
+        It needs a `persona` (up to 2,000 characters), a `domain` or `scope_tags` (50 of up to 200). A tag with a
+        capital matches only as a name; one in lower case is also a topic. A user may have 100 lanes.
+        """
         return register(self._engine, user_id, Definition.of(name, persona, domain, scope_tags))
 
     def consolidate(self, *, dry_run: bool = False, **scope: Unpack[ScopeArguments]) -> Consolidated:
-        """Tidy the whole memory of each owner in scope, and report each change. No answer about the past changes."""
+        """Tidy the whole memory of each owner in scope, and report each change. No answer about the past changes.
+
+        It waits up to two minutes for another run of the same owner, and ignores a pause. A dry run rolls each step
+        back, so its links, summaries and communities are those of the memory before any merge.
+        """
         return consolidate(self._engine, self._usage, dry_run, scope)
 
     def rebuild(
         self, *, dry_run: bool = False, progress: Progress | None = None, **scope: Unpack[ScopeArguments]
     ) -> Rebuilt:
-        """Derive the memories from the log again, with the model if there is one. If it is cut off, call it again."""
+        """Derive the memories from the log again, with the model if there is one. If it is cut off, call it again.
+
+        A memory keeps its id if it has the same words or the same place in its message. A message that was stated with
+        `add_fact`, stored in format 1, or gave a memory that a person acted on, keeps its memories and claims. What a
+        model has read is read again only by another model or a new prompt. A dry run asks no model, and gives the cost.
+        """
         return rebuild(self._engine, dry_run, progress, scope)
 
     def delete(self, memory_id: str) -> Done:
@@ -347,13 +367,21 @@ class Memory:
     def think(
         self, seed: str, *, top_k: int = _DEFAULT_TOP_K, max_hops: int = 3, **arguments: Unpack[ReadArguments]
     ) -> Rows:
-        """What lies near a memory's id, an entity's name or a question: the nearest first, each with its path."""
+        """What lies near a memory's id, an entity's name or a question: the nearest first, each with its path.
+
+        Activation spreads along edges in both directions, less of it through a busy entity and none through the owner,
+        unless the seed is `me`. `score` is relative to the first row.
+        """
         top_k = checked_count(top_k, "top_k", limits.MAX_SEARCH_TOP_K)
         hops = checked_count(max_hops, "max_hops", _MOST_HOPS)
         return think(self._engine, checked_query(seed, "The seed"), read_options(arguments), top_k, hops)
 
     def communities(self, *, top_k: int | None = None, **arguments: Unpack[ReadArguments]) -> Communities:
-        """The themes of a memory: groups of entities that belong together, the largest first."""
+        """The themes of a memory: groups of entities that belong together, the largest first.
+
+        They are found by seeded Louvain, without the owner. Names, members and summaries come from what this read may
+        see, so a call reads all of the owner's claims. One with `reference_date` or `known_at` also clusters afresh.
+        """
         return self._read(communities, read_options(arguments), self._engine.ontology, size_of(top_k, None))
 
     def conflicts(self, **scope: Unpack[ScopeArguments]) -> Rows:
@@ -381,7 +409,13 @@ class Memory:
     def query(
         self, cypher: str, parameters: Mapping[str, Any] | None = None, *, max_rows: int = 1000, timeout: float = 10
     ) -> QueryResult:
-        """Read-only Cypher, for at most `timeout` seconds. It sees every owner, and other tools' data too."""
+        """Read-only Cypher, for at most `timeout` seconds. It sees every owner, and other tools' data too.
+
+        It runs only if Neo4j's plan does nothing but read the graph, which rules out LOAD CSV, administration commands,
+        plugins' functions and all procedures but those that list labels, types, keys and the schema. `max_rows` may be
+        100,000 and `timeout` 600. Past `max_rows` or 10 million characters, `truncated` is true. Limits apply between
+        rows: one huge row is received whole, and Neo4j finishes one long expression even after the timeout.
+        """
         return free_query.run(self._engine.database, cypher, parameters, max_rows, timeout)
 
     def is_sole_owner(self, **scope: Unpack[ScopeArguments]) -> bool:

@@ -2,6 +2,9 @@
 
 python scripts/lock_neo4j.py 2026.08.1
 python scripts/lock_neo4j.py 5.26.30 --for-tests
+
+After a change of the pinned release, set the same version in docker/compose.yaml and run `pytest tests/local_server`:
+the server refuses a setting that it no longer knows.
 """
 
 import argparse

@@ -26,7 +26,15 @@ def evaluate(
     """Score the engine on LoCoMo or LongMemEval.
 
     It reports how much of each question's evidence is found. With MGE_LLM_BASE_URL, that model also judges the answers.
-    The conversations go to users of their own, who are erased afterwards.
+    The conversations go to users of their own, who are erased afterwards. A killed run leaves one, named eval-NUMBER.
+
+    recall@10 and recall@30 are the share of a question's evidence turns in the top 10 or 30 of a search. For
+    LongMemEval's knowledge-update only the newest turn is evidence. abstained is how often the answer was "I don't
+    know", which is right only for the unanswerable questions: LoCoMo's category 5, and LongMemEval's ids that end in
+    _abs. accuracy comes from our own prompts and from one model that answers and judges, so it is not the figure that
+    others publish.
+
+    The first N questions are not a fair sample. Without --limit, LongMemEval's S and M files take hours or days.
     """
     from memgraph_engine.adapters.evaluation.benchmark_file import BenchmarkFile
     from memgraph_engine.adapters.evaluation.running import Evaluation

@@ -19,7 +19,7 @@ class Lanes:
         self._engine = engine
 
     def list(self, *, user_id: str) -> LaneList:
-        """By name."""
+        """The user's lanes, by name."""
         owner = _owner(user_id)
         lanes = self._engine.database.read(lambda tx: registry.lanes_of(tx, owner))
         return LaneList(results=[_described(self._engine, lane, user_id) for lane in lanes])
@@ -35,7 +35,7 @@ class Lanes:
         return Rows(results=fence.admitted(rows["results"])[:most])
 
     def remove(self, name: str, *, user_id: str) -> Done:
-        """No memory is erased."""
+        """Remove a lane, and no memory."""
         owner, name = _owner(user_id), checked_name(name)
         self._engine.database.write(lambda tx: registry.remove(tx, owner, name))
         return Done(message=f"The lane {name} is removed.")

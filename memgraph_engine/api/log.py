@@ -33,7 +33,7 @@ class Log:
         self._engine = engine
 
     def list(self, *, top_k: int | None = None, offset: int = 0, **scope: Unpack[ScopeArguments]) -> LogEntries:
-        """Newest first, each with its arguments and the memories that it gave or changed."""
+        """Every message and action, newest first. Each has its arguments and the memories that it gave or changed."""
         check_names(scope, ScopeArguments)
         named, offset, size = Scope.of(**scope), checked_count(offset, "offset"), size_of(top_k, None)
         return self._engine.database.read(lambda tx: log_entries.entries(tx, named, offset, size))
@@ -70,11 +70,11 @@ class Log:
         return report
 
     def count_unread(self) -> int:
-        """In the whole store."""
+        """How many messages in the whole store wait for a model."""
         return int(self._engine.database.read(lambda tx: tx.one("count_unread_turns")[0]))
 
     def erase(self, entry_id: str, *, user_id: str | None = None) -> Done:
-        """A message goes with the memories that were told nowhere else. What an action did stays done.
+        """Erase an entry, with the memories that were told nowhere else. What an action did stays done.
 
         With a `user_id`, another user's entry is not found.
         """

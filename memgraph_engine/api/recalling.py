@@ -152,13 +152,13 @@ class Standing:
         self._engine = engine
 
     def block(self, *, max_chars: int = 3000, lane: str | None = None, **arguments: Unpack[ReadArguments]) -> Recalled:
-        """For the start of a conversation: as many as fit, the newest first, each with its later news."""
+        """The standing memories as a block, for the start of a conversation. Each has its later news."""
         block = Block(checked_count(max_chars, "max_chars"))
         block.add_standing(_standing(self._engine, read_options(arguments), lane), share=1)
         return block.recalled()
 
     def list(self, *, lane: str | None = None, **arguments: Unpack[ReadArguments]) -> Rows:
-        """All that hold, the newest first."""
+        """The standing memories, newest first."""
         return Rows(results=[offer.row for offer in _standing(self._engine, read_options(arguments), lane)])
 
 

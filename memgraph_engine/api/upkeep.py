@@ -70,6 +70,7 @@ class Upkeep:
         return Done(message="Consolidation is paused.")
 
     def resume(self, **scope: Unpack[ScopeArguments]) -> Done:
+        """Let background consolidation go on."""
         named = _scope_or_store(scope)
         self._engine.database.write(lambda tx: progress.set_paused(tx, named, False))
         if self._engine.database.read(lambda tx: progress.states(tx, []))[0]:
@@ -77,6 +78,7 @@ class Upkeep:
         return Done(message="Consolidation is resumed.")
 
     def status(self, **scope: Unpack[ScopeArguments]) -> UpkeepStatuses:
+        """Where background consolidation stands."""
         named = _scope_or_store(scope)
         return self._engine.database.read(lambda tx: progress.status(tx, named))
 
