@@ -1,4 +1,4 @@
-# Neo4j and the engine's HTTP server. See docs/docker.md.
+# Neo4j and the engine's HTTP server. See docs/running.md.
 name: memgraph-engine
 
 services:

@@ -346,7 +346,7 @@ class Scopes(TypedDict):
 
 
 class Adjustment(TypedDict):
-    """One change that consolidation made. docs/consolidation.md lists the actions and rules."""
+    """One change that consolidation made. docs/organising.md lists the actions and rules."""
 
     action: str
     rule: str

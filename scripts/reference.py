@@ -28,7 +28,10 @@ GROUPS = {
     "READ": arguments.ReadArguments,
     "SEARCH": arguments.SearchArguments,
 }
-SHAPES = ("Row", "ClaimRow", "Hop", "Written", "Recalled", "Answer", "HistoryEntry", "Community", "Adjustment")
+SHAPES = (
+    *("Row", "ClaimRow", "Hop", "WriteResult", "Written", "KnowledgeResult", "Recalled", "Answer", "HistoryEntry"),
+    *("Community", "Consolidated", "Adjustment", "Rebuilt", "Decision", "ScopeRow", "QueryResult"),
+)
 # An option that this many commands take is listed once.
 SHARED_BY = 6
 

@@ -1,4 +1,4 @@
-"""Moving in from mem0. docs/mem0.md describes what is read.
+"""Moving in from mem0. docs/moving-in.md describes what is read.
 
     unpacking -> a reader for each format -> staging on disk -> planning -> Memory.transfer
 

@@ -25,7 +25,7 @@ _GROUP_SESSION = re.compile(r"agent:[^:]+:.+?:(?:group|channel):(.+?)(?::(?:topi
 
 @dataclass(frozen=True, slots=True)
 class Config(events.Config):
-    """plugin/openclaw.plugin.json repeats them, and docs/openclaw.md describes each."""
+    """plugin/openclaw.plugin.json repeats them, and docs/claude-code.md describes each."""
 
     agent_lanes: dict[str, str] = field(default_factory=dict)
     my_accounts: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""The local reader: from a message to proposals, with no LLM. docs/reading.md describes the steps."""
+"""The local reader: from a message to proposals, with no LLM. docs/ideas.md says what it keeps."""
 
 import re
 from collections.abc import Iterator, Sequence

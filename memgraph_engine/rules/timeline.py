@@ -1,4 +1,4 @@
-"""The timeline: from dated statements to when each one holds. docs/time.md states the rules in words."""
+"""The timeline: from dated statements to when each one holds. docs/ideas.md states the rules in words."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

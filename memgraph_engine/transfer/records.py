@@ -1,4 +1,4 @@
-"""The records of an export file, one to a line. docs/backup.md describes the format, which is promised for good."""
+"""The records of an export file, one to a line. docs/graph.md describes the format, which is promised for good."""
 
 from typing import Annotated, Literal, TypeAlias
 

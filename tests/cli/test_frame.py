@@ -13,7 +13,7 @@ import typer
 from memgraph_engine.adapters.cli import app
 
 MGE = [sys.executable, "-m", "memgraph_engine.adapters.cli"]
-MANUAL = Path(__file__).parents[2] / "docs" / "cli.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "reference.md"
 
 
 def commands(group=None, path="mge"):

@@ -11,7 +11,7 @@ from memgraph_engine import Memory
 from tests.http.harness import eventually, refused
 from tests.scripted_llm import ScriptedLLM, labelling_all
 
-MANUAL = Path(__file__).parents[2] / "docs" / "http.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "reference.md"
 # About the calling process, or about a path or an address that the server would have to open.
 NOT_SERVED = {"close", "from_config", "transfer/import_catalog", "upkeep/start", "upkeep/stop"}
 NOT_SERVED |= {f"server/{name}" for name in ("start", "stop", "hold", "install", "ping", "load_models")}

@@ -1,4 +1,4 @@
-"""One owner's memory, as docs/time.md and docs/graph.md tell it. It shares no code with the engine.
+"""One owner's memory, as docs/ideas.md and docs/graph.md tell it. It shares no code with the engine.
 
 Times are hours. Nothing is stored of when a memory holds: that is worked out from scratch for each question.
 """

@@ -1,4 +1,4 @@
-"""The figures in docs/guard.md. Run with -s to see them."""
+"""The figures in docs/benchmarks.md. Run with -s to see them."""
 
 import json
 from pathlib import Path

@@ -95,7 +95,7 @@ def test_replaying_every_migration_changes_nothing(sampled, cypher):
 
 
 def test_the_latest_sample_has_every_kind_of_record(pytestconfig):
-    page = (pytestconfig.rootpath / "docs" / "graph.md").read_text(encoding="utf-8")
+    page = (pytestconfig.rootpath / "docs" / "graph.md").read_text(encoding="utf-8").partition("\n## ")[0]
     described = re.findall(r"\b(Mem[A-Z]\w+)", page) + re.findall(r"(?<=[:|`])([A-Z_]{4,})(?=[]`|])", page)
     rows = dumps.read(store_sample(schema.current_version()))
     assert {row.get("label") or row["edge"] for row in rows if "shape" not in row} == set(described)

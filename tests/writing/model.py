@@ -1,4 +1,4 @@
-"""A small model of docs/time.md for stated facts. It shares no code with the engine, and asks point by point."""
+"""A small model of docs/ideas.md on stated facts. It shares no code with the engine, and asks point by point."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""docs/time.md, rule by rule."""
+"""Time as docs/ideas.md tells it, rule by rule."""
 
 import time
 from datetime import UTC, datetime
