@@ -6,16 +6,19 @@ from pathlib import Path
 
 import numpy as np
 
+from memgraph_engine.models.granite import GraniteEmbedder
 from memgraph_engine.models.model_files import ENGLISH_MODEL, ModelSource
 from memgraph_engine.models.onnx_embedder import OnnxEmbedder
+from memgraph_engine.models.paired_embedder import PairedEmbedder
 
-DIMENSIONS = 384
+DIMENSIONS = 768
 
 
 class Embedder:
     def __init__(self, cache_dir: str, vectors: str | None) -> None:
         """With `vectors`, a text is embedded only once for all peers and runs."""
-        self._model = OnnxEmbedder(ModelSource(ENGLISH_MODEL, Path(cache_dir)))
+        cache = Path(cache_dir)
+        self._model = PairedEmbedder(OnnxEmbedder(ModelSource(ENGLISH_MODEL, cache)), GraniteEmbedder(cache))
         self._kept = sqlite3.connect(vectors, timeout=60, check_same_thread=False) if vectors else None
         if self._kept:
             self._kept.executescript(

@@ -19,7 +19,7 @@ REQUIREMENTS = {
     "engram-lite": ("engram-lite==0.2.0", "pysqlite3-binary; sys_platform == 'linux'"),
 }
 # At the versions that we run, so that embedding costs everyone the same.
-_EMBEDDER_NEEDS = ("numpy", "onnxruntime", "tokenizers")
+_EMBEDDER_NEEDS = ("numpy", "onnxruntime", "tokenizers", "ctranslate2", "sentencepiece", "filelock")
 _NO_TELEMETRY = {
     "GRAPHITI_TELEMETRY_ENABLED": "false",
     "MEM0_TELEMETRY": "false",

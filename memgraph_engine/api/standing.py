@@ -29,7 +29,7 @@ class Standing:
         engine.database.after_change = self._renew_copies
 
     def block(self, *, max_chars: int = 3000, lane: str | None = None, **arguments: Unpack[ReadArguments]) -> Recalled:
-        """For the start of a conversation: as many as fit, the newest first, each with its later news."""
+        """The standing memories as a block, for the start of a conversation. Each has its later news."""
         return _block(self._offers(read_options(arguments), lane), max_chars)
 
     def keep_copy(
@@ -70,7 +70,7 @@ class Standing:
         return in_lane(self._engine, options, lane, found, set())
 
     def list(self, *, lane: str | None = None, **arguments: Unpack[ReadArguments]) -> Rows:
-        """All that hold, the newest first."""
+        """The standing memories, newest first."""
         return Rows(results=[offer.row for offer in self._offers(read_options(arguments), lane)])
 
 
