@@ -84,7 +84,7 @@ def settle(engine: Engine, memory_id: str, *, keep_both: bool = False, against: 
     """Let a memory win its conflicts, or all but `against` be left alone. With `keep_both`, only the flag goes."""
     before, source = find(engine, memory_id)
     if not before.belief.conflicts and not engine.database.read(lambda tx: disputed_by(tx, before)):
-        raise InvalidInputError(f"Memory {memory_id} is in no conflict.")
+        raise InvalidInputError("That memory is in no conflict. It may have been settled already.")
 
     def apply(change: Change, winner: Fact) -> None:
         open_conflicts = dict.fromkeys((*winner.belief.conflicts, *disputed_by(change.tx, winner)))
@@ -99,6 +99,8 @@ def settle(engine: Engine, memory_id: str, *, keep_both: bool = False, against: 
         winner.corrects += tuple(rival.id for rival in wrong)
         coexists = told.coexists + (tuple(ids) if keep_both else ())
         version = change.create_version(winner, supersedes=(*told.supersedes, *ended), coexists=coexists)
+        if keep_both:
+            _let_coexist(change, rivals)
         for rival in wrong:
             change.restate(rival, retracted_at=max(version.statement.recorded_at, rival.statement.recorded_at))
         for rival in rivals:
@@ -109,11 +111,19 @@ def settle(engine: Engine, memory_id: str, *, keep_both: bool = False, against: 
     _change_memory(engine, before, apply)
 
 
+def _let_coexist(change: Change, facts: list[Fact]) -> None:
+    """Of three sides that are all true, the other two must stop disputing each other too."""
+    for place, fact in enumerate(facts):
+        disputed = {*fact.belief.conflicts, *disputed_by(change.tx, fact)}
+        if others := [other.id for other in facts[place + 1 :] if other.id in disputed]:
+            change.create_version(fact, coexists=(*fact.statement.coexists, *others))
+
+
 def reopen(engine: Engine, memory_id: str) -> None:
     """Take back every `supersedes` that names it, a model's or a caller's, and the ending by any claim in its slot."""
     before, source = find(engine, memory_id)
     if not before.belief.superseded_by:
-        raise InvalidInputError(f"Nothing has ended memory {memory_id}.")
+        raise InvalidInputError("Nothing has ended that memory.")
 
     def apply(change: Change, ended: Fact) -> None:
         slots, successors = {edge.slot for edge in ended.statement.edges}, ended.belief.superseded_by
@@ -160,7 +170,7 @@ def _change_memory(engine: Engine, fact: Fact, apply: Callable[[Change, Fact], N
         change = Change(tx, fact.owner, engine.ontology)
         latest = _latest(change.graph, fact.id)
         if not latest.believed:
-            raise InvalidInputError(f"Memory {fact.id} was corrected by {', '.join(latest.named_by)}: change that one.")
+            raise InvalidInputError("That memory was corrected. Change the correction, which is in its history.")
         apply(change, latest)
         save_with_comebacks(change)
 

@@ -46,7 +46,7 @@ def reject(engine: Engine, item_id: str) -> None:
             edits.keep(engine, item_id)
             return
         if not doubtful.belief.conflicts:
-            raise InvalidInputError(f"Memory {item_id} is not waiting for review.")
+            raise InvalidInputError("That memory is not waiting for review. It may have been decided already.")
         edits.settle(engine, doubtful.belief.conflicts[0], against=item_id)
         return
     engine.database.write(lambda tx: tx.each("release_messages", [item_id], owner=held["owner"]))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError, NotFoundError
+from memgraph_engine.rules.prose import shortened
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.store.transaction import Transaction
 from memgraph_engine.writing.actions import log_action
@@ -30,7 +31,7 @@ def split_entity(engine: Engine, scope: Scope, name: str, other: str, memory_ids
                 raise NotFoundError(f"This owner has no memory with the id {memory_id!r:.80}.")
             named = {change.entity(one) for one in fact.names}
             if entity not in named and kept_apart not in named:
-                raise InvalidInputError(f"Memory {memory_id} does not mention {name!r:.80}.")
+                raise InvalidInputError(f"The memory {shortened(fact.text, 60)!r} does not mention {name!r:.80}.")
             if entity in named:
                 claims = [edge.claim for edge in fact.statement.edges]
                 claims = [replace(c, subject=renamed(c.subject), object=c.object and renamed(c.object)) for c in claims]
