@@ -107,7 +107,8 @@ def recall(
     findings, weighed = asked.weighed(serving.LaneSearch.relevant)
     block = asked.block(findings, weighed, max_chars)
     result = block.recalled(seen, explain=bool(arguments.get("explain")))
-    served = {row["id"] for row in result["results"]}
+    # Whoever asks for the reasons is inspecting the block, which must not strengthen what is in it.
+    served = set() if arguments.get("explain") else {row["id"] for row in result["results"]}
     usage.note([offer.fact for offer in weighed if offer.fact.id in served and offer.fact.listed])
     if named is not None:
         rows = [offer.row for offer in weighed]

@@ -8,6 +8,7 @@ from memgraph_engine.recall.block.lines import line_of
 from memgraph_engine.recall.block.offers import Offer
 from memgraph_engine.results import Recalled, Row
 from memgraph_engine.rules import block
+from memgraph_engine.rules.prose import shortened
 
 _STANDING_SHARE = 0.4
 _SHOWN_WHOLE = 2
@@ -125,7 +126,7 @@ class Block:
                     own = self._entries.get(offer.fact.id)
                     later = not is_first and offer.fact.last_said_at >= entry.offer.fact.last_said_at
                     sections[entry.section].append(self._line(offer, later, own))
-                    reason = own.reason if own else f"Later news of {entry.offer.fact.id}."
+                    reason = own.reason if own else f"Later news of {shortened(entry.offer.fact.text, 60)!r}."
                     shown.append((own.offer if own else offer, entry.section, reason))
                     told.add(offer.fact.id)
                     is_first = False

@@ -13,6 +13,7 @@ from memgraph_engine.rules.claims import Stance
 from memgraph_engine.rules.collections import BOTH
 from memgraph_engine.rules.filters import select
 from memgraph_engine.rules.instants import clock, to_iso
+from memgraph_engine.rules.prose import shortened
 from memgraph_engine.rules.scope import Scope
 from memgraph_engine.rules.words import fold
 from memgraph_engine.store.transaction import Transaction
@@ -87,7 +88,7 @@ def why(engine: Engine, text: str, scope: Scope) -> Why:
         likeness = ((_likeness(text, seen.fact.text), seen) for seen in listing.in_order(tx, options, history=True))
         alike = sorted((pair for pair in likeness if pair[0] >= _ALIKE), key=lambda pair: -pair[0])
         rows = [to_row(seen, options) for _, seen in alike[:_SHOWN]]
-        reasons = [lapse(row) or f"It is remembered, as memory {row['id']}." for row in rows[:1]]
+        reasons = [lapse(row) or f"It is remembered, as {shortened(row['memory'], 80)!r}." for row in rows[:1]]
         reasons += [_REASONS[entry["action"]].format(**entry) for entry in logged if entry["action"] in _REASONS]
         reasons += [f"It waits in `mge review` ({item['reason']})." for item in held[:1]]
         nothing = "Nothing like it is on record in this scope: it was never told, or it was deleted."
@@ -99,11 +100,10 @@ def why(engine: Engine, text: str, scope: Scope) -> Why:
 def lapse(row: Row) -> str | None:
     """Why it does not hold now."""
     now = to_iso(clock()) or ""
-    successors = ", ".join(row["superseded_by"])
     if row["retracted_at"]:
-        return f"It was corrected on {row['retracted_at'][:10]} by memory {successors}."
+        return f"It was corrected on {row['retracted_at'][:10]}. Its history shows the correction."
     if row["valid_to"] and row["valid_to"] <= now:
-        cause = f", superseded by memory {successors}" if successors else ""
+        cause = ", superseded by a later memory" if row["superseded_by"] else ""
         return f"It is remembered, but it ended on {row['valid_to'][:10]}{cause}. A question about the past finds it."
     if row["valid_from"] and row["valid_from"] > now:
         return f"It is remembered, but holds only from {row['valid_from'][:10]}."
