@@ -171,6 +171,12 @@ class Graph(TypedDict):
 class LatestRows(TypedDict):
     results: list[Row]
     truncated: bool
+    names: list[str]
+    """The entity's own name, and then those that were merged into it."""
+
+
+class EntityNames(TypedDict):
+    results: list[str]
 
 
 class Moments(TypedDict):
@@ -214,6 +220,11 @@ class LogEntry(TypedDict):
 class LogEntries(TypedDict):
     results: list[LogEntry]
     next_offset: NotRequired[int]
+
+
+class DerivedLog(LogEntries):
+    memories: dict[str, Row]
+    """By id, the memories and remarks that the entries gave or changed."""
 
 
 class Rebuilt(TypedDict):

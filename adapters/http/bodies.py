@@ -308,6 +308,14 @@ class EntityBody(ReadBody):
     top_k: Count | None = None
 
 
+class EntitiesBody(TopBody):
+    text: str
+
+
+class DerivedLogBody(TopBody):
+    offset: Count = 0
+
+
 class WeighedBody(ScopeBody):
     memory_id: str
     known_at: Time = None

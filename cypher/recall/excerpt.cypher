@@ -14,8 +14,12 @@ MATCH (fact:MemFact {owner: $owner, sequence: sequence}) USING INDEX SEEK fact:M
 RETURN fact.uid;
 
 // name: busiest_entities
-MATCH (entity:MemEntity {owner: $owner}) USING INDEX SEEK entity:MemEntity(owner)
-WITH entity, COUNT { (entity)--() } AS degree ORDER BY degree DESC LIMIT $most
+// Of those that a sample of the facts mentions. The busier an entity, the surer it is to be among them.
+UNWIND $rows AS sequence
+MATCH (fact:MemFact {owner: $owner, sequence: sequence}) USING INDEX SEEK fact:MemFact(owner, sequence)
+MATCH (fact)-[:MENTIONS]->(entity)
+WITH DISTINCT entity
+WITH entity, COUNT { (entity)--() } AS degree ORDER BY degree DESC, entity.uid LIMIT $most
 RETURN entity.uid;
 
 // name: facts_near_entities
@@ -38,10 +42,3 @@ RETURN uid, claims, mentions;
 UNWIND $rows AS uid
 MATCH (entity:MemEntity {uid: uid}) USING INDEX SEEK entity:MemEntity(uid)
 RETURN uid, COUNT { (entity)-[:RELATES]-() }, COUNT { (entity)<-[:MENTIONS]-() };
-
-// name: latest_facts_of_entity
-MATCH (entity:MemEntity {uid: $entity}) USING INDEX SEEK entity:MemEntity(uid)
-MATCH (entity)<-[:SAME_AS*0..]-()<-[:MENTIONS]-(fact)
-WHERE fact.valid_from < $end AND fact.recorded_at <= $known_at AND fact.retracted_at > $known_at
-WITH DISTINCT fact ORDER BY fact.valid_from DESC, fact.sequence DESC
-RETURN fact.uid;

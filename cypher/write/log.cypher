@@ -56,6 +56,14 @@ RETURN coalesce(turn.logged_at, 0) AS logged_at, turn.said_at AS said_at, turn.p
        <<node_in_scope>> AS in_scope, turn.by_model AS by_model
 ORDER BY logged_at, said_at, position, uid;
 
+// name: latest_turns
+// In the reverse of that order.
+MATCH (node:MemSession {owner: $owner}) USING INDEX SEEK node:MemSession(owner)
+WHERE <<node_in_scope>>
+MATCH (node)-[:HAS_TURN]->(turn)
+RETURN coalesce(turn.logged_at, 0) AS logged_at, turn.said_at AS said_at, turn.position AS position, turn.uid AS uid
+ORDER BY logged_at DESC, said_at DESC, position DESC, uid DESC LIMIT $most;
+
 // name: logged_turns
 UNWIND $rows AS uid
 MATCH (turn:MemTurn {uid: uid}) USING INDEX SEEK turn:MemTurn(uid)

@@ -9,12 +9,13 @@ from memgraph_engine.consolidation import weighing
 from memgraph_engine.consolidation.usage import Usage
 from memgraph_engine.engine import Engine
 from memgraph_engine.errors import InvalidInputError, NotFoundError
-from memgraph_engine.recall.browsing import listing
+from memgraph_engine.recall.browsing import entities, log_entries
 from memgraph_engine.recall.browsing.moments import moments
-from memgraph_engine.results import Graph, LatestRows, Moments, Owners, Weighted
+from memgraph_engine.results import DerivedLog, EntityNames, Graph, LatestRows, Moments, Owners, Weighted
 from memgraph_engine.rules.collections import KNOWLEDGE_PREFIX
 from memgraph_engine.rules.instants import TimeLike
 from memgraph_engine.rules.limits import MAX_ID_CHARS, MAX_NAME_CHARS, checked_count, checked_text
+from memgraph_engine.rules.scope import Scope
 
 _MOST_ROWS = 2_000
 _MOST_NAMES = 50
@@ -43,10 +44,22 @@ class Explore:
         return self._engine.database.read(lambda tx: moments(tx, options))
 
     def entity(self, name: str, *, top_k: int = 50, **arguments: Unpack[ReadArguments]) -> LatestRows:
-        """The last `top_k` rows of an entity's `timeline`, without loading the rest."""
+        """The last `top_k` rows of an entity's `timeline`, and its names. Of a hub it reads only what was told last."""
         options, top_k = read_options(arguments), checked_count(top_k, "top_k", _MOST_ROWS)
         name = checked_text(name, "name", MAX_NAME_CHARS)
-        return self._engine.database.read(lambda tx: listing.end_of_timeline(tx, options, name, top_k))
+        return self._engine.database.read(lambda tx: entities.end_of_timeline(tx, options, name, top_k))
+
+    def entities(self, text: str, *, top_k: int = 10, **scope: Unpack[ScopeArguments]) -> EntityNames:
+        """Names that hold this text: first those that begin with it, and of those the busiest."""
+        options, top_k = read_options(scope, ScopeArguments), checked_count(top_k, "top_k", _MOST_NAMES)
+        text = checked_text(text, "text", MAX_NAME_CHARS)
+        return self._engine.database.read(lambda tx: entities.matching(tx, options, Scope.of(**scope), text, top_k))
+
+    def log(self, *, top_k: int = 50, offset: int = 0, **scope: Unpack[ScopeArguments]) -> DerivedLog:
+        """A page of `log.list`, with the memories and remarks that its entries gave or changed."""
+        options, named = read_options(scope, ScopeArguments), Scope.of(**scope)
+        top_k, offset = checked_count(top_k, "top_k", _MOST_ROWS), checked_count(offset, "offset")
+        return self._engine.database.read(lambda tx: log_entries.with_memories(tx, options, named, offset, top_k))
 
     def memory(self, memory_id: str, *, known_at: TimeLike | None = None, **scope: Unpack[ScopeArguments]) -> Weighted:
         """A memory of this scope with its weight: the version believed at `known_at`, or else the latest."""

@@ -31,8 +31,8 @@ def picture(
     memory_ids: Sequence[str],
 ) -> Graph:
     whole = Graph(entities=[], edges=[], communities={}, results=[], truncated=False)
-    for view, _ in views(tx, options):
-        excerpt = Excerpt(view)
+    for view, size in views(tx, options):
+        excerpt = Excerpt(view, size)
         excerpt.add_overview(max(top_k - len(whole["results"]), 0))
         if excerpt.truncated:
             excerpt.add_around(around)

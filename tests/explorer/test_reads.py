@@ -1,11 +1,16 @@
 """`Memory.explore`."""
 
 import uuid
+from collections import Counter
 
 import pytest
 
 from memgraph_engine import InvalidInputError, NotFoundError
+from memgraph_engine.recall.browsing import entities, excerpt
+from memgraph_engine.store.queries import bind
+from memgraph_engine.store.transaction import Transaction
 from tests.explorer.life import tell_life
+from tests.store.test_plans import hits_of
 
 
 @pytest.fixture(scope="module")
@@ -85,8 +90,80 @@ def test_moments_are_the_changes_on_each_clock(memory, life):
 
 def test_an_entity_gives_the_end_of_its_timeline(memory, life):
     whole = memory.timeline("Ana", user_id=life[0])["results"]
-    assert memory.explore.entity("ana", user_id=life[0], top_k=2) == {"results": whole[-2:], "truncated": True}
-    assert memory.explore.entity("ana", user_id=life[0], top_k=4) == {"results": whole, "truncated": False}
+    assert memory.explore.entity("ana", user_id=life[0], top_k=2) == {
+        "results": whole[-2:],
+        "truncated": True,
+        "names": ["Ana"],
+    }
+    assert memory.explore.entity("ana", user_id=life[0], top_k=4) == {
+        "results": whole,
+        "truncated": False,
+        "names": ["Ana"],
+    }
+
+
+def test_expanding_a_hub_costs_the_same_when_it_and_the_memory_are_four_times_as_large(memory, user, monkeypatch):
+    # Small bounds, so that a small memory is already past them.
+    monkeypatch.setattr(entities, "_READ", 30)
+    monkeypatch.setattr(excerpt, "_SAMPLED_FACTS", 30)
+    monkeypatch.setattr(excerpt, "_HUB_DEGREE", 30)
+    hits, run = Counter(), Transaction.run
+
+    def profiled(tx, name, /, **parameters):
+        text, given = bind(name, parameters, tx.dialect)
+        hits[name] += hits_of(tx._inner.run(f"PROFILE {text}", given).consume().profile)
+        return run(tx, name, **parameters)
+
+    def cost(numbers):
+        told = [claim for n in numbers for claim in ((f"P{n}", "likes", f"Q{n}"), ("me", "likes", f"Tea {n}"))]
+        memory.add_facts({"subject": s, "predicate": p, "object": o, "user_id": user} for s, p, o in told)
+        hits.clear()
+        with monkeypatch.context() as patched:
+            patched.setattr(Transaction, "run", profiled)
+            assert len(memory.explore.graph(user_id=user, top_k=16, around=["me"])["results"]) == 36
+            latest = memory.explore.entity("me", user_id=user, top_k=5)
+        assert [row["claims"][0]["object"] for row in latest["results"]] == [f"Tea {n}" for n in numbers[-5:]]
+        return dict(hits)
+
+    small, large = cost(range(70)), cost(range(70, 280))
+    assert {"busiest_entities", "facts_near_entities", "latest_facts_of_entity"} <= large.keys()
+    assert {name: (small[name], count) for name, count in large.items() if count > 1.25 * small[name] + 20} == {}
+
+
+def test_a_narrow_scope_finds_its_part_of_a_hubs_timeline(memory, user, monkeypatch):
+    monkeypatch.setattr(entities, "_READ", 4)
+    memory.add_fact("me", "likes", "chess", user_id=user, agent_id="coach")
+    memory.add_facts({"subject": "me", "predicate": "likes", "object": f"Tea {n}", "user_id": user} for n in range(9))
+    found = memory.explore.entity("me", user_id=user, agent_id="coach", top_k=1)
+    assert ([row["claims"][0]["object"] for row in found["results"]], found["truncated"]) == (["chess"], False)
+
+
+def test_names_are_found_by_any_part_but_only_those_that_the_scope_may_see(memory, user):
+    told = [
+        ("Joana", "likes", "C++ (.*)"),
+        ("Joana", "likes", "tea"),
+        ("Ána", "likes", "tea"),
+        ("me", "takes", "Anafranil"),
+    ]
+    memory.add_facts({"subject": s, "predicate": p, "object": o, "user_id": user} for s, p, o in told)
+    memory.add_fact("Anatole", "likes", "tea", user_id=user, agent_id="other")
+    assert memory.add("Forget that I take Anafranil", user_id=user)["forgotten"]
+
+    def found(text, **more):
+        return memory.explore.entities(text, **{"user_id": user, **more})["results"]
+
+    assert (found("ANA"), found("ana", top_k=1)) == (["Anatole", "Ána", "Joana"], ["Anatole"])
+    assert (found("(.*"), found(".+"), found("\\E")) == (["C++ (.*)"], [], [])
+    assert (found("ana", agent_id="other"), found("ana", user_id=f"{user}-b")) == (["Anatole"], [])
+    with pytest.raises(InvalidInputError, match="empty"):
+        found(" ")
+
+
+def test_the_log_comes_with_what_it_gave(memory, life):
+    owner, ids = life
+    page = memory.explore.log(user_id=owner, top_k=2, offset=1)
+    assert page.pop("memories") == {ids[town]: memory.get(ids[town]) for town in ("Faro", "Braga")}
+    assert page == memory.log.list(user_id=owner, top_k=2, offset=1)
 
 
 def test_a_memory_has_its_weight_and_the_wording_of_the_time(memory, user):

@@ -27,6 +27,18 @@ def explore_entity(body: bodies.EntityBody, caller: Calling) -> results.LatestRo
     return caller.memory.explore.entity(**caller.scoped(body.arguments()))
 
 
+@router.post("/entities")
+def explore_entities(body: bodies.EntitiesBody, caller: Calling) -> results.EntityNames:
+    """The names that hold a text, for completion."""
+    return caller.memory.explore.entities(**caller.scoped(body.arguments()))
+
+
+@router.post("/log")
+def explore_log(body: bodies.DerivedLogBody, caller: Calling) -> results.DerivedLog:
+    """A page of the log, with the memories and remarks that its entries gave or changed."""
+    return caller.memory.explore.log(**caller.scoped(body.arguments()))
+
+
 @router.post("/memory")
 def explore_memory(body: bodies.WeighedBody, caller: Calling) -> results.Weighted:
     """A memory of this scope, with its weight."""

@@ -223,6 +223,9 @@ export class Memory {
     moments: (scope: Body<"explore/moments"> = {}) => this.#call("explore/moments", scope),
     entity: (name: string, options?: Options<"explore/entity", "name">) =>
       this.#call("explore/entity", { ...options, name }),
+    entities: (text: string, options?: Options<"explore/entities", "text">) =>
+      this.#call("explore/entities", { ...options, text }),
+    log: (options: Body<"explore/log"> = {}) => this.#call("explore/log", options),
     memory: (memoryId: string, options?: Options<"explore/memory", "memory_id">) =>
       this.#call("explore/memory", { ...options, memory_id: memoryId }),
     owners: (options: Body<"explore/owners"> = {}) => this.#call("explore/owners", options),

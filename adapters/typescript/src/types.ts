@@ -47,6 +47,8 @@ export interface Calls {
   "explore/graph": { body: GraphBody; result: Graph };
   "explore/moments": { body: ScopeBody; result: Moments };
   "explore/entity": { body: EntityBody; result: LatestRows };
+  "explore/entities": { body: EntitiesBody; result: EntityNames };
+  "explore/log": { body: DerivedLogBody; result: DerivedLog };
   "explore/memory": { body: WeighedBody; result: Weighted };
   "explore/owners": { body: OwnersBody; result: Owners };
   "conflicts": { body: ScopeBody; result: Rows };
@@ -216,8 +218,30 @@ export interface Decisions {
   results: Decision[];
 }
 
+export interface DerivedLog {
+  results: LogEntry[];
+  next_offset?: number;
+  memories: Record<string, Row>;
+}
+
+export interface DerivedLogBody {
+  user_id?: string | null;
+  agent_id?: string | null;
+  run_id?: string | null;
+  top_k?: number | null;
+  offset?: number;
+}
+
 export interface Done {
   message: string;
+}
+
+export interface EntitiesBody {
+  user_id?: string | null;
+  agent_id?: string | null;
+  run_id?: string | null;
+  top_k?: number | null;
+  text: string;
 }
 
 export interface EntityBody {
@@ -231,6 +255,10 @@ export interface EntityBody {
   collections?: ("memory" | "knowledge" | Collection)[] | null;
   name: string;
   top_k?: number | null;
+}
+
+export interface EntityNames {
+  results: string[];
 }
 
 export interface EntryBody {
@@ -452,6 +480,7 @@ export interface LaneMemoriesBody {
 export interface LatestRows {
   results: Row[];
   truncated: boolean;
+  names: string[];
 }
 
 export interface LeftOut {

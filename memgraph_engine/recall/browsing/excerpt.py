@@ -7,12 +7,14 @@ from itertools import chain, islice, zip_longest
 from typing import Any
 
 from memgraph_engine.recall.browsing.listing import canonical_entity
+from memgraph_engine.recall.browsing.moments import spread
 from memgraph_engine.recall.view import Seen, View, without_doubles
 from memgraph_engine.rules.claims import SELF, Stance
 from memgraph_engine.rules.keys import entity_uid, slot_key
 
 _PER_OPENING = 20
 _CENTRES = 8
+_SAMPLED_FACTS = 400
 _PER_NEIGHBOUR = 3
 _HUB_DEGREE = 200
 _HUB_RELATIONS = 48
@@ -20,8 +22,8 @@ _DRAWN = [stance.value for stance in Stance if stance is not Stance.NEGATED]
 
 
 class Excerpt:
-    def __init__(self, view: View) -> None:
-        self._view = view
+    def __init__(self, view: View, last_sequence: int) -> None:
+        self._view, self._last_sequence = view, last_sequence
         self._chosen: dict[str, Seen] = {}
         # Queries cannot test filters or an earlier belief, so some of what they give will not hold.
         self._spare = 2 if view.needs_checking else 1
@@ -46,7 +48,9 @@ class Excerpt:
         own, room = entity_uid(view.owner, SELF), size - size // 8
         self._take(self._holding(self._near([own], size // 4)), room)
         first_ring = self._ends()
-        centres = [uid for uid in view.tx.column("busiest_entities", owner=view.owner, most=_CENTRES) if uid != own]
+        sample = spread(range(1, self._last_sequence + 1), _SAMPLED_FACTS)
+        centres = [uid for (uid,) in view.tx.each("busiest_entities", sample, owner=view.owner, most=_CENTRES)]
+        centres = [uid for uid in centres if uid != own]
         self._take(self._holding(self._near(centres, size // (3 * _CENTRES) + 1)), room)
         ring = [uid for uid in dict.fromkeys([*first_ring, *self._ends()]) if uid not in (own, *centres)]
         self._take(self._near_enough(ring, room), room)

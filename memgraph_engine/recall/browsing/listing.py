@@ -7,7 +7,7 @@ from typing import Any
 
 from memgraph_engine.recall.rows import to_row
 from memgraph_engine.recall.view import ALL_TIME, ReadOptions, Seen, View, owners_of, without_doubles
-from memgraph_engine.results import HistoryEntry, LatestRows, Row, Rows, Stats
+from memgraph_engine.results import HistoryEntry, Row, Rows, Stats
 from memgraph_engine.rules.collections import BOTH, KNOWLEDGE, KNOWLEDGE_PREFIX, collection_of
 from memgraph_engine.rules.instants import OPEN_END, clock, to_iso
 from memgraph_engine.rules.keys import entity_uid
@@ -111,30 +111,24 @@ def _history_entry(fact: Fact, replaced: str | None) -> HistoryEntry:
 def timeline(tx: Transaction, options: ReadOptions, entity: str) -> Rows:
     found: list[Seen] = []
     for view, _ in views(tx, options, history=True):
-        found += _of_entity(view, entity, "facts_of_entity", _PAGE)
-    return Rows(results=_by_start(found, options))
+        stored = canonical_entity(tx, view.owner, entity)
+        uids = tx.column("facts_of_entity", entity=view.later_merges.entity(entity, stored))
+        found += in_timeline(view, entity, stored, uids, _PAGE)
+    return Rows(results=by_start(found, options))
 
 
-def end_of_timeline(tx: Transaction, options: ReadOptions, entity: str, top_k: int) -> LatestRows:
-    found: list[Seen] = []
-    for view, _ in views(tx, options, history=True):
-        found += islice(_of_entity(view, entity, "latest_facts_of_entity", top_k + 1), top_k + 1)
-    rows = _by_start(found, options)
-    return LatestRows(results=rows[max(len(rows) - top_k, 0) :], truncated=len(found) > top_k)
-
-
-def _of_entity(view: View, entity: str, query: str, at_once: int) -> Iterator[Seen]:
-    merges, stored = view.later_merges, canonical_entity(view.tx, view.owner, entity)
-    uids = view.tx.column(query, entity=merges.entity(entity, stored), **view.parameters)
+def in_timeline(view: View, name: str, stored: str, uids: list[str], at_once: int) -> Iterator[Seen]:
+    """Those of these facts that belong there. `stored` is the entity that the name stands for now."""
+    merges = view.later_merges
     for start in range(0, len(uids), at_once):
         loaded = view.load(uids[start : start + at_once]).values()
         believed = [seen for seen in loaded if seen.fact.statement.is_believed(view.options.known_at)]
-        if merges.entity(entity, stored) in merges.kept.values():
+        if merges.entity(name, stored) in merges.kept.values():
             believed = [seen for seen in believed if _mentions(view, seen.fact, stored)]
         yield from (seen for seen in believed if _belongs_to_history(view, seen.fact))
 
 
-def _by_start(found: list[Seen], options: ReadOptions) -> list[Row]:
+def by_start(found: list[Seen], options: ReadOptions) -> list[Row]:
     found.sort(key=lambda seen: (seen.fact.belief.interval.start, seen.fact.statement.sequence))
     return [to_row(seen, options) for seen in without_doubles(found, options)]
 

@@ -17,7 +17,7 @@ def moments(tx: Transaction, options: ReadOptions) -> Moments:
     valid: set[Instant] = set()
     recorded: set[Instant] = set()
     for view, size in views(tx, options, history=True):
-        sequences = _spread(range(1, size + 1), _SAMPLED_FACTS)
+        sequences = spread(range(1, size + 1), _SAMPLED_FACTS)
         for fact, _ in view.load(
             [uid for (uid,) in tx.each("facts_at_sequences", sequences, owner=view.owner)]
         ).values():
@@ -28,10 +28,11 @@ def moments(tx: Transaction, options: ReadOptions) -> Moments:
 
 def _as_text(instants: Collection[Instant]) -> list[str]:
     real = [text for instant in sorted(instants) if (text := to_iso(instant))]
-    return [real[place] for place in _spread(range(len(real)), _MOST_MOMENTS)]
+    return [real[place] for place in spread(range(len(real)), _MOST_MOMENTS)]
 
 
-def _spread(numbers: range, most: int) -> list[int]:
+def spread(numbers: range, most: int) -> list[int]:
+    """An even sample, with the first and the last."""
     if len(numbers) <= most:
         return list(numbers)
     return [numbers[step * (len(numbers) - 1) // (most - 1)] for step in range(most)]

@@ -47,6 +47,8 @@ await memory.mergeEntities("Acme", "Oslo");
 same(texts(await memory.explore.entity("Oslo")).includes("Ana works at Acme"), true);
 await memory.mergeEntities("Acme", "Oslo", { undo: true });
 same((await memory.explore.graph()).entities.some((entity) => entity.name === "Bergen"), true);
+same((await memory.explore.entities("berg")).results, ["Bergen"]);
+same((await memory.explore.log()).memories[job.id]?.id, job.id);
 same((await memory.explore.moments()).valid.length > 1, true);
 same((await memory.explore.owners()).results, [{ user_id }]);
 await memory.upkeep.protect(job.id);
