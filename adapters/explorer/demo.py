@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 USER_ID = "demo"
 QUESTIONS = ("Where do I live?", "In which city does my sister's partner work?", "Where do I work?")
+TASKS = tuple(task for scene in STORY for task in scene.tasks)
 
 _REST_OF_THE_LIFE = (
     Told("2021-02-14", "I live in Lisbon."),

@@ -91,6 +91,10 @@ class Keys:
         """Stands for `key` for twelve hours, or until the server stops."""
         return self._pass(key, _SESSION_SECONDS, once=False)
 
+    def end_session(self, secret: str) -> None:
+        with self._lock:
+            self._passes.pop(_digest(secret), None)
+
     def add(self, user_id: str) -> NewKey:
         secret, now = _new_secret(), datetime.now(UTC).isoformat(timespec="seconds")
         digest = _digest(secret)

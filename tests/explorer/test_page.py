@@ -1,42 +1,26 @@
 """The page in real Chromium, on the real server."""
 
+from datetime import UTC, datetime
+from itertools import combinations
+
 import httpx
-import pytest
 from playwright.sync_api import expect
 
 from memgraph_engine.adapters.cli.app import run
 from memgraph_engine.adapters.explorer import demo
+from tests.explorer.driving import (
+    GRAPH,
+    HTML,
+    ask,
+    click_node,
+    expect_nodes,
+    open_memory,
+    open_tab,
+    press,
+    settled,
+    wait_until,
+)
 from tests.explorer.life import tell_life
-
-HTML = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
-GRAPH = "document.getElementById('graph')._cyreg?.cy"
-
-
-def expect_nodes(page, selector, names):
-    """The canvas has no elements to look for, so Cytoscape is asked what it draws."""
-    drawn = f"JSON.stringify({GRAPH}?.nodes({selector!r}).map(node => node.data('label')).sort())"
-    wait_until(page, f"names => {drawn} === JSON.stringify(names)", sorted(names))
-
-
-def wait_until(page, script, argument=None):
-    """Not `wait_for_function`, whose `eval` the page's policy refuses."""
-    for _ in range(600):
-        if page.evaluate(script, argument):
-            return
-        page.wait_for_timeout(50)
-    pytest.fail(f"Never true: {script} {argument}")
-
-
-def click_node(page, label):
-    wait_until(page, f"() => {GRAPH}?.nodes().nonempty() && !document.querySelector('[aria-busy=true]')")
-    place = f"label => {GRAPH}.nodes().filter(node => node.data('label') === label).renderedPosition()"
-    page.locator("#graph").click(position=page.evaluate(place, label))
-
-
-def ask(page, question):
-    page.get_by_label("Question", exact=True).fill(question[:-1])
-    page.keyboard.press(question[-1])
-    page.keyboard.press("Enter")
 
 
 def test_the_sliders_change_the_answer_and_the_lit_path(memory, user, visit):
@@ -124,13 +108,134 @@ def test_by_keyboard_an_entity_opens_and_conflicts_and_held_text_are_settled(mem
     assert [bool(memory.get(ids[town])["retracted_at"]) for town in ("Braga", "Faro")] == [True, False]
 
 
-def test_a_click_expands_a_graph_that_is_shown_in_part(memory, user, visit):
-    memory.add_facts({"subject": "me", "predicate": "likes", "object": f"T{n}", "user_id": user} for n in range(125))
+def test_a_large_graph_is_readable_and_opens_by_a_click_or_a_search(memory, user, visit):
+    friends = ["Abe", "Bea", "Cal", "Dee", "Eli"]
+    told = [("Zoë Far", "likes", "rowing"), *(("me", "friend", name) for name in friends)]
+    circles = {name: [name, *(f"{name}pal{n}" for n in range(3))] for name in friends}
+    told += [(one, "knows", other) for circle in circles.values() for one, other in combinations(circle, 2)]
+    told += [("me", "likes", f"Tea number {n}") for n in range(125)]
+    memory.add_facts({"subject": s, "predicate": p, "object": o, "user_id": user} for s, p, o in told)
     page = visit(user)
     expect(page.locator("#extent")).to_contain_text("Part of the graph")
+    chips = page.locator("#legend button").all_text_contents()
+    assert len([chip for chip in chips if chip.startswith("People")]) > 1
+    assert len(set(chips)) == len(chips)
+
+    labelled = f"{GRAPH}.nodes().filter(node => node.numericStyle('text-opacity') > 0)"
+    wait_until(page, f"() => {GRAPH}?.nodes().nonempty() && {GRAPH}.zoom() < 0.6")
+    wait_until(page, f"() => {labelled}.every(node => node.numericStyle('font-size') * node.cy().zoom() >= 11.9)")
+    assert 10 < page.evaluate(f"{labelled}.length") < page.evaluate(f"{GRAPH}.nodes().length")
+
     before = page.locator("#details li").count()
     click_node(page, "You")
     wait_until(page, f"count => {GRAPH}.edges().length === count", before + 20)
+    edges = f"{GRAPH}.nodes('.chosen').connectedEdges()"
+    wait_until(page, f"() => {edges}.length > 20 && {edges}.every(edge => /likes|friend/.test(edge.style('label')))")
+
+    ask(page, "Who are my friends?")
+    expect_nodes(page, ".lit", ["You", *friends])
+    expect(page.locator(".steps li")).to_have_count(5)
+
+    page.get_by_role("combobox", name="Find an entity").fill("zoe")
+    page.get_by_role("option", name="Zoë Far").click()
+    expect(page.locator(".timeline .said")).to_have_text(["Zoë Far likes rowing"])
+    expect_nodes(page, ".chosen", ["Zoë Far"])
+
+
+def test_today_in_a_calendar_is_whole_and_a_failed_move_shows_no_old_graph(memory, user, visit):
+    memory.add_fact("me", "likes", "tea", user_id=user, timestamp="2024-03-05T15:00:00")
+    memory.add_facts(
+        {"subject": "me", "predicate": "likes", "object": one, "user_id": user} for one in ("jazz", "golf")
+    )
+    page = visit(user)
+    expect_nodes(page, "*", ["You", "tea", "jazz", "golf"])
+    for clock in ("Valid time", "Record time"):
+        page.get_by_label(f"{clock}: exact date").fill("2024-03-05")
+        expect_nodes(page, "*", ["You", "tea"])
+        page.get_by_label(f"{clock}: exact date").fill(f"{datetime.now(UTC):%Y-%m-%d}")
+        expect_nodes(page, "*", ["You", "tea", "jazz", "golf"])
+
+    record, readings = page.get_by_role("slider", name="Record time"), set()
+    for _ in range(3):
+        record.press("ArrowLeft")
+        readings.add(record.get_attribute("aria-valuetext"))
+    assert len(readings) == 3
+    expect_nodes(page, "*", ["You", "tea"])
+
+    page.route("**/explore/graph", lambda route: route.fulfill(status=503, json={"detail": "Neo4j is away."}))
+    record.press("ArrowRight")
+    expect(page.locator("#graph-notice")).to_contain_text("Neo4j is away.")
+    expect_nodes(page, "*", [])
+    expect(page.locator("#details li, #legend li")).to_have_count(0)
+    page.unroute("**/explore/graph")
+    press(page, "Try again")
+    expect_nodes(page, "*", ["You", "tea", "jazz"])
+
+
+def test_the_console_shows_values_as_they_are_and_keeps_no_old_rows(memory, user, visit):
+    memory.add_facts({"subject": "me", "predicate": "likes", "object": one, "user_id": user} for one in ("tea", "jazz"))
+    page = visit(user)
+    cells = page.locator("#query-result td")
+
+    def run_query(cypher):
+        open_tab(page, "Cypher")
+        page.get_by_label("Cypher").fill(cypher)
+        page.keyboard.press("Control+Enter")
+
+    run_query("RETURN 9007199254740993 AS a, [9007199254740993] AS b, {properties: {x: 1}} AS c, {nodes: [null]} AS d")
+    expect(cells).to_have_text(["9007199254740993", "[9007199254740993]", '{"properties":{"x":1}}', '{"nodes":[null]}'])
+
+    texts = "MATCH (fact:MemFact {owner: $owner}) RETURN fact.text"
+    run_query(texts)
+    expect(cells).to_have_count(2)
+    open_tab(page, "Graph")
+    open_memory(page, "jazz")
+    press(page, "Forget")
+    press(page, "Forget for good")
+    expect(cells).to_have_count(0)
+
+    run_query(texts)
+    expect(cells).to_have_count(1)
+    page.once("dialog", lambda dialog: dialog.accept(f"{user}-other"))
+    page.locator("#owner").select_option(label="Another user…")
+    expect(cells).to_have_count(0)
+    settled(page)
+    assert "likes tea" not in page.content()
+
+
+def test_back_stays_in_the_page_and_signing_out_leaves_nothing(memory, user, visit, service):
+    tell_life(memory, user)
+    ticket = service.keys.ticket()
+    page = visit(user, ticket)
+    click_node(page, "Ana")
+    open_memory(page, "Lumen Labs")
+    open_tab(page, "Cypher")
+    press(page, "What holds now")
+    expect(page.locator("#query-result")).to_contain_text("Lumen Labs")
+    for title in ("Ana works at Lumen Labs", "Ana", "Memories in view"):
+        page.go_back()
+        expect(page.locator("#details h2")).to_have_text(title)
+        expect(page.locator("#details")).to_be_visible()
+    page.go_forward()
+    expect(page.locator("#details h2")).to_have_text("Ana")
+
+    session = page.evaluate("sessionStorage.getItem('mge-session')")
+    assert service.keys.identify(session)
+    press(page, "Sign out")
+    expect(page.get_by_text("You are signed out.")).to_be_visible()
+    assert (service.keys.identify(session), "Lumen" in page.content()) == (None, False)
+    visit(user, ticket)
+    expect(page.get_by_text("That link has been used already")).to_be_visible()
+
+    key = service.keys.add(user)
+    page.get_by_label("Key", exact=True).fill(key["key"])
+    page.keyboard.press("Enter")
+    expect(page.locator("#details")).to_contain_text("Lumen Labs")
+    settled(page)
+    service.keys.revoke(key["id"])
+    page.get_by_role("button", name="Log", exact=True).click()
+    expect(page.get_by_text("Your session has ended.")).to_be_visible()
+    assert "Lumen" not in page.content()
 
 
 def test_mge_browse_signs_in_and_one_click_fills_an_empty_page(memory, user, page, url, service, monkeypatch, capsys):

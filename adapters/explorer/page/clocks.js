@@ -2,7 +2,7 @@
 
 import { byId, fill, h, icon } from "./dom.js";
 import { emit, state } from "./state.js";
-import { day, moment, now } from "./words.js";
+import { END_OF_DAY, day, moment, now } from "./words.js";
 
 const LABEL_GAP = 0.09;
 
@@ -20,7 +20,7 @@ class Clock {
       max: "9999-12-31",
       "aria-label": `${title}: exact date`,
       title: "Pick a date",
-      onchange: () => this.set(this.date.value ? `${this.date.value}T00:00:00+00:00` : null),
+      onchange: () => this.set(endOf(this.date.value)),
     });
     const back = `${title}: back to ${rest.toLowerCase()}`;
     const reset = () => {
@@ -53,15 +53,23 @@ class Clock {
     const last = Math.max(this.#stops.length - 1, 1);
     const dated = this.#stops.slice(1).filter(Boolean);
     const byYear = dated[0]?.slice(0, 4) !== dated.at(-1)?.slice(0, 4);
+    const byHour = dated[0]?.slice(0, 10) === dated.at(-1)?.slice(0, 10);
+    const short = (at) => (byYear ? at.slice(0, 4) : byHour ? at.slice(11, 16) : day(at).replace(/ \d+$/, ""));
     const rest = this.#stops.indexOf(null) / last;
     let labelled = { share: -1 };
     return this.#stops.map((at, index) => {
       const share = index / last;
-      const label = at && index > 0 && (byYear ? at.slice(0, 4) : day(at).replace(/ \d+$/, ""));
+      const label = at && index > 0 && short(at);
       const fits = label && label !== labelled.label && Math.min(share - labelled.share, Math.abs(rest - share)) >= LABEL_GAP;
       if (fits) labelled = { share, label };
       return h("span", { "--share": share }, at === null ? this.rest : fits && label);
     });
+  }
+
+  /** Steps that fall in one minute are numbered. */
+  #worded(at) {
+    const alike = this.#stops.filter((stop) => stop && moment(stop) === moment(at));
+    return alike.length > 1 && alike.includes(at) ? `${moment(at)} (${alike.indexOf(at) + 1} of ${alike.length})` : moment(at);
   }
 
   #show() {
@@ -72,10 +80,16 @@ class Clock {
       : Math.max(this.#stops.findLastIndex((stop) => (stop ?? present) <= at), 0);
     this.slider.value = place;
     this.slider.style.setProperty("--share", place / Math.max(this.#stops.length - 1, 1));
-    this.slider.ariaValueText = this.reading.textContent = at ? moment(at) : this.rest;
+    this.slider.ariaValueText = this.reading.textContent = at ? this.#worded(at) : this.rest;
     if (document.activeElement !== this.date) this.date.value = at?.slice(0, 10) ?? "";
     this.element.classList.toggle("moved", at !== null);
   }
+}
+
+/** A day that is picked counts whole. Today, here or in UTC, is the present. */
+function endOf(date) {
+  const localToday = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString();
+  return !date || [now(), localToday].some((at) => at.startsWith(date)) ? null : date + END_OF_DAY;
 }
 
 function dayBefore(iso) {

@@ -36,15 +36,19 @@ export function toast(message) {
   toastTimer = setTimeout(() => fill(byId("toast")), 2500 + 50 * message.length);
 }
 
-export function confirmed({ title, text, effect, action }) {
+export function confirmed({ title, text, effect, warning = "", action }) {
   const dialog = byId("confirm");
-  for (const [part, words] of Object.entries({ title, text, effect, yes: action })) {
+  for (const [part, words] of Object.entries({ title, text, effect, warning, yes: action })) {
     byId(`confirm-${part}`).textContent = words;
   }
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
+    const closed = () => {
+      for (const part of ["text", "warning"]) fill(byId(`confirm-${part}`));
+      resolve(dialog.returnValue === "yes");
+    };
+    dialog.addEventListener("close", closed, { once: true });
   });
 }
 
@@ -56,7 +60,7 @@ export function acting(work) {
     if (button.ariaDisabled === "true") return;
     button.ariaDisabled = "true";
     try {
-      await work();
+      await work(event);
     } catch (error) {
       toast(error.message);
     } finally {

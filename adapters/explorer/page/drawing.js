@@ -4,17 +4,19 @@ import { colourOf } from "./colours.js";
 import { byId } from "./dom.js";
 import { listenToKeys } from "./graph_keys.js";
 import { graphStyle, paintHalos } from "./graph_style.js";
+import { keepLabelsReadable } from "./labels.js";
 import { emit, on } from "./state.js";
-import { nameOf, spaced } from "./words.js";
+import { isNamed, nameOf, spaced } from "./words.js";
 
 const MOST_LABELLED_EDGES = 60;
 const FEW_NEWCOMERS = 4;
-const MARGIN = { x: 50, top: 46, bottom: 76 };
+const MARGIN = { x: 50, top: 70, bottom: 76 };
 const DURATION = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 280;
 
 export class Drawing {
   #places = new Map();
   #worker = new Worker("layout_worker.js");
+  #arrangeLabels;
   #steered = false; // The user has panned or zoomed, so the view is theirs.
 
   static async open() {
@@ -33,12 +35,13 @@ export class Drawing {
     cy.on("tap", "node", ({ target }) => open(target));
     cy.on("tap", "edge", ({ target }) => emit("memory", target.data("memory")));
     cy.on("mouseover mouseout", "node, edge", ({ target, type }) => {
-      (target.isNode() ? target.connectedEdges() : target).toggleClass("near", type === "mouseover");
+      (target.isNode() ? target.union(target.connectedEdges()) : target).toggleClass("near", type === "mouseover");
       cy.container().style.cursor = type === "mouseover" ? "pointer" : "";
     });
     cy.on("dragfree", "node", ({ target }) => this.#places.set(target.id(), { ...target.position() }));
     cy.on("dragpan scrollzoom pinchzoom", () => (this.#steered = true));
     cy.on("resize", () => this.#steered || this.#frame(cy.nodes(), 0));
+    this.#arrangeLabels = keepLabelsReadable(cy);
     on("theme", () => cy.style(graphStyle()));
     listenToKeys(cy, { open, zoom: (step) => this.zoom(step), fit: () => this.fit() });
   }
@@ -74,20 +77,22 @@ export class Drawing {
     if (isFirst || !(this.#steered || this.#inView(cy.nodes()))) this.#frame(cy.nodes(), isFirst ? 0 : DURATION);
   }
 
-  /** Lights the edges of some memories, or a community, and marks one entity. With nothing lit, nothing is dimmed. */
-  mark({ memories, community, entity }) {
+  /** Lights the edges of some memories, or a community, and marks the entity of these names. With nothing lit, nothing is dimmed. */
+  mark({ memories, community, names }) {
     const { cy } = this;
     const edges = cy.edges().filter((edge) => memories.includes(edge.data("memory")));
     const lit = edges.union(edges.connectedNodes());
     const members = cy.nodes().filter((node) => community && node.data("community") === community);
-    const chosen = cy.nodes().filter((node) => node.data("name") === entity);
+    const chosen = cy.nodes().filter((node) => isNamed(node.data("name"), names));
     const bright = lit.union(members).union(members.edgesWith(members)).union(chosen.closedNeighborhood());
     cy.batch(() => {
       cy.elements().forEach((element) => {
         element.toggleClass("lit", lit.has(element)).toggleClass("chosen", chosen.has(element));
         element.toggleClass("dim", bright.nonempty() && !bright.has(element));
+        if (element.isEdge()) element.toggleClass("of-chosen", chosen.has(element.source()) || chosen.has(element.target()));
       });
     });
+    this.#arrangeLabels();
     return bright.nodes();
   }
 

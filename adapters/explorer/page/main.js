@@ -1,34 +1,40 @@
-// Signing in, choosing an owner, and moving between the views.
+// Signing in, choosing an owner, and showing one view at a time.
 
 import "./theme.js";
 import "./details.js";
+import "./entity_search.js";
+import "./log.js";
 import "./review.js";
 import "./stage.js";
-import { SignedOut, call, hasSession, signIn } from "./api.js";
+import "./standing.js";
+import "./tell.js";
+import { SignedOut, call, farewell, hasSession, signIn, signOut } from "./api.js";
+import { startTasks } from "./block.js";
 import { arrangeClocks } from "./clocks.js";
 import { startConsole } from "./console.js";
 import { acting, byId, coalesced, fill, h, toast } from "./dom.js";
+import { go } from "./navigation.js";
 import { startQuestions } from "./question.js";
 import { emit, on, ownerKey, state } from "./state.js";
 
 const SCOPE_KEYS = ["user_id", "agent_id", "run_id"];
 const ANOTHER = "another";
+const SPENT = "That link has been used already, or is more than five minutes old.";
 
 let setup = null;
 let owners = [];
-let tab = "graph";
 let isEmpty = false;
 
 function show(name) {
   for (const view of document.querySelectorAll("main")) view.hidden = view.id !== `view-${name}`;
-  byId("tabs").hidden = byId("owner-field").hidden = name === "sign-in" || setup === null;
-  byId("demo").hidden = byId("tabs").hidden || !setup.demo || name === "empty" || isDemo();
+  for (const id of ["tabs", "owner-field", "tell"]) byId(id).hidden = setup === null;
+  byId("sign-out").hidden = !hasSession();
+  byId("demo").hidden = !setup?.demo || name === "empty" || isDemo();
 }
 
-function showTab(name = tab) {
-  tab = name;
-  for (const button of byId("tabs").children) button.ariaCurrent = button.dataset.view === tab ? "page" : null;
-  show(tab === "graph" && isEmpty ? "empty" : tab);
+function showView() {
+  for (const button of byId("tabs").children) button.ariaCurrent = button.dataset.view === state.view ? "page" : null;
+  show(state.view === "graph" && isEmpty ? "empty" : state.view);
 }
 
 const isDemo = () => Boolean(setup.demo) && state.scope?.user_id === setup.demo.user_id;
@@ -40,7 +46,7 @@ const load = coalesced(document.body, async () => {
     if (scope !== state.scope) return;
     isEmpty = moments.recorded.length === 0;
     arrangeClocks(moments);
-    showTab();
+    showView();
     emit("loaded");
   } catch (error) {
     fail(error);
@@ -56,16 +62,25 @@ function fail(error) {
   show("waiting");
 }
 
-function chooseOwner(scope) {
-  Object.assign(state, { scope, validAt: null, knownAt: null, opened: [], proof: [], graph: null });
-  history.replaceState(null, "", `#${new URLSearchParams(scope)}`);
-  if (!owners.some((one) => ownerKey(one) === ownerKey(scope))) owners.unshift(scope);
+function showOwner() {
+  if (!owners.some((one) => ownerKey(one) === ownerKey(state.scope))) owners.unshift(state.scope);
   const option = (one) => h("option", { value: ownerKey(one) }, one.user_id ?? ownerKey(one).replace(":", " "));
   fill(byId("owner"), owners.map(option), !setup.is_tied && h("option", { value: ANOTHER }, "Another user…"));
-  byId("owner").value = ownerKey(scope);
-  emit("owner");
+  byId("owner").value = ownerKey(state.scope);
   startQuestions(isDemo() ? setup.demo.questions : []);
-  return load();
+  startTasks(isDemo() ? setup.demo.tasks : []);
+  load();
+}
+
+/** Whether the ticket was still good. */
+async function spend(ticket) {
+  try {
+    await signIn(ticket);
+    return true;
+  } catch (error) {
+    if (error instanceof SignedOut) return false;
+    throw error;
+  }
 }
 
 async function start() {
@@ -74,20 +89,23 @@ async function start() {
   link.delete("ticket");
   history.replaceState(null, "", `#${link}`);
   try {
-    // A link that was used before is no fault while its session lasts.
-    if (ticket) await signIn(ticket).catch((error) => (hasSession() ? null : Promise.reject(error)));
-    if (!hasSession()) return show("sign-in");
+    const isSpent = Boolean(ticket) && !(await spend(ticket));
+    if (!hasSession()) {
+      fill(byId("sign-in-problem"), isSpent ? SPENT : farewell());
+      return show("sign-in");
+    }
     setup = await call("explorer/setup");
     owners = setup.is_tied ? [] : (await call("explore/owners")).results;
+    if (isSpent) toast(`${SPENT} You are still signed in as before.`);
   } catch (error) {
     return fail(error);
   }
   const named = !setup.is_tied && SCOPE_KEYS.find((key) => link.get(key));
   byId("view-empty").querySelector("[data-demo]").hidden = !setup.demo;
   byId("tabs").querySelector("[data-view=console]").hidden = setup.is_tied;
-  const loaded = chooseOwner(named ? { [named]: link.get(named) } : { user_id: setup.user_id });
+  const tab = [...byId("tabs").children].find((button) => !button.hidden && button.dataset.view === link.get("view"));
+  go({ scope: named ? { [named]: link.get(named) } : { user_id: setup.user_id }, view: tab?.dataset.view ?? "graph" }, { replace: true });
   if (!setup.is_tied) startConsole(setup.queries);
-  await loaded;
 }
 
 byId("sign-in").onsubmit = acting(async () => {
@@ -100,44 +118,40 @@ byId("sign-in").onsubmit = acting(async () => {
   fill(byId("sign-in-problem"));
   await start();
 });
+byId("sign-out").onclick = acting(signOut);
 
 for (const button of document.querySelectorAll("[data-demo]")) {
   button.onclick = acting(async () => {
     toast("Telling the demo’s story…");
     await call("explorer/demo");
-    tab = "graph";
-    await chooseOwner({ user_id: setup.demo.user_id });
+    go({ scope: { user_id: setup.demo.user_id }, view: "graph" });
+    await load();
     toast(`This is the memory of the user “${setup.demo.user_id}”. Yours is untouched.`);
   });
 }
 
 byId("owner").onchange = ({ target }) => {
-  if (target.value !== ANOTHER) return chooseOwner(owners.find((one) => ownerKey(one) === target.value));
+  if (target.value !== ANOTHER) return go({ scope: owners.find((one) => ownerKey(one) === target.value) });
   target.value = ownerKey(state.scope);
   const id = prompt("User id")?.trim();
-  if (id) chooseOwner({ user_id: id });
+  if (id) go({ scope: { user_id: id } });
 };
 
-for (const button of byId("tabs").children) {
-  button.onclick = () => {
-    showTab(button.dataset.view);
-    emit("view", tab);
-  };
-}
+for (const button of byId("tabs").children) button.onclick = () => go({ view: button.dataset.view });
 
 addEventListener("keydown", (event) => {
-  const isTyping = event.target.matches("textarea, select, input:not([type=range])");
-  if (isTyping || byId("view-graph").hidden || byId("confirm").open) return;
+  const isTyping = event.target.matches("textarea, select, input:not([type=range], [type=checkbox])");
+  if (isTyping || byId("view-graph").hidden || document.querySelector("dialog[open]")) return;
   if (event.key === "Escape") emit("escape");
   if (event.key === "/") {
     event.preventDefault();
     byId("question").focus();
   }
 });
-addEventListener("hashchange", start);
-addEventListener("signed-out", () => show("sign-in"));
 // What an agent has added meanwhile is there when the user comes back to the window.
-addEventListener("focus", () => state.scope && byId("view-sign-in").hidden && load());
+addEventListener("focus", () => state.scope && load());
+on("owner", showOwner);
+on("view", showView);
 on("changed", load);
 
 start();

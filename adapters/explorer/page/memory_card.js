@@ -1,10 +1,11 @@
-// One memory: its two clocks, weight, sources and history, with edit and forget.
+// One memory: its two clocks, weight, sources and history, with edit, pin and forget.
 
+import { editButton, erase, pinButton } from "./actions.js";
 import { call } from "./api.js";
-import { acting, confirmed, h, toast } from "./dom.js";
+import { acting, h } from "./dom.js";
 import { chips, memoryItem } from "./memory_list.js";
 import { emit, state } from "./state.js";
-import { counted, day, entityOf, moment, nameOf, period, standing } from "./words.js";
+import { counted, day, entityOf, moment, nameOf, period, validity } from "./words.js";
 
 const MOST_SOURCES = 10;
 const MOST_HISTORY = 50;
@@ -14,7 +15,7 @@ export async function memoryCard(id) {
     call("explore/memory", { memory_id: id, ...state.scope, known_at: state.knownAt }),
     call("history", { memory_id: id }),
   ]);
-  const holds = standing(row, state.validAt) === "holds";
+  const holds = validity(row, state.validAt) === "holds" && !row.forgotten_at && !row.remark;
   const names = new Set(row.claims.flatMap(({ subject, object }) => [subject, object]).filter(Boolean).map(entityOf));
   const entity = (name) => h("button", { onclick: () => emit("entity", name) }, nameOf(name));
   return [
@@ -32,38 +33,19 @@ export async function memoryCard(id) {
 function statement(row) {
   const text = h("h2.statement.said", { tabindex: -1 }, row.memory);
   if (state.knownAt) return [text, h("p.soft", null, "Set the record time to Latest to edit or forget it.")];
-  const edit = h("button", { onclick: () => startEditing(row, view, edit) }, "Edit");
-  const view = h("div.stack", null, text, h("div.row", null, edit, h("button.danger", { onclick: acting(() => forget(row)) }, "Forget")));
+  const [correction] = row.retracted_at ? row.superseded_by : [];
+  const view = h("div.stack", null, text, h("div.row", null,
+    correction && h("button", { onclick: () => emit("memory", correction) }, "See the correction"),
+    !row.retracted_at && editButton(row, () => view),
+    (row.standing ? !row.retracted_at : validity(row) === "holds") && pinButton(row),
+    h("button.danger", { onclick: acting(() => forget(row)) }, "Forget")));
   return view;
 }
 
-function startEditing(row, view, opener) {
-  const field = h("textarea", { "aria-label": "The memory’s text", required: "" }, row.memory);
-  const close = () => {
-    form.replaceWith(view);
-    opener.focus();
-  };
-  const save = async () => {
-    if (field.value === row.memory) return close();
-    await call("update", { memory_id: row.id, text: field.value });
-    close();
-    toast("Saved. The earlier wording stays in the history.");
-    emit("changed");
-  };
-  const onkeydown = (event) => event.key === "Escape" && (event.stopPropagation(), close());
-  const form = h("form", { onsubmit: acting(save), onkeydown },
-    field, h("div.row", null, h("button.primary", null, "Save"), h("button", { type: "button", onclick: close }, "Cancel")));
-  view.replaceWith(form);
-  field.focus();
-}
-
-async function forget(row) {
+async function forget({ id, memory: text }) {
   const effect = "Every version is erased, with the words that it came from. This cannot be undone.";
-  if (!(await confirmed({ title: "Forget this memory?", text: row.memory, effect, action: "Forget for good" }))) return;
-  await call("delete", { memory_id: row.id });
-  toast("Forgotten.");
-  emit("forgotten", row.id);
-  emit("changed");
+  const question = { title: "Forget this memory?", text, effect, action: "Forget for good" };
+  if (await erase({ name: "delete", body: { memory_id: id }, ids: [id], done: "Forgotten.", ...question })) emit("forgotten", id);
 }
 
 function stamps(row) {
@@ -93,9 +75,10 @@ function source({ text, role, actor_id: actor, agent_id: agent, run_id: run, cre
 }
 
 function changes(history, row) {
+  // By its time and not by its words, which an edit may have brought back.
+  const shown = history.findLast((entry) => entry.memory_id === row.id && entry.updated_at <= row.recorded_at);
   return history.map((entry, index) => {
     const verb = index === 0 ? "Added" : history[index - 1].memory_id === entry.memory_id ? "Edited" : "Took over";
-    const isShown = entry.memory_id === row.id && entry.new_memory === row.memory;
-    return memoryItem(entry.memory_id, entry.new_memory, isShown, `${verb} on ${moment(entry.updated_at)}`);
+    return memoryItem(entry.memory_id, entry.new_memory, entry === shown, `${verb} on ${moment(entry.updated_at)}`);
   }).toReversed();
 }

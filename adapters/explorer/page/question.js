@@ -1,14 +1,15 @@
 // The question box. Its question is asked again whenever a clock moves or a memory changes.
 
 import { call } from "./api.js";
+import { showBlock } from "./block.js";
 import { byId, coalesced, fill, h } from "./dom.js";
 import { memoryList } from "./memory_list.js";
 import { emit, lens, on, state } from "./state.js";
-import { moment, nameOf, spaced } from "./words.js";
+import { moment, nameOf, quoted, spaced } from "./words.js";
 
 const LONG_ANSWER = 48;
 const MOST_ECHOED = 200;
-const MOST_PROOF = 30;
+const MOST_PROOF = 50;
 const SETTLE_MS = 120;
 
 let question = "";
@@ -17,12 +18,12 @@ let isNew = false;
 let timer;
 
 const refresh = coalesced(byId("answer"), async () => {
-  const [asked, times] = [question, lens()];
+  const [asked, times, scope] = [question, lens(), state.scope];
   if (!asked) return show([], suggested());
   try {
     const answer = await call("chat", { question: asked, ...times });
     const closest = answer.abstained ? answer.results : [];
-    if (asked === question) show(proofOf(answer), card(answer, times), closestList(closest));
+    if (asked === question && scope === state.scope) show(proofOf(answer), card(answer, times), closestList(closest));
   } catch (error) {
     show([], h("p.problem", null, error.message));
   }
@@ -35,13 +36,10 @@ function show(proof, ...parts) {
   isNew = false;
 }
 
-/** The best path, the memories that dispute it, and others whose value the answer names. */
-function proofOf({ answer, results, abstained }) {
-  const [best] = results;
-  if (abstained || !best) return [];
-  const isNamed = (row) => row.path.length > 0 && answer.split(/, | or /).includes(row.path.at(-1).object);
-  const rows = [best, ...results.filter((row) => best.conflicts.includes(row.id) || isNamed(row))];
-  return [...new Set(rows.flatMap((row) => [...row.path.map((hop) => hop.id), row.id]))].slice(0, MOST_PROOF);
+/** An answer's rows are all that it rests on. */
+function proofOf({ results, abstained }) {
+  const ids = results.flatMap((row) => [...row.path.map((hop) => hop.id), row.id]);
+  return abstained ? [] : [...new Set(ids)].slice(0, MOST_PROOF);
 }
 
 function card({ answer, results, abstained, warnings = [] }, { reference_date: validAt, known_at: knownAt }) {
@@ -51,15 +49,24 @@ function card({ answer, results, abstained, warnings = [] }, { reference_date: v
     h("p.caption", null, `Answer ${when.join(", ")}`),
     byId("question").scrollWidth > byId("question").clientWidth && h("p.soft.said", null, question.slice(0, MOST_ECHOED)),
     h(text.length > LONG_ANSWER ? "p.said.long" : "p.said", { id: "answer-text" }, text),
-    abstained ? h("p.soft", null, "No memory of this time answers that.") : steps(results[0]),
+    abstained ? unsure(results) : steps(results),
     warnings.map((warning) => h("p.soft", null, warning)));
 }
 
-function steps(best) {
+function unsure(closest) {
+  return [
+    h("p.soft", null, closest.length ? "No memory answers that for sure. The closest are below." : "No memory of this time comes near that."),
+    h("p", null, h("button.link", { onclick: () => showBlock(question) }, "See what an agent would get")),
+  ];
+}
+
+function steps(rows) {
   const step = (id, ...words) => h("li", null, h("button", { onclick: () => emit("memory", id) }, words));
-  const hops = best.path.map(({ id, subject, predicate, object }) =>
-    step(id, nameOf(subject), h("span", null, ` ${spaced(predicate)} → `), nameOf(object)));
-  return h("ol.steps", { "aria-label": "Path" }, hops.length ? hops : step(best.id, "See the memory"));
+  const hops = [...new Map(rows.flatMap((row) => row.path).map((hop) => [JSON.stringify(hop), hop])).values()];
+  const quotes = rows.filter((row) => !hops.some((hop) => hop.id === row.id));
+  return h("ol.steps", { "aria-label": "Path" },
+    hops.map(({ id, subject, predicate, object }) => step(id, nameOf(subject), h("span", null, ` ${spaced(predicate)} → `), nameOf(object))),
+    quotes.map((row) => step(row.id, rows.length > 1 ? quoted(row.memory) : "See the memory")));
 }
 
 const closestList = (rows) => rows.length > 0 && [h("h3.caption", null, "Closest memories"), memoryList(rows)];
@@ -79,6 +86,7 @@ function ask(text) {
 
 export function startQuestions(questions) {
   suggestions = questions;
+  fill(byId("answer"));
   ask("");
 }
 

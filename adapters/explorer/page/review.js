@@ -1,11 +1,13 @@
 // Conflicts and the review queue, with the buttons that settle them.
 
+import { change, erase } from "./actions.js";
 import { call } from "./api.js";
-import { acting, byId, coalesced, confirmed, fill, h, icon, toast } from "./dom.js";
-import { emit, on, state } from "./state.js";
+import { acting, byId, coalesced, fill, h, icon, toast } from "./dom.js";
+import { on, state } from "./state.js";
 import { moment, period, spaced } from "./words.js";
 
 const MOST_SHOWN = 40;
+const FOR_GOOD = { effect: "This cannot be undone.", action: "Erase for good" };
 const REASONS = {
   quarantined: ["Quarantined", "It may hide an instruction to the agent", "Remember it"],
   llm_failed: ["Not understood", "The language model failed on it", "Try again"],
@@ -20,16 +22,18 @@ const refresh = coalesced(view, async () => {
   if (scope !== state.scope) return;
   // A doubtful change is in both lists, and is shown with the memory that it disputes.
   const doubtful = new Set(queue.results.filter(({ reason }) => reason === "doubtful").map(({ id }) => id));
-  const held = queue.results.filter(({ id }) => !doubtful.has(id));
+  const forgotten = queue.results.filter(({ reason }) => reason === "forget");
+  const held = queue.results.filter(({ id, reason }) => !doubtful.has(id) && reason !== "forget");
   const disputes = disputesOf(conflicts.results);
-  const waiting = disputes.length + held.length;
+  const waiting = forgotten.length + disputes.length + held.length;
   fill(byId("waiting"), waiting.toLocaleString("en")).hidden = waiting === 0;
   const hadFocus = view.contains(document.activeElement);
   fill(view,
+    section("To be forgotten", "No agent sees these any more. Erase them for good, or keep them after all.", forgotten, forgottenCard),
     section("Conflicts", "Memories that cannot both be true. Both stay until you choose.", disputes, (sides) => dispute(sides, doubtful)),
     section("Held for review", "Nothing here is recalled until you decide.", held, heldCard),
     waiting === 0 && h("div.notice", null,
-      icon("check"), h("h2", { tabindex: -1 }, "Nothing to review"), h("p", null, "No memories conflict, and no message is held back.")));
+      icon("check"), h("h2", { tabindex: -1 }, "Nothing to review"), h("p", null, "No memories conflict, and nothing is held back or waits to be erased.")));
   if (hadFocus) view.querySelector("h2").focus({ preventScroll: true });
 });
 
@@ -50,13 +54,21 @@ function section(title, meaning, items, card) {
 }
 
 async function decide(name, body, done) {
-  const { warnings } = await call(name, body);
+  const { warnings } = await change(name, body);
   toast(warnings?.join(" ") ?? done);
-  emit("changed");
+}
+
+/** A card takes one verdict. Its buttons rest until the list has been read afresh. */
+function verdict(name, body, done) {
+  return acting(async ({ target }) => {
+    for (const button of target.closest(".card").querySelectorAll("button")) button.ariaDisabled = "true";
+    await decide(name, body, done);
+    await refresh();
+  });
 }
 
 function dispute(sides, doubtful) {
-  const settle = (row, keepBoth) => acting(() => decide("review/settle", { memory_id: row.id, keep_both: keepBoth }, "Settled."));
+  const settle = (row, keepBoth) => verdict("review/settle", { memory_id: row.id, keep_both: keepBoth }, "Settled.");
   const side = (row) => h("div.side", { role: "group", "aria-label": row.memory.slice(0, 100) },
     doubtful.has(row.id) && h("span.chip.warn", null, "May be a change"),
     h("p.said", null, row.memory),
@@ -70,33 +82,28 @@ function dispute(sides, doubtful) {
 }
 
 function forgottenCard({ id, text, at }) {
-  const erase = async () => {
-    const question = { title: "Erase this memory?", text, effect: "This cannot be undone.", action: "Erase for good" };
-    if (await confirmed(question)) await decide("review/accept", { id }, "Erased.");
-  };
-  return h("article.card", null,
-    h("p.row.soft", null, h("span.chip.warn", null, "Hidden"), "You asked that it be forgotten"),
+  const confirm = () => erase({ name: "review/accept", body: { id }, ids: [id], title: "Erase this memory?", text, ...FOR_GOOD });
+  return h("article.card", { "aria-label": text.slice(0, 100) },
     h("blockquote", null, text),
     h("div.row", null,
       h("p.soft.fill", null, `Asked ${moment(at)}`),
-      h("button.danger", { onclick: acting(erase) }, "Erase"),
-      h("button", { onclick: acting(() => decide("review/reject", { id }, "Kept.")) }, "Keep")));
+      h("button.danger", { onclick: acting(confirm) }, "Erase"),
+      h("button", { onclick: verdict("review/reject", { id }, "Kept.") }, "Keep")));
 }
 
 function heldCard({ id, reason, rule, text, at }) {
-  if (reason === "forget") return forgottenCard({ id, text, at });
   const [title, why, accept] = REASONS[reason] ?? [spaced(reason), "It was held back", "Accept"];
-  const erase = async () => {
-    const question = { title: "Erase this message?", text, effect: "This cannot be undone.", action: "Erase for good" };
-    if (await confirmed(question)) await decide("review/reject", { id }, "Erased.");
-  };
+  const reject = () => erase({ name: "review/reject", body: { id }, title: "Erase this message?", text, ...FOR_GOOD });
   return h("article.card", null,
     h("p.row.soft", null, h("span.chip.warn", null, title), `${why} (${spaced(rule)})`),
     h("blockquote", null, text),
     h("div.row", null,
       h("p.soft.fill", null, at && `Told ${moment(at)}`),
-      h("button.danger", { onclick: acting(erase) }, "Erase"),
-      h("button", { onclick: acting(() => decide("review/accept", { id }, "Accepted.")) }, accept)));
+      // Rejecting what a model failed on erases nothing: the local reading stands.
+      reason === "llm_failed"
+        ? h("button", { onclick: verdict("review/reject", { id }, "Left as it is.") }, "Leave it")
+        : h("button.danger", { onclick: acting(reject) }, "Erase"),
+      h("button", { onclick: verdict("review/accept", { id }, "Accepted.") }, accept)));
 }
 
 on("loaded", refresh);

@@ -6,26 +6,28 @@ import { assignColours, colourOf, forgetColours } from "./colours.js";
 import { byId, coalesced, fill, h } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import { emit, lens, on, state } from "./state.js";
-import { counted } from "./words.js";
+import { counted, isNamed } from "./words.js";
 
 const MOST_OPENED = 10;
 const MOST_IN_LEGEND = 10;
 
 let opening = null;
 let drawing = null;
-let drawnScope = null;
-let focus = {}; // At most one of entity, memory and community.
+let focus = {}; // At most one of entity, memory and community. An entity comes with its `names`.
 let toReveal = false;
 
 const refresh = coalesced(byId("graph"), async () => {
   const scope = state.scope;
-  const graph = await call("explore/graph", { ...lens(), around: state.opened, memory_ids: state.proof });
-  if (scope !== state.scope) return;
-  if (drawnScope !== scope) {
-    drawing?.clear();
-    forgetColours();
-    drawnScope = scope;
+  let graph;
+  try {
+    graph = await call("explore/graph", { ...lens(), around: state.opened, memory_ids: state.proof });
+  } catch (error) {
+    // The picture of another time must not stay under this one's date.
+    wipe();
+    emit("graph");
+    return notice(h("h2", null, "The graph cannot be read"), h("p.problem", null, error.message), h("button", { onclick: refresh }, "Try again"));
   }
+  if (scope !== state.scope) return;
   state.graph = graph;
   assignColours(Object.keys(graph.communities));
   describe(graph);
@@ -37,13 +39,21 @@ const refresh = coalesced(byId("graph"), async () => {
     return;
   }
   await drawing.show(graph);
+  if (scope !== state.scope) return drawing.clear();
   mark();
   toReveal = false;
 });
 
+function wipe() {
+  state.graph = null;
+  drawing?.clear();
+  for (const id of ["extent", "legend"]) fill(byId(id));
+  notice();
+}
+
 function mark(reveal = toReveal) {
   const memories = focus.memory ? [focus.memory] : focus.community ? [] : state.proof;
-  const nodes = drawing?.mark({ ...focus, memories });
+  const nodes = drawing?.mark({ memories, community: focus.community, names: focus.names ?? [] });
   if (nodes && reveal) drawing.reveal(nodes);
   for (const button of byId("legend").querySelectorAll("button")) button.ariaPressed = button.value === focus.community;
 }
@@ -58,19 +68,27 @@ function describe({ entities, communities, results, truncated }) {
   else notice(h("h2", null, "Nothing at this time"), h("button", { onclick: resetClocks }, "Back to the present"));
 }
 
-function legendEntry([id, name]) {
+/** A name is "Area: member, member". Where an area has several communities, its first member tells them apart. */
+function legendEntry([id, name], _, shown) {
+  const lead = (text) => text.split(/[:,] /)[0];
+  const isShared = shown.some(([other, text]) => other !== id && lead(text) === lead(name));
   const choose = () => {
     focus = focus.community === id ? {} : { community: id };
     mark(true);
   };
   const attributes = { value: id, title: name, "--colour": colourOf(id), onclick: choose };
-  return h("li", null, h("button", attributes, h("span.dot"), h("span.name", null, name.split(/[:,] /)[0])));
+  return h("li", null, h("button", attributes, h("span.dot"), h("span.name", null, isShared ? name.split(", ")[0] : lead(name))));
 }
 
 function notice(...parts) {
   fill(byId("graph-notice"), parts).hidden = parts.length === 0;
 }
 
+on("owner", () => {
+  wipe();
+  forgetColours();
+});
+on("view", () => drawing?.cy.resize());
 on("times", refresh);
 on("loaded", refresh);
 on("proof", ({ reveal }) => {
@@ -81,13 +99,21 @@ on("proof", ({ reveal }) => {
   if (isStale) refresh();
   else mark(reveal);
 });
-on("focus", (wanted) => {
-  focus = wanted;
-  const entity = state.graph?.entities.find(({ name }) => name === focus.entity);
-  const expands = Boolean(focus.entity && state.graph?.truncated && entity?.has_more !== false);
-  mark(!expands && Boolean(focus.entity || focus.memory));
-  if (!expands) return;
-  state.opened = [...state.opened, focus.entity].slice(-MOST_OPENED);
+on("trail", () => {
+  const step = state.trail.at(-1) ?? {};
+  focus = step.entity ? { ...step, names: [step.entity] } : step;
+  mark(Boolean(step.entity || step.memory));
+});
+// It may be drawn under another of its names.
+on("names", ({ asked, names }) => {
+  if (focus.entity !== asked) return;
+  focus.names = [asked, ...names];
+  mark();
+});
+on("expand", (name) => {
+  const entity = state.graph?.entities.find((one) => isNamed(one.name, [name]));
+  if (!state.graph?.truncated || entity?.has_more === false) return;
+  state.opened = [...state.opened, name].slice(-MOST_OPENED);
   toReveal = true;
   refresh();
 });

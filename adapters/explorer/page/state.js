@@ -2,6 +2,8 @@
 
 export const state = {
   scope: null, // One of user_id, agent_id and run_id.
+  view: "graph",
+  trail: [], // The details that were opened, each {entity} or {memory}. The last is on show.
   validAt: null, // ISO text; null is now.
   knownAt: null, // ISO text; null is the latest belief.
   opened: [], // Names of the entities that were expanded, once for each time.
