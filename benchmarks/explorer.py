@@ -2,6 +2,7 @@
 
 The store is HOME's local Neo4j, or the one at MGE_NEO4J_URI. `--fill` first writes that many facts for the user. With
 `--cheap-embedder` their vectors come from hashing, which needs a store that has no vectors of another embedder.
+`--only-expand` times nothing but a click on the busiest entity, in the page and in the engine.
 """
 
 import argparse
@@ -27,6 +28,9 @@ from memgraph_engine.downloads import page_libraries
 
 GRAPH = "document.getElementById('graph')._cyreg?.cy"
 STEPS = 10
+WARM_UP = 20
+HEADING = """| Action | Start to shown, median / worst (ms) | Frame gap, median / p95 / worst (ms) | Entities drawn |
+|---|---|---|---|"""
 # The gaps between frames, which show for how long the page did not respond.
 WATCH_FRAMES = """
 window.gaps = [];
@@ -70,6 +74,11 @@ def serving(service: Service) -> Iterator[str]:
         server.join()
 
 
+def check_no_problem(page: Page, name: str) -> None:
+    if problem := page.locator("#toast").text_content() or "".join(page.locator(".problem").all_text_contents()):
+        raise SystemExit(f"{name}: the page says: {problem}")
+
+
 def measure(page: Page, name: str, action: Callable[[], object], times: int) -> None:
     page.evaluate("window.gaps = []")
     waits = []
@@ -79,8 +88,7 @@ def measure(page: Page, name: str, action: Callable[[], object], times: int) -> 
         page.evaluate(SETTLED)
         waits.append(1000 * (time.perf_counter() - started))
         page.wait_for_timeout(300)  # Its animation counts among the frames.
-    if problem := page.locator("#toast").text_content() or "".join(page.locator(".problem").all_text_contents()):
-        raise SystemExit(f"{name}: the page says: {problem}")
+    check_no_problem(page, name)
     gaps, nodes = sorted(page.evaluate("gaps")), page.evaluate(f"{GRAPH}.nodes().length")
     frames = f"{statistics.median(gaps):.0f} / {gaps[int(0.95 * len(gaps))]:.0f} / {gaps[-1]:.0f}"
     print(f"| {name} | {statistics.median(waits):.0f} / {max(waits):.0f} | {frames} | {nodes} |", flush=True)
@@ -94,16 +102,12 @@ def explore(page: Page, link: str, question: str) -> None:
         page.mouse.move(box["x"] + end * box["width"], box["y"] + height * box["height"], steps=40)
         page.mouse.up()
 
-    def expand() -> None:
-        page.evaluate(f"{GRAPH}.nodes('[?hasMore]').max(node => node.degree()).ele.emit('tap') && null")
-
     def ask() -> None:
         page.locator("#question").fill(question)
         page.keyboard.press("Enter")
 
     valid, record = page.locator("#validAt"), page.locator("#knownAt")
-    print("| Action | Start to shown, median / worst (ms) | Frame gap, median / p95 / worst (ms) | Entities drawn |")
-    print("|---|---|---|---|")
+    print(HEADING)
     measure(page, "Open the page, first time", lambda: page.goto(link), 1)
     measure(page, "Open the page", page.reload, 3)
     measure(page, "Step the valid time", lambda: valid.press("ArrowLeft"), STEPS)
@@ -112,7 +116,34 @@ def explore(page: Page, link: str, question: str) -> None:
     measure(page, "Drag the record time, in 40 moves", lambda: drag("#knownAt", 0.1, 0.999, 0.5), 2)
     measure(page, "Pan, in 40 moves", lambda: drag("#graph", 0.02, 0.1, 0.1), 2)
     measure(page, "Ask", ask, 3)
-    measure(page, "Expand the busiest entity", expand, 3)
+    measure(page, "Expand the busiest entity", lambda: expand(page), 3)
+
+
+def expand(page: Page) -> None:
+    page.evaluate(f"{GRAPH}.nodes('[?hasMore]').max(node => node.degree()).ele.emit('tap') && null")
+
+
+def only_expand(page: Page, link: str, memory: Memory, user_id: str) -> None:
+    """Each click is the first after the page has opened, so that all draw as much."""
+    engine, shown = [], []
+    for _ in range(WARM_UP + STEPS):
+        started = time.perf_counter()
+        memory.explore.graph(user_id=user_id, around=["me"])
+        memory.explore.entity("me", user_id=user_id)
+        engine.append(1000 * (time.perf_counter() - started))
+    page.goto(link)
+    for _ in range(STEPS):
+        page.evaluate(SETTLED)
+        page.wait_for_timeout(300)
+        started = time.perf_counter()
+        expand(page)
+        page.evaluate(SETTLED)
+        shown.append(1000 * (time.perf_counter() - started))
+        check_no_problem(page, "Expand")
+        page.reload()
+    print("| Expand the busiest entity | Median / worst (ms) |\n|---|---|")
+    for name, waits in (("The engine's two reads", engine[WARM_UP:]), ("From the click until shown", shown)):
+        print(f"| {name} | {statistics.median(waits):.0f} / {max(waits):.0f} |")
 
 
 def main() -> None:
@@ -121,6 +152,7 @@ def main() -> None:
     parser.add_argument("user_id")
     parser.add_argument("--fill", type=int, default=0, metavar="N", help="at least 100")
     parser.add_argument("--cheap-embedder", action="store_true")
+    parser.add_argument("--only-expand", action="store_true")
     parser.add_argument("--question", default="Where does my sister live?")
     parser.add_argument("--screenshot", type=Path)
     arguments = parser.parse_args()
@@ -137,7 +169,11 @@ def main() -> None:
         page = playwright.chromium.launch(executable_path=program).new_page(viewport={"width": 1440, "height": 900})
         page.add_init_script(WATCH_FRAMES)
         fragment = urlencode({"ticket": service.keys.ticket(), "user_id": arguments.user_id})
-        explore(page, f"{url}/explorer/#{fragment}", arguments.question)
+        link = f"{url}/explorer/#{fragment}"
+        if arguments.only_expand:
+            only_expand(page, link, memory, arguments.user_id)
+        else:
+            explore(page, link, arguments.question)
         if arguments.screenshot:
             page.screenshot(path=arguments.screenshot)
 
