@@ -44,8 +44,9 @@ def load(memory: "Memory") -> None:
     lines = sorted([*(line for scene in STORY for line in scene.told), *_REST_OF_THE_LIFE])
     with _loading:
         if not memory.get_all(user_id=USER_ID, top_k=1, include_history=True, show_expired=True)["results"]:
-            # Word for word, so that no language model is called.
+            # Where there is a language model it is taken word for word, so that the model is not called.
+            infer = memory.llm is None
             memory.add_many(
-                {"messages": text, "timestamp": on, "user_id": USER_ID, "infer": False} for on, text in lines
+                {"messages": text, "timestamp": on, "user_id": USER_ID, "infer": infer} for on, text in lines
             )
             memory.consolidate(user_id=USER_ID)

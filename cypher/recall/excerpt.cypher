@@ -5,7 +5,7 @@
 MATCH (fact:MemFact) USING INDEX SEEK fact:MemFact(owner, sequence)
 WHERE fact.owner = $owner AND fact.sequence > 0
 WITH fact ORDER BY fact.owner DESC, fact.sequence DESC
-WITH fact WHERE <<fact_in_view>> AND fact.expires_at > $now
+WITH fact WHERE fact.listed AND <<fact_in_view>> AND fact.expires_at > $now
 RETURN fact.uid LIMIT $most;
 
 // name: facts_at_sequences

@@ -144,7 +144,7 @@ def test_entities_are_merged_parted_and_split(memory, user, visit):
 
 
 def test_a_correction_says_what_forgetting_it_brings_back_and_one_version_is_current(memory, user, visit):
-    for text in ("I work at Northwind.", "Correction: I work at Southwind."):
+    for text in ("I work at Fable.", "I work at Northwind.", "Correction: I work at Southwind."):
         memory.add(text, user_id=user)
     page = visit(user)
     open_memory(page, "Southwind")
@@ -153,7 +153,8 @@ def test_a_correction_says_what_forgetting_it_brings_back_and_one_version_is_cur
     expect(page.locator("#details").get_by_role("button", name=re.compile("^(Edit|Pin)$"))).to_have_count(0)
     press(page, "See the correction")
     press(page, "Forget")
-    expect(page.locator("#confirm")).to_contain_text("“I work at Northwind”, which will count as true again")
+    warning = page.locator("#confirm-warning")
+    expect(warning).to_have_text("It corrected “I work at Northwind”, which will count as true again.")
     press(page, "Forget for good")
     expect(page.locator("#toast")).to_have_text("Forgotten. “I work at Northwind” holds again.")
 
@@ -164,7 +165,11 @@ def test_a_correction_says_what_forgetting_it_brings_back_and_one_version_is_cur
         page.get_by_label("The memory’s text").fill(text)
         press(page, "Save")
         expect(page.locator("#details h2")).to_have_text(text)
-    assert [item.get_attribute("class") for item in page.locator(".timeline li").all()] == ["holds", "", ""]
+    assert [item.get_attribute("class") for item in page.locator(".timeline li").all()] == ["holds", "", "", ""]
+    settled(page)
+    press(page, "Forget")
+    expect(warning).to_have_text("It ended “I work at Fable”, which will hold again in its place.")
+    press(page, "Cancel")
 
     settled(page)
     memory.add("Correction: I work at Westwind.", user_id=user)

@@ -60,6 +60,12 @@ def test_an_ended_memory_is_drawn_when_asked_for_but_never_another_owners(memory
         memory.explore.memory(ids["Berlin"], user_id=user)
 
 
+def test_a_remark_is_in_the_log_and_not_in_the_graph(memory, user):
+    memory.add("why is the printer making that noise", user_id=user)
+    assert [row["remark"] for row in memory.explore.log(user_id=user)["memories"].values()] == [True]
+    assert memory.explore.graph(user_id=user)["results"] == []
+
+
 def test_a_large_memory_is_cut_with_variety_and_opens_further(memory, user):
     told = [("me", "sister", "Ana"), *(("me", "likes", f"Tea {number}") for number in range(50))]
     memory.add_facts({"subject": s, "predicate": p, "object": o, "user_id": user} for s, p, o in told)

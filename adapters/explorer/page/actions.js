@@ -64,7 +64,10 @@ async function heldDownBy(ids) {
     return members.toSorted((one, other) => distance(one) - distance(other)).slice(0, MOST_LOOKED_AT);
   });
   const rows = await Promise.all([...new Set(near)].filter((id) => !ids.includes(id)).map((id) => call("get", { memory_id: id })));
-  return rows.filter((row) => row?.superseded_by.length && !row.forgotten_at && row.superseded_by.every((id) => ids.includes(id)));
+  const freed = rows.filter((row) => row?.superseded_by.length && !row.forgotten_at && row.superseded_by.every((id) => ids.includes(id)));
+  // A corrected memory takes its old place, and so goes on ending what came before it.
+  const corrected = freed.filter((row) => row.retracted_at);
+  return corrected.length ? corrected : freed;
 }
 
 /** Asks, and then makes the call that erases the memories `ids`. Both times it says what comes back in their place. */

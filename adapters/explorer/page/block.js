@@ -8,6 +8,7 @@ import { go } from "./navigation.js";
 import { emit, on, state } from "./state.js";
 import { counted, validity } from "./words.js";
 
+const SCALES = "Nearness is to the task, in meaning and words. “Lasts” is how likely a memory is to matter later.";
 const MEMORY_LINE = /^(?:- | {2}later, )/;
 
 let asked = null; // The arguments of `recall`.
@@ -21,7 +22,7 @@ const refresh = live("block", byId("block"), async () => {
   return [
     block.left_out?.map(leftOut),
     block.text ? h("ol.block", { "aria-label": "The block" }, lines(block)) : h("p.card", null, "The agent would get nothing for this task."),
-    block.text && h("p.soft", null, block.abstained ? `${size}. Nothing but standing memories bears on this task.` : size),
+    block.text && h("p.soft", null, block.abstained ? `${size}. Nothing but standing memories bears on this task.` : `${size}. ${SCALES}`),
   ];
 });
 

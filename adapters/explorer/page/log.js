@@ -64,7 +64,7 @@ function derived(row) {
   }
   const claim = ({ subject, predicate, object, stance }) =>
     h("span.claim", null, `${nameOf(subject)} · ${stance === "negated" ? "not " : ""}${spaced(predicate)}${object ? ` → ${nameOf(object)}` : ""}`);
-  return h("ul.memories", null, memoryItem(row.id, row.memory, validity(row) === "holds", chips(row, null), row.claims.map(claim)));
+  return h("ul.memories", null, memoryItem(row.id, row.memory, validity(row) === "holds", !row.remark && h("span.chip.good", null, "Memory"), chips(row, null), row.claims.map(claim)));
 }
 
 on("owner", () => (offset = 0));

@@ -34,10 +34,11 @@ function statement(row) {
   const text = h("h2.statement.said", { tabindex: -1 }, row.memory);
   if (state.knownAt) return [text, h("p.soft", null, "Set the record time to Latest to edit or forget it.")];
   const [correction] = row.retracted_at ? row.superseded_by : [];
+  const canChange = !row.retracted_at && !row.forgotten_at;
   const view = h("div.stack", null, text, h("div.row", null,
     correction && h("button", { onclick: () => emit("memory", correction) }, "See the correction"),
-    !row.retracted_at && editButton(row, () => view),
-    (row.standing ? !row.retracted_at : validity(row) === "holds") && pinButton(row),
+    canChange && editButton(row, () => view),
+    canChange && (row.standing || validity(row) === "holds") && pinButton(row),
     h("button.danger", { onclick: acting(() => forget(row)) }, "Forget")));
   return view;
 }

@@ -29,7 +29,7 @@ const refresh = coalesced(view, async () => {
   fill(byId("waiting"), waiting.toLocaleString("en")).hidden = waiting === 0;
   const hadFocus = view.contains(document.activeElement);
   fill(view,
-    section("To be forgotten", "No agent sees these any more. Erase them for good, or keep them after all.", forgotten, forgottenCard),
+    section("To be forgotten", "These are no longer recalled. Erase them for good, or keep them after all.", forgotten, forgottenCard),
     section("Conflicts", "Memories that cannot both be true. Both stay until you choose.", disputes, (sides) => dispute(sides, doubtful)),
     section("Held for review", "Nothing here is recalled until you decide.", held, heldCard),
     waiting === 0 && h("div.notice", null,

@@ -126,7 +126,7 @@ class Block:
                     own = self._entries.get(offer.fact.id)
                     later = not is_first and offer.fact.last_said_at >= entry.offer.fact.last_said_at
                     sections[entry.section].append(self._line(offer, later, own))
-                    reason = own.reason if own else f"Later news of {shortened(entry.offer.fact.text, 60)!r}."
+                    reason = own.reason if own else f"Later news of: {shortened(entry.offer.fact.text, 60)}"
                     shown.append((own.offer if own else offer, entry.section, reason))
                     told.add(offer.fact.id)
                     is_first = False
