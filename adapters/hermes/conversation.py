@@ -74,7 +74,7 @@ class Conversation:
             return ""
         store = self._store
         scope: dict[str, Any] = {"user_id": self._user(), "lane": self._lane()}
-        view = scope | {"max_chars": min(self._config.budget, STANDING_CHARS)}
+        view: dict[str, Any] = scope | {"max_chars": min(self._config.budget, STANDING_CHARS)}
 
         def read() -> tuple[str, Sequence[str], list[Row]]:
             standing = store.memory.standing.block(**view)

@@ -24,7 +24,8 @@ def snapshot(memory: "Memory", event: Event, session: Session) -> tuple[str, lis
     config, filters = event.config, in_view(event.project)
     scope: dict[str, Any] = {"user_id": event.user_id, "lane": config.lane}
     same = {**filters, "id": session.standing} if session.has_snapshot else filters
-    standing = memory.standing.block(**event.standing_view | {"filters": same})
+    view: dict[str, Any] = event.standing_view | {"filters": same}
+    standing = memory.standing.block(**view)
     if not session.has_snapshot:
         memory.standing.keep_copy(**event.standing_view)
     profile = memory.profile(filters=filters, **scope)["results"]
