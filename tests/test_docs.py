@@ -117,5 +117,5 @@ def test_the_example_of_lanes(run_example):
 
 
 def test_the_example_of_knowledge(run_example):
-    (found,) = run_example("organising.md", 1)
+    _, found = run_example("organising.md", 1)
     assert "27 days" in found

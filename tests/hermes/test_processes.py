@@ -76,6 +76,12 @@ def test_turns_outlast_a_silent_database_and_a_kill_and_reach_a_first_turn_from_
     assert not any(b"Porto" in path.read_bytes() for path in (hermes.home / "memgraph").rglob("*") if path.is_file())
 
 
+def test_a_rule_reaches_the_first_prompt_while_the_database_cannot_be_read(hermes):
+    hermes.say("From now on, always answer me in British English.")
+    hermes.variables["MGE_NEO4J_PASSWORD"] = "not-the-password"
+    assert "British English" in hermes.say("Draft a note to the plumber.").system
+
+
 def test_status_names_the_fault(hermes):
     hermes.variables["MGE_NEO4J_PASSWORD"] = "not-the-password"
     shown = hermes.run("memory", "status").stdout

@@ -49,7 +49,7 @@ class Server:
         options = {"port": 0, "rate": 0, "stop": self._stop, "on_listening": listening.put, **options}
         self.thread = threading.Thread(target=running.serve, args=[self.service], kwargs=options, daemon=True)
         self.thread.start()
-        self.url, _, key = listening.get(timeout=PATIENCE)
+        self.url, _, key, _ = listening.get(timeout=PATIENCE)
         self.main, self.anonymous = self.client(key), self.client(None)
 
     def client(self, key):

@@ -16,7 +16,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "reference.md"
 NOT_SERVED = {"close", "from_config", "transfer/import_catalog", "upkeep/start", "upkeep/stop"}
 NOT_SERVED |= {f"server/{name}" for name in ("start", "stop", "hold", "install", "ping", "load_models")}
 NOT_SERVED |= {"server/verify"}  # It can take minutes.
-NOT_SERVED |= {"upkeep/before_close", "log/has"}  # For the adapters and importers in a process.
+NOT_SERVED |= {"upkeep/before_close", "log/has", "standing/keep_copy"}  # For the adapters and importers in a process.
 NOT_SERVED |= {"log/count_unread"}  # It is in /metrics.
 NOT_SENT = {"limit", "data", "memory_type", "path", "progress", "llm"}
 

@@ -131,7 +131,7 @@ def test_why_tells_what_became_of_a_text(memory, user, tell):
     for text, reason in {
         "ok thanks": "not kept as a memory (rule: ",
         "Ana lives in Oslo": "ended on 2022-01-01",
-        "ana lives in kathmandu": "It is remembered, as memory",
+        "ana lives in kathmandu": "It is remembered, as 'Ana lives in Kathmandu'",
         "Ana likes green tea": "expired after 2021-01-01",
         "The boiler is broken": "never told",
     }.items():

@@ -138,7 +138,7 @@ def test_a_told_correction_takes_over_the_interval(memory, user, listed):
     assert memory.get(wrong["id"])["retracted_at"][:4] == "2022"
     assert listed(reference_date="2021", known_at="2021") == [wrong["memory"]]
     assert listed(reference_date="2021") == [right["memory"]]
-    with pytest.raises(InvalidInputError, match=right["id"]):
+    with pytest.raises(InvalidInputError, match="was corrected"):
         memory.update(wrong["id"], "I live in Pune")
     memory.delete(right["id"])
     assert listed() == [wrong["memory"]]
