@@ -45,6 +45,7 @@ RETURN collect(<<edge_values>>);
 // name: hop_of_walk
 // Opens each entity of `frontier`, and keeps the edges whose way there fits best. $fits gives a relation's worth
 // forwards and backwards. It counts once on a way, unless it is among $repeating, and less where it fans out.
+// Only the ways within $margin of the best go on.
 CALL (frontier, found) {
   UNWIND frontier AS way
   WITH way, way.entity AS entity
@@ -58,12 +59,14 @@ CALL (frontier, found) {
   UNWIND alike AS edge
   WITH edge, {entity: CASE turned WHEN 0 THEN endNode(edge) ELSE startNode(edge) END, fit: fit,
               relations: way.relations + relation} AS way
-  ORDER BY way.fit DESC, edge.valid_from DESC, edge.subject, edge.object LIMIT $edges_per_hop
+  ORDER BY way.fit DESC, edge.valid_from DESC, edge.subject, edge.object
   RETURN collect(edge) AS edges, collect(way) AS ways
 }
-WITH found + edges AS found, hop + 1 AS hop, opened + [way IN frontier | way.entity] AS opened, ways
+WITH found + edges[..$edges_per_hop[hop]] AS found, ways[..$edges_per_hop[hop]] AS ways, hop + 1 AS hop,
+     opened + [way IN frontier | way.entity] AS opened
 WITH found, hop, opened,
-     [way IN ways WHERE hop < $hops AND NOT way.entity IN opened][..$entities_per_hop] AS frontier
+     [way IN ways WHERE hop < $hops AND way.fit >= ways[0].fit - $margin AND NOT way.entity IN opened]
+       [..$entities_per_hop] AS frontier
 
 // name: walk
 // A beam search of up to four hops from $starts, which pairs each uid with a head start.

@@ -1,6 +1,7 @@
 """The edges near some entities that a read may see."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from memgraph_engine.recall.view import View
@@ -14,7 +15,9 @@ from memgraph_engine.store.transaction import check_not_erased
 
 WALKED = [stance.value for stance in (Stance.HOLDS, Stance.CHANGED, Stance.DOUBTFUL, Stance.PAST)]
 _PER_RELATION = 24
-_WALK_HUB_DEGREE, _EDGES_PER_HOP, _ENTITIES_PER_HOP = 64, 96, 16
+_WALK_HUB_DEGREE, _ENTITIES_PER_HOP = 64, 16
+_EDGES_PER_HOP = (96, 32, 32, 32)
+_MARGIN = 1.25
 _SPARE = 8
 """Queries cannot test filters or an earlier belief, so they then read this many times as much."""
 
@@ -40,8 +43,15 @@ class Link(NamedTuple):
     paused: Sequence[Instant] = ()
 
     def holds_in(self, window: Interval) -> bool:
+        if not self.paused:
+            return max(self.valid_from, window.start) < min(self.valid_to, window.end)
         held = Interval(self.valid_from, self.valid_to).without(pauses_from(self.paused))
         return any(stretch.overlaps(window) for stretch in held)
+
+    @classmethod
+    def of(cls, values: Sequence[Any]) -> "Link":
+        """From `edge_values`."""
+        return cls._make([*values[:-1], tuple(values[-1])])
 
     @property
     def key(self) -> str:
@@ -64,7 +74,7 @@ def links_around(view: View, entities: Sequence[str], relations: Sequence[str], 
     kept = view.later_merges.kept
     rows = [kept.get(entity, entity) for entity in entities]
     (values,) = view.tx.column("edges_around", rows=rows, **_bounds(view, relations, hub_degree))
-    links = checked(view, (Link(*found) for found in values))
+    links = checked(view, map(Link.of, values))
     return [link for link in links if link.source in entities or link.target in entities] if kept else links
 
 
@@ -84,18 +94,19 @@ def links_from(
         fits=fits,
         repeating=repeating,
         hops=hops,
-        edges_per_hop=_EDGES_PER_HOP * spare,
+        edges_per_hop=[count * spare for count in _EDGES_PER_HOP],
+        margin=_MARGIN * spare,
         entities_per_hop=_ENTITIES_PER_HOP * spare,
         **_bounds(view, relations, _WALK_HUB_DEGREE),
     )
-    return checked(view, (Link(*found) for found in values))
+    return checked(view, map(Link.of, values))
 
 
 def checked(view: View, stored: Iterable[Link]) -> list[Link]:
     """Those that hold, by what a query cannot test: filters, an earlier belief and later merges."""
-    links = list({link.key: link._replace(paused=tuple(link.paused)) for link in stored}.values())
+    links = list({link.key: link for link in stored}.values())
     merges = view.later_merges
-    check_not_erased(*(value for link in links for value in link))
+    check_not_erased(*chain.from_iterable(links))
     if merges.kept:
         ends = [(merges.entity(link.subject, link.source), merges.entity(link.object, link.target)) for link in links]
         links = [link._replace(source=one, target=other) for link, (one, other) in zip(links, ends, strict=True)]

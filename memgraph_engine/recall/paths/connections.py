@@ -44,7 +44,7 @@ def shortest(
             **wanted,
             **view.parameters,
         )
-        stored = [[Link(*values) for values in route] for route in found]
+        stored = [[*map(Link.of, route)] for route in found]
         holding = {link.key: link for link in checked(view, [link for route in stored for link in route])}
         faults = [_first_fault(route, holding, start, end) for route in stored]
         routes = [[holding[link.key] for link in route] for route, bad in zip(stored, faults, strict=True) if not bad]
