@@ -45,7 +45,7 @@ _NOISE = 0.2
 _CONVINCING_SHARE = 0.55
 _PATHS_FETCHED = 24
 _PROOF_COVER, _PROOF_SPREAD = 0.8, 0.1
-# Candidates from each index. Who spoke reorders them most, and a proof makes the rest matter little.
+# Candidates from each index. Who spoke reorders them most, and a proof or a chain makes the rest matter little.
 _POOL, _POOL_OF_A_DIALOGUE, _POOL_BESIDE_A_PROOF = 40, 72, 12
 
 
@@ -225,7 +225,7 @@ class OwnerSearch:
         tokens = [*wording.tokens, *(term_token(view.owner, term) for term in question.date_terms)]
         period = question.period
         said_within = period and Interval(period.start, period.end + DAYS_TO_TELL * DAY)
-        pool = _POOL_OF_A_DIALOGUE if self.speakers else _POOL_BESIDE_A_PROOF if self.proofs else _POOL
+        pool = _POOL_OF_A_DIALOGUE if self.speakers else _POOL_BESIDE_A_PROOF if self.proofs or self._chain else _POOL
         request = Request(self._checked_vector(), tokens, list(on_paths), said_within, pool, self._revision)
         fetched, counts = candidates.fetch(view, request, top_k)
         found = self._without_lookalikes([c for c in fetched if self._in_time(c, c.uid in on_paths)])
@@ -275,11 +275,15 @@ class OwnerSearch:
                 stand_ins[term] = np.maximum(stand_ins.get(term, covers), covers)
         return stand_ins | self.meanings.markers()
 
+    @property
+    def _chain(self) -> Sequence[Link]:
+        """The best path, if it has several hops and explains most of the question."""
+        best = self.paths[0] if self.paths else None
+        return best.links if best and len(best.links) > 1 and best.share >= _CONVINCING_SHARE else ()
+
     def _without_lookalikes(self, found: list[Candidate]) -> list[Candidate]:
         """Once a chain explains the question, the same relations of other subjects could only mislead."""
-        best = self.paths[0] if self.paths else None
-        chain = best.links if best and len(best.links) > 1 and best.share >= _CONVINCING_SHARE else ()
-        relations = self.routes.relations.union(link.relation for link in chain)
+        relations = self.routes.relations.union(link.relation for link in self._chain)
         if not relations:
             return found
         kept = [path for path in self.paths if path.score > self.paths[0].score - _CLOSE or path is self.predecessor]

@@ -1,7 +1,7 @@
 """`recall`: the standing memories, then what bears on the request, each with its later news, within a size."""
 
 from collections.abc import Collection, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import log
 
 from memgraph_engine.recall.block.lines import line_of
@@ -27,6 +27,12 @@ class _Entry:
     reason: str
     whole: bool = False
     most: int = 1200
+    news_ids: set[str] = field(init=False)
+    ids: set[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.news_ids = {news.fact.id for news in self.offer.news}
+        self.ids = {self.offer.fact.id, *self.news_ids}
 
 
 class Block:
@@ -118,17 +124,18 @@ class Block:
         sections: dict[str, list[str]] = {block.STANDING: [], block.RELEVANT: []}
         shown, told = [], set(exclude)
         entries = [entry for entry in self._entries.values() if only in (None, entry.section)]
+        with_news = [entry for entry in entries if entry.offer.news and entry.offer.fact.id not in exclude]
         for entry in entries:
-            is_news = any(_is_news_of(entry, other) for other in entries if other.offer.fact.id not in exclude)
+            is_news = with_news and any(_is_news_of(entry, other) for other in with_news)
             is_first = True
             for offer in () if is_news else (entry.offer, *entry.offer.news):
-                if offer.fact.id not in told:
-                    own = self._entries.get(offer.fact.id)
+                if (memory_id := offer.fact.id) not in told:
+                    own = self._entries.get(memory_id)
                     later = not is_first and offer.fact.last_said_at >= entry.offer.fact.last_said_at
                     sections[entry.section].append(self._line(offer, later, own))
                     reason = own.reason if own else f"Later news of: {shortened(entry.offer.fact.text, 60)}"
                     shown.append((own.offer if own else offer, entry.section, reason))
-                    told.add(offer.fact.id)
+                    told.add(memory_id)
                     is_first = False
         return block.framed(sections), shown
 
@@ -144,6 +151,4 @@ _LABELS: dict[str | None, str] = {"rule": "a rule for the agent", "safety": "a c
 
 def _is_news_of(entry: _Entry, other: _Entry) -> bool:
     """It will be written under `other`, and so will its own news."""
-    under = {news.fact.id for news in other.offer.news}
-    own = {entry.offer.fact.id, *(news.fact.id for news in entry.offer.news)}
-    return entry.section == other.section and own <= under
+    return entry.section == other.section and entry.ids <= other.news_ids

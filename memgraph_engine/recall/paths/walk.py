@@ -81,6 +81,7 @@ class Walk:
         self._relations = meanings.likeliest_relations(_GUIDING_RELATIONS, [s.role for s in steps if s.role])
         self._attainable = np.maximum.reduce([*self._named.values(), *map(meanings.of_relation, self._relations)])
         self._around: dict[str, list[Link]] = defaultdict(list)
+        self._fits: dict[tuple[int, str, bool, str | None], float] = {}
 
     def paths(self) -> list[Path]:
         """Best first."""
@@ -207,17 +208,20 @@ class Walk:
 
     def _by_loose_words(self, path: Path, further: Path, strengths: Strengths) -> Iterator[Path]:
         link, there = further.links[-1], further.entities[-1]
+        if there in path.entities:
+            return
         if self._has_roles and self._meanings.leads_to_a_person(link.relation):
             strengths = np.where(strengths > _SURE, strengths, 0)  # A further person is named, never just hinted at.
         covers = np.maximum(path.covers, self._loose(strengths, there))
         gain = float((covers - path.covers).sum())
         is_idle = gain < _EXPLAINS
-        if there in path.entities or (is_idle and not self._may_go_unspoken(path, link, there)):
+        if is_idle and not self._may_go_unspoken(path, link, there):
             return
         too_early = any(step.role for step in path.steps_left[:1])
         strays = is_idle and self._has_roles and self._meanings.leads_to_a_person(link.relation)
-        yield replace(
-            further,
+        yield Path(
+            further.entities,
+            further.links,
             covers=covers,
             score=further.score + gain - _EARLY_COST * too_early - _STRAY_COST * strays,
             steps_left=path.steps_left,
@@ -248,10 +252,16 @@ class Walk:
         return is_in_a_chain and float((self._attainable * step.cues).max()) < _SURE
 
     def _fit(self, step: Step, relation: str, forwards: bool, there: str | None = None) -> float:
+        is_gendered = there and step.role and step.role.gender
+        gender = self._meanings.gender_of(self._around[there], there) if there and is_gendered else None
+        if (key := (id(step), relation, forwards, gender)) not in self._fits:
+            self._fits[key] = self._fit_for_gender(step, relation, forwards, gender)
+        return self._fits[key]
+
+    def _fit_for_gender(self, step: Step, relation: str, forwards: bool, gender: str | None) -> float:
         by_words = float((self._meanings.of_relation(relation, forwards) * step.cues).max())
         if step.role is None:
             return by_words
-        gender = self._meanings.gender_of(self._around[there], there) if there and step.role.gender else None
         fit = self._meanings.of_role(step.role, relation, forwards != step.is_turned, gender)
         return fit if self._meanings.leads_to_a_person(relation) else max(fit, by_words)
 
