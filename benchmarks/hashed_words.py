@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-_DIMENSION = 384  # That of the default model.
+_DIMENSION = 384
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import argparse
 import statistics
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -11,16 +12,20 @@ from typing import Any
 import psutil
 
 from benchmarks.floors import share_of_exact
+from benchmarks.hashed_words import HashedWords
+from benchmarks.scratch import scratch_memory
 from benchmarks.sets.loose_hops import holds_path
-from benchmarks.systems import OURS, open_system
+from benchmarks.systems import OURS
 from benchmarks.timings import USER
 from benchmarks.town import Town, town_and_hub
 from benchmarks.work_folder import Store, WorkFolder
 from memgraph_engine import Memory
+from memgraph_engine.models.protocols import Embedder
 
 BASE_FACTS, SMALL_FACTS, CROWD_FACTS = 20_000, 400, 40
 WARM_UP, TIMED = 900, 300
 EXACT_SCANS = 30
+BATCH = 20_000
 
 
 def small_owner() -> dict[str, Town]:
@@ -36,12 +41,24 @@ def calls_of(towns: Mapping[str, Town]) -> Iterator[dict[str, Any]]:
     return (call for user_id, town in towns.items() for call in town.calls(user_id))
 
 
-def load(store: Store, calls: Callable[[], list[dict[str, Any]]]) -> None:
+@contextmanager
+def opened(store: Store, embedder: Embedder | None) -> Iterator[Memory]:
+    store.folder.mkdir(parents=True, exist_ok=True)
+    with scratch_memory(store.folder, embedder) as memory:
+        try:
+            yield memory
+        finally:
+            memory.server.stop()
+
+
+def load(store: Store, embedder: Embedder | None, calls: Callable[[], list[dict[str, Any]]]) -> None:
     if store.is_loaded:
         return
     store.empty()
-    with open_system(OURS, store.folder) as memory:
-        memory.add_facts(calls())
+    with opened(store, embedder) as memory:
+        waiting = iter(calls())
+        while batch := list(islice(waiting, BATCH)):
+            memory.add_facts(batch)
     store.mark_loaded()
 
 
@@ -64,14 +81,14 @@ def against_exact_scan(memory: Memory, towns: Mapping[str, Town]) -> str:
     return ", ".join(f"{share:.2f} of the best {best}" for best, share in shares.items())
 
 
-def measure(alone: Store, base: Store, large: Store, facts: int, owners: int) -> None:
+def measure(alone: Store, base: Store, large: Store, facts: int, owners: int, embedder: Embedder | None) -> None:
     print("| Search | Median, ms | p95, ms | Whole path found |\n|---|---|---|---|")
-    with open_system(OURS, alone.folder) as memory:
+    with opened(alone, embedder) as memory:
         report_searches(f"An owner of {SMALL_FACTS} facts, alone", memory, small_owner())
-    with open_system(OURS, base.folder) as memory:
+    with opened(base, embedder) as memory:
         report_searches(f"An owner of {BASE_FACTS:,}", memory, towns := {USER: Town(BASE_FACTS // 2)})
         at_base = f"Vector candidates at {BASE_FACTS:,}: {against_exact_scan(memory, towns)}"
-    with open_system(OURS, large.folder) as memory:
+    with opened(large, embedder) as memory:
         report_searches(f"An owner of {facts:,}", memory, towns := {USER: Town(facts // 2)})
         report_searches(f"The owner of {SMALL_FACTS}, beside it", memory, small_owner(), TIMED)
         report_searches(f"{owners:,} owners of {CROWD_FACTS}, beside it", memory, crowd(owners), TIMED)
@@ -89,14 +106,18 @@ def main() -> None:
     parser.add_argument("--owners", type=int, default=1_000)
     parser.add_argument("--work", type=Path, default=Path("build/benchmarks"), help="keeps the loaded stores")
     parser.add_argument("--load-only", action="store_true")
+    parser.add_argument(
+        "--cheap-embedder", action="store_true", help="hash the vectors, which loads four times as fast"
+    )
     given = parser.parse_args()
+    embedder, suffix = (HashedWords(), "-hashed") if given.cheap_embedder else (None, "")
     names = ("small", f"search-{BASE_FACTS}", f"scale-{given.facts}-{given.owners}")
-    alone, base, large = (WorkFolder(given.work).store(OURS, name) for name in names)
-    load(alone, lambda: [*calls_of(small_owner())])
-    load(base, lambda: town_and_hub(BASE_FACTS, USER))
-    load(large, lambda: [*calls_of(small_owner() | crowd(given.owners)), *town_and_hub(given.facts, USER)])
+    alone, base, large = (WorkFolder(given.work).store(OURS, name + suffix) for name in names)
+    load(alone, embedder, lambda: [*calls_of(small_owner())])
+    load(base, embedder, lambda: town_and_hub(BASE_FACTS, USER))
+    load(large, embedder, lambda: [*calls_of(small_owner() | crowd(given.owners)), *town_and_hub(given.facts, USER)])
     if not given.load_only:
-        measure(alone, base, large, given.facts, given.owners)
+        measure(alone, base, large, given.facts, given.owners, embedder)
 
 
 if __name__ == "__main__":
