@@ -9,23 +9,28 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from benchmarks.faults import disk
-from benchmarks.faults.clients import Client, Consolidator, Reader, Rebuilder, Run, Writer
+from benchmarks.faults.clients import BackgroundReader, Client, Consolidator, Reader, Rebuilder, Run, Writer
 from benchmarks.faults.injecting import SHARES, Faults, plan, wait_for_success
 from benchmarks.faults.migrating import kill_a_migration
 from benchmarks.faults.workers import PATIENCE_SECONDS, Broken, Worker
 from memgraph_engine import Memory, MemoryEngineError, Settings
 from memgraph_engine.local_server import LocalServer
+from tests.scripted_llm import ScriptedLLM, labelling_all
 from tests.store.proxy import CuttingProxy
 
 _PROBLEMS_SHOWN = 20
 
 
-def start_clients(stack: ExitStack, run: Run, local: Settings) -> tuple[list[Client], CuttingProxy]:
+def with_model(settings: Settings, base_url: str) -> Settings:
+    return Settings(**{**dict(settings), "llm_base_url": base_url, "llm_model": "scripted"})
+
+
+def start_clients(stack: ExitStack, run: Run, local: Settings, model: str) -> tuple[list[Client], CuttingProxy]:
     """Some use the local server and so restart it. The others reach it by a URI, through a proxy that can cut."""
     server = LocalServer(local).start()
     proxy = stack.enter_context(CuttingProxy(server.uri))
@@ -37,6 +42,7 @@ def start_clients(stack: ExitStack, run: Run, local: Settings) -> tuple[list[Cli
         Reader("reader", Worker(local), run),
         Consolidator("consolidator", Worker(remote), run),
         Rebuilder("rebuilder", Worker(remote), run),
+        BackgroundReader("background-reader", Worker(with_model(remote, model)), run),
     ]
     for client in clients:
         client.start()
@@ -58,7 +64,9 @@ def inject(run: Run, kinds: Sequence[str], memory: Memory, settings: Settings, s
     done: Counter[str] = Counter()
     deadline = time.monotonic() + seconds
     with ExitStack() as stack:
-        clients, proxy = start_clients(stack, run, settings)
+        clients, proxy = start_clients(
+            stack, run, settings, stack.enter_context(ScriptedLLM(default=labelling_all)).base_url
+        )
         faults = Faults(run, clients, memory, proxy, settings.home.parent)
         try:
             wait_for_success(clients)
@@ -90,8 +98,18 @@ def interrupt_migrations(run: Run, count: int, settings: Settings) -> Counter[st
     return done
 
 
+def audit_reading(settings: Settings) -> Iterator[str]:
+    """What the kills left unread is read now, so every memory must have the model's label."""
+    owner = BackgroundReader.OWNER
+    with ScriptedLLM(default=labelling_all) as model, Memory(with_model(settings, model.base_url)) as memory:
+        memory.log.read(user_id=owner)
+        rows = memory.get_all(user_id=owner)["results"]
+    yield from (f"never read by the model: {row['id']}" for row in rows if row["label"] is None)
+
+
 def audit(run: Run, memory: Memory) -> None:
     try:
+        run.problems += audit_reading(memory.settings)
         run.problems += run.ledger.audit(memory)
         checks = memory.server.verify()["results"]
         run.problems += [f"{check['name']}: {check['detail']}" for check in checks if not check["ok"]]

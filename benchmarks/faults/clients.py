@@ -14,6 +14,7 @@ from benchmarks.town import made_up_name
 
 OWNERS = ("ana", "bo", "cy")
 _PEOPLE = ("Ingrid", "Mateo", "Noor", "Kwame", "Yuna", "Tiago")
+_MESSAGES_PER_READING = 3
 _SHARED_TASTES = ("tea", "jazz", "chess", "rain")
 
 
@@ -178,3 +179,17 @@ class Rebuilder(Client):
         done = self.worker.call("rebuild", user_id=owner)
         if done["added"] or done["removed"]:
             raise Broken(f"a rebuild of {owner} added {done['added']} and removed {done['removed']}")
+
+
+class BackgroundReader(Writer):
+    """It tells an owner of its own, and has a scripted model read that afterwards, as a host does."""
+
+    pause_seconds = 0.5
+    OWNER = "dee"
+
+    def act(self, owner: str) -> None:
+        for _ in range(_MESSAGES_PER_READING):
+            write, text = self._begin(self.OWNER, 1), f"I have visited {self._word()}."
+            options = {"user_id": self.OWNER, "metadata": {"mark": write.marks[0]}}
+            write.ids = [self.worker.call("add", text, read_later=True, **options)["results"][0]["id"]]
+        self.worker.call("log.read", user_id=self.OWNER)

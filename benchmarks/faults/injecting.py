@@ -9,18 +9,19 @@ from pathlib import Path
 import psutil
 
 from benchmarks.faults import disk
-from benchmarks.faults.clients import Client, Consolidator, Rebuilder, Run, Writer
+from benchmarks.faults.clients import BackgroundReader, Client, Consolidator, Rebuilder, Run, Writer
 from benchmarks.faults.workers import PATIENCE_SECONDS, Broken
 from memgraph_engine import Memory
 from tests.store.proxy import CuttingProxy
 
 # Of a hundred.
 SHARES = {
-    "cut": 35,
-    "clock": 17,
+    "cut": 30,
+    "clock": 14,
     "writer": 20,
     "consolidator": 12,
     "rebuild": 8,
+    "reading": 8,
     "migration": 3,
     "server": 3,
     "disk": 2,
@@ -52,7 +53,7 @@ def wait_for_success(clients: Sequence[Client], since: float | None = None) -> N
 class Faults:
     def __init__(self, run: Run, clients: Sequence[Client], memory: Memory, proxy: CuttingProxy, folder: Path) -> None:
         self._run, self._clients, self._memory, self._proxy, self._folder = run, clients, memory, proxy, folder
-        self._writers = [client for client in clients if isinstance(client, Writer)]
+        self._writers = [client for client in clients if type(client) is Writer]
         self._chance = random.Random(run.seed)
         self._killed_at: dict[Client, float] = {}
 
@@ -76,6 +77,10 @@ class Faults:
     def rebuild(self) -> None:
         self._kill(next(client for client in self._clients if isinstance(client, Rebuilder)), within_seconds=1)
 
+    def reading(self) -> None:
+        reader = next(client for client in self._clients if isinstance(client, BackgroundReader))
+        self._kill(reader, within_seconds=1, call="log.read")
+
     def server(self) -> None:
         with self._outage():
             wait_until(lambda: any(writer.worker.in_call for writer in self._writers), "a write")
@@ -86,10 +91,10 @@ class Faults:
         with self._outage(), disk.filled(self._folder):
             wait_until(lambda: self._run.refusals >= refusals + len(self._writers), "writes to meet the full disk")
 
-    def _kill(self, client: Client, within_seconds: float) -> None:
+    def _kill(self, client: Client, within_seconds: float, call: str | None = None) -> None:
         wait_for_success([client], self._killed_at.get(client, 0))
         time.sleep(self._chance.uniform(0, within_seconds))
-        wait_until(lambda: client.worker.in_call, f"a call of {client.name}")
+        wait_until(lambda: (now := client.worker.in_call) and call in (None, now), f"a call of {client.name}")
         time.sleep(self._chance.uniform(0, within_seconds / 4))
         client.worker.kill()
         self._killed_at[client] = time.monotonic()

@@ -38,7 +38,7 @@ class Worker:
         self.clock_behind = _FORKS.Value("d", 0.0, lock=False)
         """In seconds. It outlasts the process, as a machine's wrong clock would."""
         self.is_remote = settings.neo4j_uri is not None
-        self.in_call = False
+        self.in_call: str | None = None
         self._process: Any = None
 
     def call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
@@ -46,7 +46,7 @@ class Worker:
             self._start()
         try:
             self._pipe.send((name, args, kwargs))
-            self.in_call = True
+            self.in_call = name
             if not self._pipe.poll(PATIENCE_SECONDS):
                 self.close()
                 raise Broken(f"{name} hung for {PATIENCE_SECONDS} s")
@@ -56,7 +56,7 @@ class Worker:
             self.close()
             raise Killed if was_killed else Broken(f"the process died in {name}") from None
         finally:
-            self.in_call = False
+            self.in_call = None
         if failure:
             raise failure(value)
         return value
