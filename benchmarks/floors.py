@@ -6,8 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from memgraph_engine import Memory, Settings
-from memgraph_engine.models.embedders import load_english
+from memgraph_engine import Memory
 from memgraph_engine.rules.instants import LATEST, clock
 from memgraph_engine.store.queries import query
 
@@ -37,7 +36,7 @@ def share_of_exact(memory: Memory, user_id: str, questions: Sequence[str]) -> di
 
 def embedder_and_store_rates(memory: Memory, texts: Sequence[str]) -> tuple[float, float]:
     """Texts a second: embedded with nothing else running, and written as bare nodes under a vector index."""
-    embedder = load_english(Settings())
+    embedder = memory._engine.embedder
     embedder.embed(["loaded"])
     started = time.perf_counter()
     rows = list(zip(texts, np.asarray(embedder.embed(texts)).tolist(), strict=True))

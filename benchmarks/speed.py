@@ -17,6 +17,7 @@ from benchmarks.scratch import scratch_memory
 from benchmarks.sets.rows import read_lines
 from benchmarks.town import Town, town_and_hub
 from memgraph_engine import Memory
+from memgraph_engine.adapters.hosting import address
 
 USER = "speed"
 WARM_UP = 150
@@ -60,7 +61,8 @@ def measure_reads(memory: Memory, facts: int) -> None:
 
 
 def measure_floors(memory: Memory) -> None:
-    texts = [f"{call['subject']} {call['predicate']} {call['object']}" for call in town_and_hub(FLOOR_TEXTS, USER)]
+    # With a full stop, they are texts that the embedder does not remember.
+    texts = [f"{call['subject']} {call['predicate']} {call['object']}." for call in town_and_hub(FLOOR_TEXTS, USER)]
     embedding, writing = embedder_and_store_rates(memory, texts)
     report("The embedder alone; bare vectors into Neo4j", f"{embedding:.0f}; {writing:.0f} a second")
 
@@ -73,8 +75,17 @@ def measure_commands(memory: Memory) -> None:
     def run(arguments: list[str]) -> None:
         subprocess.run([command, *arguments], env=environment, check=True, stdout=subprocess.DEVNULL)
 
+    asking = [["recall", "Where does my sister live?", "--user-id", USER]] * 11
     report_times("mge --help", run, [["--help"]] * 11, 1)
-    report_times("mge search", run, [["search", "Where does my sister live?", "--user-id", USER]] * 11, 1)
+    report_times("mge recall", run, asking, 1)
+    serving = [command, "serve", "--port", "0"]
+    with subprocess.Popen(serving, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
+        try:
+            while server.poll() is None and address.find(memory.settings.home) is None:
+                time.sleep(0.1)
+            report_times("mge recall, with mge serve running", run, asking, 1)
+        finally:
+            server.terminate()
 
 
 def measure_writes(memory: Memory, data: Path) -> None:

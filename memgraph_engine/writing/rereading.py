@@ -11,7 +11,7 @@ from memgraph_engine.rules.keys import statement_key
 from memgraph_engine.rules.words import searched_text
 from memgraph_engine.store.facts import Fact
 from memgraph_engine.store.neighbourhood import Neighbourhood
-from memgraph_engine.store.transaction import Transaction
+from memgraph_engine.store.transaction import Transaction, check_not_erased
 from memgraph_engine.writing import erasure, intake
 from memgraph_engine.writing.change import Change
 from memgraph_engine.writing.follow_ups import News
@@ -75,7 +75,8 @@ class Logged(NamedTuple):
 
 def load(tx: Transaction, graph: Neighbourhood, uids: list[str]) -> list[Logged]:
     records = tx.each("logged_turns", uids)
-    graph.with_uids([source["uid"] for _, sources in records for source in sources])
+    graph.with_uids(derived := [source["uid"] for _, sources in records for source in sources])
+    check_not_erased(*map(graph.facts.get, derived))
     return [
         Logged(turn, [Stored(graph.facts[one["uid"]], (one["start"], one["end"]), one["sources"]) for one in sources])
         for turn, sources in records
