@@ -28,6 +28,7 @@ EVERY_LANE = "*"
 class Served(NamedTuple):
     ids: list[str]
     text: str
+    only_standing: bool = False
 
 
 def users(groups: Sequence[str]) -> Iterator[tuple[str, str, dict[str, Any]]]:
@@ -52,7 +53,8 @@ def score(memory: Memory, data: Path | None = None, groups: Sequence[str] = GROU
     tally = Tally()
     for group, user_id, user in users(groups):
         recalled = (memory.recall(one["ask"], user_id=user_id, lane=one["lane"]) for one in user["questions"])
-        tally.add_answers(group, user, (Served(_ids(one["results"]), one["text"]) for one in recalled))
+        served = (Served(_ids(one["results"]), one["text"], one["abstained"]) for one in recalled)
+        tally.add_answers(group, user, served)
         for lane in user["lanes"]:
             inside = _ids(memory.lanes.memories(lane["name"], user_id=user_id)["results"])
             tally.add_contents(group, user, lane["name"], inside)
@@ -90,7 +92,7 @@ class Tally:
             if question["want"]:
                 self._add(group, "in-lane recall", [fmean(one in served.ids for one in question["want"])])
             else:
-                self._add(group, "out-of-lane questions that get nothing", [not served.ids])
+                self._add(group, "out-of-lane questions that get nothing", [served.only_standing or not served.ids])
             self._add(group, "tokens a question", [tokens])
             self._add(group, "tokens a block that is not empty", [tokens] if served.ids else [])
 

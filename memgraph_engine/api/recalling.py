@@ -153,7 +153,8 @@ def in_lane(
         return found
     found = [offer for offer in found if offer.fact.standing or offer.fact.id in chosen]
     rows = [one.row for offer in found for one in (offer, *offer.news) if one.fact.id not in chosen]
-    reasons = {row["id"]: row["why"] for row in Fence(engine, options, lane).admitted(rows)}
+    standing = {offer.fact.id for offer in found} - {news.fact.id for offer in found for news in offer.news}
+    reasons = {row["id"]: row["why"] for row in Fence(engine, options, lane).admitted(rows, standing)}
     for offer in found:
         offer.news = [news for news in offer.news if news.fact.id in chosen or news.fact.id in reasons]
         for one in (one for one in (offer, *offer.news) if one.fact.id in reasons):

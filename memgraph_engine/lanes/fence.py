@@ -1,6 +1,6 @@
 """One lane of one user, and its verdict on memories."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,9 @@ from memgraph_engine.recall.view import ReadOptions
 from memgraph_engine.results import Row
 from memgraph_engine.rules.claims import SELF
 from memgraph_engine.rules.words import stem, words
+
+SURE_UNASKED = 0.7
+"""The least share for what an agent is told whatever it asks."""
 
 _PIN = "lanes"
 _VECTORS_AT_ONCE = 2_000
@@ -44,10 +47,16 @@ class Fence:
         self._others = [outline_of(lane, engine.word_embedder) for lane in lanes if lane is not self._lane]
         self._tags = {tag: stems for tag in self._lane.scope_tags if (stems := _stems(tag)).strip()}
 
-    def admitted(self, rows: Sequence[Row]) -> list[Row]:
-        """Those that lie in the lane, each with its `why`."""
-        reasons = self.judge(rows).reasons if rows else []
-        return [{**row, "why": why} for row, why in zip(rows, reasons, strict=True) if why]
+    def admitted(self, rows: Sequence[Row], unasked: Container[str] = ()) -> list[Row]:
+        """Those that lie in the lane, each with its `why`. Those with an id in `unasked` must surely do so."""
+        if not rows:
+            return []
+        _, shares, reasons = self.judge(rows)
+        return [
+            {**row, "why": why}
+            for row, share, why in zip(rows, shares, reasons, strict=True)
+            if why and (row["id"] not in unasked or share[OWN] + share[EVERYONE] >= SURE_UNASKED)
+        ]
 
     def judge(self, rows: Sequence[Row]) -> Verdicts:
         vectors = self._vectors(rows)

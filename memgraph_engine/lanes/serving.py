@@ -10,7 +10,7 @@ from memgraph_engine.engine import Engine
 from memgraph_engine.lanes.areas import load_areas
 from memgraph_engine.lanes.choosing import choose
 from memgraph_engine.lanes.definition import checked_tags
-from memgraph_engine.lanes.fence import Fence
+from memgraph_engine.lanes.fence import SURE_UNASKED, Fence
 from memgraph_engine.lanes.sorting import EVERYONE
 from memgraph_engine.models.embedders import embed_checked
 from memgraph_engine.recall.search import Finding, search, with_proof
@@ -22,7 +22,6 @@ Find: TypeAlias = Callable[[int], list[Finding]]
 
 _POOL, _WIDENING, _WIDEST = 32, 6, 1_200
 _PER_SEARCH_FOR_EVERYONE = 8
-_SURELY_FOR_EVERYONE = 0.7
 _ASKED_FOR = "the best answer to a question in this lane"
 
 
@@ -82,8 +81,7 @@ def profile(engine: Engine, options: ReadOptions, lane: object, whole: Sequence[
     searches = (search(engine, words, options, _PER_SEARCH_FOR_EVERYONE) for words in load_areas().searches)
     near = list({finding.seen.fact.id: finding.row() for found in searches for finding in found}.values())
     shares = fence.judge(near).shares[:, EVERYONE] if near else np.zeros(0)
-    # These are told to every agent unasked, so they must be surer.
-    shared = [row for row, share in zip(near, shares, strict=True) if share >= _SURELY_FOR_EVERYONE]
+    shared = [row for row, share in zip(near, shares, strict=True) if share >= SURE_UNASKED]
     rows: dict[str, Row] = {row["id"]: {**row, "score": None, "path": []} for row in (*shared, *whole)}
     return fence.admitted(list(rows.values()))
 
