@@ -1,4 +1,4 @@
-"""The figures in docs/benchmarks.md. Run with -s to see them."""
+"""A small model-labelled sample of secrets and ordinary text. Run with -s to see the counts."""
 
 import json
 from pathlib import Path
