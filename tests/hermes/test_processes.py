@@ -9,6 +9,7 @@ import pytest
 from memgraph_engine import Memory
 from tests.hermes.harness import Driver
 from tests.scripted_llm import labelling_all
+from tests.store.proxy import CuttingProxy
 
 
 @pytest.fixture
@@ -76,9 +77,10 @@ def test_turns_outlast_a_silent_database_and_a_kill_and_reach_a_first_turn_from_
     assert not any(b"Porto" in path.read_bytes() for path in (hermes.home / "memgraph").rglob("*") if path.is_file())
 
 
-def test_a_rule_reaches_the_first_prompt_while_the_database_cannot_be_read(hermes):
-    hermes.say("From now on, always answer me in British English.")
-    hermes.variables["MGE_NEO4J_PASSWORD"] = "not-the-password"
+def test_a_rule_reaches_the_first_prompt_while_the_database_is_down(hermes):
+    with CuttingProxy(hermes.variables["MGE_NEO4J_URI"]) as proxy:
+        hermes.variables["MGE_NEO4J_URI"] = proxy.uri
+        hermes.say("From now on, always answer me in British English.")
     assert "British English" in hermes.say("Draft a note to the plumber.").system
 
 
