@@ -90,10 +90,12 @@ def test_it_works_as_usual_when_the_engine_is_broken_or_gone(claude, tmp_path):
 def test_a_rule_told_in_passing_reaches_the_model_fifty_prompts_and_a_restart_later(claude, home):
     claude.mge("install", "claude-code", "--yes")
     with claude.terminal() as terminal:
-        for text in (IN_PASSING, *FIFTY_PROMPTS):
-            since = len(claude.model.requests)
+        for number, text in enumerate((IN_PASSING, *FIFTY_PROMPTS)):
+            # The screen is drawn again with earlier replies, so each has a word of its own.
+            since, reply = len(claude.model.requests), f"Okay{number}."
+            claude.model.default = lambda _, reply=reply: claude_says(reply)
             terminal.enter(text)
-            terminal.wait_for("Okay.")
+            terminal.wait_for(reply)
             assert text in claude.asked(since)
     wait_for_inbox(home)
     stop_server(home)
