@@ -1,12 +1,13 @@
 from tests.hooks.harness import wait_for_inbox
 
 
-def test_what_is_told_to_one_agent_reaches_the_models_of_the_others(hermes, claude, openclaw, home):
+def test_what_is_told_to_one_agent_reaches_the_models_of_the_others(hermes, claude, openclaw, home, memory, user):
     claude.mge("install", "claude-code", "--yes")
     openclaw.mge("install", "openclaw", "--yes")
 
     # None of these is in a snapshot, so only a recall can bring it.
     hermes.say("My dentist is Dr Farrell.")
+    memory.recall("Who is my dentist?", user_id=user)  # A new Neo4j's first recall outlasts a hook's wait.
     assert "My dentist is Dr Farrell." in claude.say("Who is my dentist? I drive a Volvo V60.")
     wait_for_inbox(home)
     asked = openclaw.say("Who is my dentist, and what car do I drive? I am allergic to walnuts.")
