@@ -5,7 +5,7 @@ def test_what_is_told_to_one_agent_reaches_the_models_of_the_others(hermes, clau
     claude.mge("install", "claude-code", "--yes")
     openclaw.mge("install", "openclaw", "--yes")
 
-    # None of these is in a snapshot, so only a recall can bring it.
+    # The dentist is in no snapshot, so only a recall can bring it.
     hermes.say("My dentist is Dr Farrell.")
     memory.recall("Who is my dentist?", user_id=user)  # A new Neo4j's first recall outlasts a hook's wait.
     assert "My dentist is Dr Farrell." in claude.say("Who is my dentist? I drive a Volvo V60.")
@@ -17,5 +17,5 @@ def test_what_is_told_to_one_agent_reaches_the_models_of_the_others(hermes, clau
 
     hermes.model.default = "Okay."
     assert "Volvo V60" in hermes.say("What car do I drive?").recalled
-    assert "walnuts" in hermes.say("What am I allergic to?").recalled
+    assert "walnuts" in hermes.say("What am I allergic to?").system, "an allergy is standing"
     assert "walnuts" in claude.say("What am I allergic to?", project="birch")
